@@ -1,0 +1,44 @@
+import os
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["tests", "lint", "wheel"]
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The tests, on the embedded Postgres or on HONCHO_AUDIT_TEST_DSN."""
+    session.install("-e", ".[dev]")
+    session.run("pytest", *session.posargs)
+
+
+@nox.session
+def containers(session: nox.Session) -> None:
+    """The tests, on the image that Honcho's docker-compose uses. Needs a Docker engine."""
+    session.install("-e", ".[dev]")
+    image = {"HONCHO_AUDIT_TEST_IMAGE": "pgvector/pgvector:pg15"}
+    session.run("pytest", *session.posargs, env=image)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff on all code, mypy on the source, and the direction of imports."""
+    session.install("-e", ".[dev]")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("mypy")
+    session.run("lint-imports")
+
+
+@nox.session
+def wheel(session: nox.Session) -> None:
+    """Builds the wheel and runs it from outside the checkout."""
+    session.install("build")
+    with tempfile.TemporaryDirectory() as folder:
+        session.run("python", "-m", "build", "--outdir", folder, silent=True)
+        session.install(*map(os.fspath, Path(folder).glob("*.whl")))
+        with session.chdir(folder):
+            session.run("honcho-audit", "--version")
+            session.run("audit", "demo")

@@ -1,0 +1,1 @@
+"""The SQL files, shipped inside the package as honcho_audit.queries."""

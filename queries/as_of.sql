@@ -1,0 +1,14 @@
+-- The "now" for ages: the server's clock, or the newest row.
+SELECT now() -- unless :latest
+-- if :latest
+SELECT coalesce(greatest(
+  (SELECT max(created_at) FROM {{all_observations}} d),
+  (SELECT max(created_at) FROM {{sessions}} s),
+  (SELECT max(created_at) FROM {{schema}}.queue), -- if readable.queue
+  -- A client can date a message ahead; its embedding row tells when it really came.
+  (SELECT least(m.created_at
+                , (SELECT min(e.created_at) FROM {{embeddings}} e WHERE e.message = m.public_id) -- if readable.message_embeddings
+          )
+   FROM (SELECT * FROM {{messages}} m WHERE created_at <= now() ORDER BY created_at DESC LIMIT 1) m)
+), now())
+-- end

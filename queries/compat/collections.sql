@@ -1,0 +1,7 @@
+-- One row per drawer that was ever written to.
+SELECT workspace_name AS workspace, observer, observed, internal_metadata -> 'dream' AS dream,
+       created_at
+FROM {{schema}}.collections
+WHERE true
+  AND tenant_id = :tenant -- if collections.tenant_id
+  AND workspace_name = :workspace -- if :workspace

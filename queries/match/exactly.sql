@@ -1,0 +1,2 @@
+-- Whether `content` contains the text.
+CASE WHEN {{match/loosely}} THEN {{match/whole}} ELSE false END

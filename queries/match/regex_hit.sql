@@ -1,0 +1,3 @@
+-- What a --regex matched in `content`, for highlighting.
+regexp_substr({{match/nfc}}, :pattern, 1, 1, 'i') -- if :regex
+NULL::text -- unless :regex

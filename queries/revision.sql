@@ -1,0 +1,2 @@
+-- The last migration that Honcho ran.
+SELECT version_num FROM {{schema}}.alembic_version ORDER BY 1

@@ -1,0 +1,5 @@
+-- The message with this public or integer id, or the observation with it and its copies.
+SELECT (SELECT min(id) FROM {{messages}} m WHERE public_id = :row_id OR id = :number) AS message,
+       ARRAY(SELECT copy.id FROM {{all_observations}} d
+             JOIN {{all_observations}} copy USING (workspace, observed, content)
+             WHERE d.id = :row_id AND (copy.id = d.id OR copy.deleted_at IS NULL)) AS observations

@@ -1,0 +1,19 @@
+-- One pass over the messages: how many have the text, which to show, and who else was there.
+WITH hit AS MATERIALIZED (
+  SELECT id, workspace, session, peer, created_at, {{match/whole}} AS whole
+  FROM {{scope/messages}} m
+  WHERE {{match/loosely}}
+    AND id = ANY (CAST(:among_messages AS bigint[])) -- if :among_messages
+)
+SELECT count(*) FILTER (WHERE whole) AS total,
+       count(*) FILTER (WHERE NOT whole) AS set_aside,
+       ARRAY(SELECT id FROM hit WHERE whole
+             ORDER BY created_at DESC, id DESC -- if :newest
+             ORDER BY created_at, id -- unless :newest
+             LIMIT :limit) AS ids,
+       ARRAY(SELECT DISTINCT ARRAY[member.workspace, member.peer]
+             FROM (SELECT DISTINCT workspace, session, peer FROM hit WHERE whole) speaker
+             JOIN {{members}} member USING (workspace, session)
+             WHERE member.peer <> speaker.peer AND member.active AND NOT member.is_scope
+       ) AS fellows
+FROM hit

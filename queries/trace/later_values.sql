@@ -1,0 +1,15 @@
+-- Later observations about the same peer whose wording differs only in its numbers.
+SELECT min(d.id) AS id, d.workspace, d.observed, d.content, max(d.created_at) AS created_at,
+       count(*) OVER () AS total
+FROM {{observations}} d
+JOIN unnest(CAST(:workspaces AS text[]), CAST(:peers AS text[]), CAST(:wordings AS text[]),
+            CAST(:times AS timestamptz[])) AS earlier(workspace, observed, wording, created_at)
+  ON d.workspace = earlier.workspace AND d.observed = earlier.observed
+ AND d.created_at > earlier.created_at AND d.content COLLATE "C" ~ earlier.wording
+WHERE d.content LIKE ANY (CAST(:outlines AS text[]))
+  AND d.observed = ANY (CAST(:peers AS text[]))
+  AND d.content <> ALL (CAST(:contents AS text[]))
+GROUP BY d.workspace, d.observed, d.content
+HAVING NOT {{match/exactly}} -- if :pattern
+ORDER BY 5 DESC, 1
+LIMIT :limit

@@ -1,0 +1,26 @@
+-- What the queue and the clock say about each message. Summary items carry a message id too,
+-- so only representation items count.
+SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at,
+       {{match/regex_hit}} AS regex_hit, {{arrival}} AS arrived_at,
+       item.queued_at, item.pending_unit, item.error, item.routes,
+       -- if :pattern
+       (SELECT min(d.id)
+        FROM (SELECT * FROM {{observations}} d
+              WHERE d.workspace = m.workspace AND d.session = m.session AND d.observed = m.peer
+                AND d.times_derived > 1 OFFSET 0) d
+        WHERE coalesce({{batch_start}} < m.id, d.created_at <= m.created_at) AND {{match/exactly}})
+       -- end
+       NULL -- unless :pattern
+       AS repeat_of
+FROM {{messages}} m,
+LATERAL (
+  SELECT min(q.created_at) AS queued_at,
+         min(q.work_unit_key) FILTER (WHERE NOT q.processed) AS pending_unit,
+         min(q.error) AS error,
+         -- Before 3.0 each observer had an item of its own.
+         jsonb_agg(coalesce(q.payload -> 'observers', q.payload -> 'observer')) AS routes
+  FROM {{queue}} q
+  WHERE q.message_id = m.id AND q.task_type = 'representation'
+) item
+WHERE m.id = ANY (CAST(:ids AS bigint[]))
+ORDER BY m.created_at, m.id

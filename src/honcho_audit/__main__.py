@@ -1,0 +1,3 @@
+from honcho_audit.cli.main import main
+
+main()

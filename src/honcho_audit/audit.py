@@ -1,0 +1,220 @@
+"""One look at one database: the snapshot, the scope and what several reports share."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from honcho_audit.errors import EmptyScopeError, UsageError, suggest
+from honcho_audit.honcho.comparison import DEFAULT_REFERENCE, Comparison, compare
+from honcho_audit.honcho.drawer import Drawer, Reader
+from honcho_audit.honcho.queueing import WorkUnit
+from honcho_audit.honcho.routing import Member, Room, dig
+from honcho_audit.settings.model import LiveSource, Settings
+from honcho_audit.settings.times import stored_time
+from honcho_audit.text.quoting import Quoter
+from honcho_audit.text.words import counted, listed
+
+if TYPE_CHECKING:
+    from honcho_audit.database.snapshot import Snapshot
+
+UNSCOPED: dict[str, Any] = dict.fromkeys(("session", "peer", "since", "until"))
+
+
+@dataclass(frozen=True)
+class InDrawer:
+    """The start of every row that is about one drawer."""
+
+    workspace: str
+    observer: str
+    observed: str
+
+    @property
+    def drawer(self) -> Drawer:
+        return Drawer(self.workspace, self.observer, self.observed)
+
+
+@dataclass(frozen=True)
+class DrawerStats(InDrawer):
+    observations: int = 0
+    explicit: int = 0
+    deductive: int = 0
+    inductive: int = 0
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    dream: Any = None
+
+    @property
+    def last_dream_at(self) -> datetime | None:
+        return stored_time(dig(self.dream, "last_dream_at"))
+
+    @property
+    def levels(self) -> dict[str, int]:
+        known = {
+            "explicit": self.explicit,
+            "deductive": self.deductive,
+            "inductive": self.inductive,
+        }
+        levels = known | {"other": self.observations - sum(known.values())}
+        return {level: count for level, count in levels.items() if count}
+
+
+@dataclass
+class Audit:
+    db: "Snapshot"
+    settings: Settings
+    source: str
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        settings = self.settings
+        self.quoter = Quoter(settings.reveal)
+        self.as_of = self._find_as_of()
+        self.since, self.until = (
+            self.as_of - moment if isinstance(moment, timedelta) else moment
+            for moment in (settings.since, settings.until)
+        )
+        if self.since and self.until and self.since > self.until:
+            raise UsageError("--since is later than --until.", "Swap them.")
+        self.db.values |= {
+            "workspace": settings.workspace,
+            "session": settings.session,
+            "peer": settings.peer,
+            "since": self.since,
+            "until": self.until,
+            "as_of": self.as_of,
+        }
+        self.require("workspace", settings.workspace)
+        self.require("session", settings.session, settings.workspace)
+        self.require("peer", settings.peer, settings.workspace)
+
+    def _find_as_of(self) -> datetime:
+        wanted = self.settings.as_of
+        if isinstance(wanted, datetime):
+            return wanted
+        live = isinstance(self.settings.source, LiveSource)
+        latest = wanted == "latest" or not live
+        now: datetime = self.db.value("as_of", latest=latest)
+        return (now - wanted if isinstance(wanted, timedelta) else now).astimezone(UTC)
+
+    def require(self, kind: str, name: str | None, workspace: str | None = None) -> None:
+        """A mistyped name must not pass for a clean result."""
+        if name is None or self.workspaces_with(kind, name, workspace):
+            return
+        known = self.db.column("names", **{f"of_{kind}": True}, name=None, workspace=workspace)
+        place = f" in workspace {workspace}" if workspace else ""
+        raise EmptyScopeError(f"There is no {kind} named {name}{place}.", suggest(name, known))
+
+    def workspaces_with(self, kind: str, name: str, workspace: str | None = None) -> list[str]:
+        return self.db.column("names", **{f"of_{kind}": True}, name=name, workspace=workspace)
+
+    def require_rows(self) -> None:
+        if not self.db.value("any_row"):
+            raise EmptyScopeError(
+                "There is nothing to audit: no message or observation is in scope.",
+                "Check that this is Honcho's database, or widen -w, -s, -p, --since and --until.",
+            )
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether the scope is less than whole workspaces."""
+        return any(self.db.values[name] is not None for name in UNSCOPED)
+
+    def age(self, moment: datetime) -> float:
+        return (self.as_of - moment).total_seconds()
+
+    def load_rooms(self, *, talk: bool, **scope: Any) -> list[Room]:
+        """Without `talk`, messages are not scanned and nobody is marked as having spoken."""
+
+        def room(members: list[dict[str, Any]], **columns: Any) -> Room:
+            return Room(
+                members=[Member(**member) for member in members],
+                reasoning_default=self.settings.thresholds.deriver_enabled,
+                **columns,
+            )
+
+        return self.db.rows("rooms", room, talk=talk, **{"sessions": None} | scope)
+
+    @cached_property
+    def rooms(self) -> dict[str, list[Room]]:
+        """By workspace."""
+        rooms = self.load_rooms(talk=True)
+        odd = {
+            f"{room.workspace}/{member.peer} ({name})"
+            for room in rooms
+            for member in room.members
+            for name in member.odd_settings()
+        }
+        if odd:
+            self.warnings.append(
+                f"{counted(len(odd), 'stored setting')} of an unexpected type: "
+                f'{listed(sorted(odd))}. Spellings such as "true" count as Honcho reads them, '
+                "anything else as unset."
+            )
+        return _by_workspace(rooms)
+
+    @property
+    def all_rooms(self) -> list[Room]:
+        return [room for rooms in self.rooms.values() for room in rooms]
+
+    @cached_property
+    def drawers(self) -> dict[Drawer, DrawerStats]:
+        """Drawers with live observations in scope."""
+        return {row.drawer: row for row in self.db.rows("drawers", DrawerStats)}
+
+    def size_of(self, drawer: Drawer) -> int:
+        return self.drawers[drawer].observations if drawer in self.drawers else 0
+
+    @cached_property
+    def readers(self) -> dict[Drawer, list[Reader]]:
+        """The drawers in scope that are read."""
+        drawers: dict[Drawer, list[Reader]] = defaultdict(list)
+        for reader in self.settings.readers:
+            for drawer in self.drawers_read_by(reader):
+                if self.settings.workspace in (None, drawer.workspace):
+                    drawers[drawer].append(reader)
+        return dict(drawers)
+
+    def drawers_read_by(self, reader: Reader) -> list[Drawer]:
+        peers = (reader.observer, reader.observed)
+        # A client's file says what it asks for; that Honcho lacks the peer is then a finding.
+        if reader.client and reader.workspace:
+            return [reader.drawer_in(reader.workspace)]
+        for peer in () if reader.client else peers:
+            self.require("workspace", reader.workspace)
+            self.require("peer", peer, reader.workspace)
+        homes = [set(self.workspaces_with("peer", peer, reader.workspace)) for peer in peers]
+        return [reader.drawer_in(name) for name in sorted(homes[0] & homes[1] or homes[0])]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        settings = self.settings
+        home, _, peer = (settings.reference or "").rpartition("/")
+        self.require("workspace", home or None)
+        self.require("peer", peer if settings.reference else None, home or None)
+        for agent in settings.agents:
+            self.require("peer", agent)
+        # The reference and the signs of a role may lie outside the scope.
+        workspace = None if home or settings.agents else settings.workspace
+        wider: list[Room] = []
+        if self.narrowed or workspace != settings.workspace:
+            wider = self.load_rooms(talk=True, **UNSCOPED, workspace=workspace)
+        reference = settings.reference or DEFAULT_REFERENCE
+        if home and settings.workspace not in (None, home) and not settings.agents:
+            raise UsageError(
+                f"The reference is in workspace {home}, which is not the one audited.",
+                "Name the agents to compare with --agent.",
+            )
+        return compare(self.rooms, reference, settings.agents, _by_workspace(wider))
+
+    @cached_property
+    def work_units(self) -> list[WorkUnit]:
+        return self.db.rows("work_units", WorkUnit, gate=self.settings.thresholds.batch_tokens)
+
+
+def _by_workspace(rooms: list[Room]) -> dict[str, list[Room]]:
+    grouped: dict[str, list[Room]] = defaultdict(list)
+    for room in rooms:
+        grouped[room.workspace].append(room)
+    return dict(grouped)

@@ -1,0 +1,1 @@
+"""Commands, their options and the one error boundary."""

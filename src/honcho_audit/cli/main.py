@@ -1,0 +1,90 @@
+"""The entry point, and the one place where an error becomes a message and an exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from honcho_audit import __version__
+from honcho_audit.cli import inspecting
+from honcho_audit.errors import AuditError
+
+COMMANDS = (
+    *(inspecting.drawers, inspecting.trace, inspecting.config),
+    *(inspecting.grep, inspecting.messages, inspecting.demo),
+)
+INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"honcho-audit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find the stage at which Honcho lost a fact: capture, queue, deriver, drawer or recall.
+
+    It reads Honcho's Postgres and never writes to it. Options go after the command.
+    """
+
+
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    app = typer.Typer(
+        epilog="Example: audit demo\n\nExit codes: 0 clean, 1 findings or no match, 2 wrong usage, "
+        "3 not completed.",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+    )
+    app.callback()(_root)
+    # Building every command's options would slow down each run.
+    named = [command for command in COMMANDS if [command.name] == list(arguments[:1])]
+    for command in named or COMMANDS:
+        command.add_to(app)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        code = build_app(arguments)(list(arguments) or ["--help"], standalone_mode=False)
+        return int(code or 0) if arguments else 2
+    except AuditError as error:
+        return _fail(error.cause, error.remedy, error.exit_code)
+    except typer.TyperException as error:
+        return _fail(error.format_message(), "See --help. Options go after the command.", 2)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except Exception as error:
+        if os.getenv("HONCHO_AUDIT_DEBUG"):
+            raise
+        # Its text could hold a password or a stored row.
+        return _fail(
+            f"The audit stopped on a fault in honcho-audit itself ({type(error).__name__}).",
+            "Please report it; HONCHO_AUDIT_DEBUG=1 shows the traceback.",
+            3,
+        )
+
+
+def _fail(cause: str, remedy: str, code: int) -> int:
+    from honcho_audit.render.safety import visible
+    from honcho_audit.text.credentials import mask_strictly
+
+    for line in filter(None, (f"error: {cause}", remedy)):
+        print(visible(mask_strictly(line)), file=sys.stderr)
+    return code
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Sample data that tells the founding case."""

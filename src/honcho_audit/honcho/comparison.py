@@ -1,0 +1,99 @@
+"""How each peer's effective settings differ from those of a reference agent."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from honcho_audit.honcho.roles import Role, Standard, assign_roles, standard_of
+from honcho_audit.honcho.routing import MEMBER_SETTINGS, Member, Room
+from honcho_audit.report import Severity
+
+DEFAULT_REFERENCE = "hermes"
+
+
+@dataclass(frozen=True)
+class Difference:
+    room: Room
+    member: Member
+    role: Role
+    setting: str
+    standard: Standard
+
+    @property
+    def value(self) -> bool:
+        return self.member.setting(self.setting).value
+
+    @property
+    def severity(self) -> Severity:
+        if self.setting != "observe_others" or self.value or self.role.kind != "agent":
+            return Severity.INFO
+        return Severity.ERROR if self.role.basis == "named" else Severity.WARNING
+
+
+@dataclass
+class Comparison:
+    standards: dict[str, Standard] = field(default_factory=dict)
+    roles: dict[str, dict[str, Role]] = field(default_factory=dict)
+    differences: list[Difference] = field(default_factory=list)
+    compared: set[tuple[str, str]] = field(default_factory=set)
+    """The (workspace, peer) pairs that were held against a standard."""
+    not_compared: dict[str, str] = field(default_factory=dict)
+
+
+def compare(
+    rooms: dict[str, list[Room]],
+    reference: str,
+    agents: Collection[str],
+    reference_rooms: dict[str, list[Room]],
+) -> Comparison:
+    """`reference_rooms` ignores the scope, since the reference may talk outside it."""
+    comparison = Comparison()
+    home, _, peer = reference.rpartition("/")
+    everywhere = rooms | reference_rooms
+    roles = {name: assign_roles(everywhere[name], peer, agents) for name in everywhere}
+    standards = {
+        name: standard
+        for name in ([home] if home else everywhere)
+        if name in everywhere and (standard := standard_of(everywhere[name], peer, roles[name]))
+    }
+    for workspace, its_rooms in rooms.items():
+        standard = standards.get(workspace)
+        if not standard and agents and len(standards) == 1:
+            standard = next(iter(standards.values()))
+        if not standard:
+            comparison.not_compared[workspace] = _why_no_standard(peer, standards, agents)
+            continue
+        comparison.standards[workspace] = standard
+        comparison.roles[workspace] = roles[workspace]
+        if standard.workspace != workspace and peer not in agents:
+            del roles[workspace][peer]
+        elif standard.workspace != workspace:
+            roles[workspace][peer] = Role("agent", "named")
+        for room, member, role in _comparable(its_rooms, roles[workspace], standard):
+            comparison.compared.add((workspace, member.peer))
+            comparison.differences += [
+                Difference(room, member, role, name, standard)
+                for name in MEMBER_SETTINGS
+                if member.setting(name).value != standard.by_role[role.kind][name]
+            ]
+        if not any(name == workspace for name, _ in comparison.compared):
+            comparison.not_compared[workspace] = "no other peer's role is known; use --agent"
+    return comparison
+
+
+def _comparable(
+    rooms: list[Room], roles: dict[str, Role], standard: Standard
+) -> Iterator[tuple[Room, Member, Role]]:
+    for room in rooms:
+        # Alone in a session, a peer has nobody to observe.
+        for member in room.participants if len(room.participants) > 1 else ():
+            role = roles.get(member.peer)
+            if role and role.basis != "reference" and role.kind in standard.by_role:
+                yield room, member, role
+
+
+def _why_no_standard(peer: str, standards: dict[str, Standard], agents: Collection[str]) -> str:
+    if not standards:
+        return f"no reference: {peer} shares no session; use --reference"
+    if agents:
+        return f"{peer} is in several workspaces; use --reference WORKSPACE/PEER"
+    return f"{peer} is not there; --agent compares across workspaces"

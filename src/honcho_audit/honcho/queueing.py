@@ -1,0 +1,74 @@
+"""When queued work is due, and what the rows say about the deriver."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from honcho_audit.honcho.thresholds import Thresholds
+from honcho_audit.text.words import duration
+
+# Polling backs off and a model call takes a while, so due work is not late at once.
+GRACE = timedelta(minutes=10)
+# A healthy dream can hold the only worker for this long without refreshing its claim.
+LONGEST_DREAM = timedelta(minutes=30)
+MISSED_HEARTBEATS = 3
+
+
+@dataclass(frozen=True)
+class WorkUnit:
+    """The unprocessed queue items that the deriver takes together."""
+
+    key: str
+    workspace: str | None
+    session: str | None
+    peer: str | None
+    task_type: str
+    items: int
+    first_item: int
+    tokens: int
+    oldest: datetime
+    filled_at: datetime | None
+    claimed_at: datetime | None
+    lacks_batch_row: bool
+
+    def due_at(self, thresholds: Thresholds) -> datetime | None:
+        """When the batch gate opened or will open; None if only more messages can open it."""
+        if self.task_type != "representation" or thresholds.flush_enabled:
+            return self.oldest
+        moments = [self.filled_at] if self.filled_at else []
+        if thresholds.batch_max_age_seconds:
+            moments.append(self.oldest + timedelta(seconds=thresholds.batch_max_age_seconds))
+        return min(moments, default=None)
+
+    def in_progress(self, now: datetime) -> bool:
+        allowed = LONGEST_DREAM if self.task_type == "dream" else GRACE
+        return self.claimed_at is not None and now - self.claimed_at <= allowed
+
+    def overdue(self, now: datetime, thresholds: Thresholds) -> bool:
+        due = self.due_at(thresholds)
+        return due is not None and now - due > GRACE and not self.in_progress(now)
+
+    def status(self, now: datetime, thresholds: Thresholds) -> str:
+        due = self.due_at(thresholds)
+        if self.lacks_batch_row:
+            return "overdue: it has no batch row, so the deriver will never claim it"
+        if self.in_progress(now):
+            return "claimed by the deriver"
+        if due and self.overdue(now, thresholds):
+            return f"overdue by {duration((now - due).total_seconds())}"
+        if due and due <= now:
+            return "due, and not yet late"
+        flush = f", flushed by age in {duration((due - now).total_seconds())}" if due else ""
+        tokens = f"{self.tokens:,} of {thresholds.batch_tokens:,} tokens"
+        return f"waiting at the batch gate ({tokens}{flush})"
+
+
+def error_class(error: str) -> str:
+    """The innermost exception's name. The rest of an error can quote a conversation."""
+    name = r"[A-Z]\w*(?:Error|Exception|Timeout|Exceeded|Violation)\b"
+    match = (
+        re.search(rf"raised (?:[\w.]+\.)?({name}|[A-Z]\w*(?=>))", error)
+        or re.match(rf"(?:RetryError|RepresentationSaveError|UpstreamLLMError)\W.*?({name})", error)
+        or re.match(rf"(?:[\w.]+\.)?({name}|[A-Z][a-z]+[A-Z]\w*(?=:)|Exception\b)", error)
+    )
+    return match[1] if match else "an unclassified error"

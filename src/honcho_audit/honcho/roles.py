@@ -1,0 +1,93 @@
+"""Which peers are agents and which are users. Honcho records neither, so this infers it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from honcho_audit.honcho.routing import MEMBER_SETTINGS, Member, Room
+
+# The names that Honcho's clients choose when the user sets none.
+_CLIENT_AGENT = re.compile(r"claude|codex|opencode|openclaw|agent-.+|hermes(_.+)?")
+_CLIENT_USER = re.compile(r"owner|user|user-.+|\d{5,}")
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Literal["agent", "user", "undecided"]
+    basis: Literal["reference", "named", "inferred"]
+
+
+@dataclass(frozen=True)
+class Standard:
+    """The reference agent's commonest settings, and those of the peers it talks to."""
+
+    workspace: str
+    peer: str
+    sessions: int
+    by_role: dict[str, dict[str, bool]]
+
+
+def has_agent_fingerprint(member: Member) -> bool:
+    return member.wrote_as_agent or bool(_CLIENT_AGENT.fullmatch(member.peer))
+
+
+def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> dict[str, Role]:
+    """Roles in one workspace. A peer with no sign either way gets no entry."""
+    signs: dict[str, set[Literal["agent", "user"]]] = defaultdict(set)
+    members = [member for room in rooms for member in room.participants]
+    known_agents = {reference, *agents}
+    for room in rooms:
+        names = {member.peer for member in room.participants}
+        if names & known_agents:
+            for member in room.participants:
+                if member.peer not in known_agents and not has_agent_fingerprint(member):
+                    signs[member.peer].add("user")
+    if not agents:
+        users = set(signs)
+        for room in rooms:
+            speakers = {member.peer for member in room.participants if member.spoke}
+            if len(speakers) == 2 and not room.member(reference):
+                for speaker in speakers:
+                    if (speakers - {speaker}) <= users:
+                        signs[speaker].add("agent")
+        for member in members:
+            if has_agent_fingerprint(member):
+                signs[member.peer].add("agent")
+            elif _CLIENT_USER.fullmatch(member.peer):
+                signs[member.peer].add("user")
+    roles = {
+        peer: Role(next(iter(kinds)) if len(kinds) == 1 else "undecided", "inferred")
+        for peer, kinds in signs.items()
+    }
+    roles |= {peer: Role("agent", "named") for peer in agents}
+    return roles | {reference: Role("agent", "reference")}
+
+
+def standard_of(rooms: list[Room], reference: str, roles: dict[str, Role]) -> Standard | None:
+    own = [
+        (room, member)
+        for room in rooms
+        for member in room.participants
+        if member.peer == reference and len(room.participants) > 1
+    ]
+    if not own:
+        return None
+    users = [
+        (room, member)
+        for room, _ in own
+        for member in room.participants
+        if member.peer in roles and roles[member.peer].kind == "user"
+    ]
+    by_role = {"agent": _commonest(own)} | ({"user": _commonest(users)} if users else {})
+    return Standard(rooms[0].workspace, reference, sum(len(r.sessions) for r, _ in own), by_role)
+
+
+def _commonest(places: Iterable[tuple[Room, Member]]) -> dict[str, bool]:
+    votes: Counter[tuple[bool, ...]] = Counter()
+    for room, member in places:
+        votes[tuple(member.setting(name).value for name in MEMBER_SETTINGS)] += len(room.sessions)
+    # A tie goes to the setting that observes more.
+    winner = max(votes, key=lambda values: (votes[values], values))
+    return dict(zip(MEMBER_SETTINGS, winner, strict=True))

@@ -1,0 +1,139 @@
+"""Who observes whom: Honcho's layered settings, resolved as it does when it queues a message."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from honcho_audit.honcho.drawer import Drawer
+
+MEMBER_SETTINGS = ("observe_me", "observe_others")
+
+# Honcho validates settings with pydantic, which accepts these spellings of a boolean.
+_SPELLINGS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "on", "1", "1.0"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "off", "0", "0.0"), False),
+}
+
+
+def as_flag(value: object) -> bool | None:
+    return _SPELLINGS.get(str(value).lower())
+
+
+def dig(document: Any, *path: str) -> Any:
+    """The value at a path in JSON of any shape, or None."""
+    for key in path:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: bool
+    layer: str
+    stored: Any
+    """What the innermost layer holds, which is often null."""
+
+
+def _resolve(default: bool, **layers: object) -> Setting:
+    """Layers run from the innermost outward."""
+    stored = next(iter(layers.values()))
+    for layer, value in layers.items():
+        if (flag := as_flag(value)) is not None:
+            return Setting(flag, layer, stored)
+    return Setting(default, "default", stored)
+
+
+def _stored_reasoning(configuration: object) -> object:
+    enabled = dig(configuration, "reasoning", "enabled")
+    if enabled is not None:
+        return enabled
+    if dig(configuration, "skip_deriver") is True:
+        return False
+    return dig(configuration, "deriver", "enabled")
+
+
+@dataclass(frozen=True)
+class Member:
+    peer: str
+    peer_configuration: Any
+    session_configuration: Any
+    active: bool
+    is_scope: bool
+    spoke: bool
+    wrote_as_agent: bool
+
+    @cached_property
+    def observe_me(self) -> Setting:
+        return _resolve(
+            True,
+            session=dig(self.session_configuration, "observe_me"),
+            peer=dig(self.peer_configuration, "observe_me"),
+        )
+
+    @cached_property
+    def observe_others(self) -> Setting:
+        return _resolve(False, session=dig(self.session_configuration, "observe_others"))
+
+    def setting(self, name: str) -> Setting:
+        return self.observe_me if name == "observe_me" else self.observe_others
+
+    def odd_settings(self) -> Iterator[str]:
+        """Stored values that are neither a boolean nor null."""
+        for configuration in (self.session_configuration, self.peer_configuration):
+            if not isinstance(configuration, dict | None):
+                yield "configuration"
+            for name in MEMBER_SETTINGS:
+                if not isinstance(dig(configuration, name), bool | None):
+                    yield name
+
+
+@dataclass(frozen=True)
+class Room:
+    """Sessions of one workspace that have the same members, settings and speakers."""
+
+    workspace: str
+    sessions: list[str]
+    members: list[Member]
+    workspace_configuration: Any
+    session_configuration: Any
+    reasoning_default: bool = True
+    messages: int = 0
+    dormant: bool = False
+    of_subagent: bool = False
+
+    @cached_property
+    def reasoning(self) -> Setting:
+        return _resolve(
+            self.reasoning_default,
+            session=_stored_reasoning(self.session_configuration),
+            workspace=_stored_reasoning(self.workspace_configuration),
+        )
+
+    def feature(self, *path: str) -> bool:
+        """A setting such as dream.enabled, which is on unless a layer turns it off."""
+        session, workspace = self.session_configuration, self.workspace_configuration
+        return _resolve(True, session=dig(session, *path), workspace=dig(workspace, *path)).value
+
+    @cached_property
+    def participants(self) -> list[Member]:
+        return [member for member in self.members if member.active and not member.is_scope]
+
+    def member(self, peer: str) -> Member | None:
+        return next((member for member in self.members if member.peer == peer), None)
+
+    def observers_of(self, speaker: str) -> list[str]:
+        member = self.member(speaker)
+        if not self.reasoning.value or (member and not member.observe_me.value):
+            return []
+        watching = {m.peer for m in self.members if m.active and m.observe_others.value}
+        return sorted({speaker, *watching})
+
+    def promised_drawers(self) -> Iterator[Drawer]:
+        for speaker in self.participants:
+            for observer in self.observers_of(speaker.peer):
+                yield Drawer(self.workspace, observer, speaker.peer)
+
+
+def sessions_of(rooms: list[Room]) -> list[str]:
+    return sorted(session for room in rooms for session in room.sessions)

@@ -1,0 +1,54 @@
+"""Server settings that shape a verdict and are not in Honcho's database."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+
+def _from(*variables: str) -> dict[str, tuple[str, ...]]:
+    return {"variables": variables}
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Each field has Honcho's default and the variables that set it, newest name first."""
+
+    deriver_enabled: bool = field(default=True, metadata=_from("DERIVER_ENABLED"))
+    flush_enabled: bool = field(default=False, metadata=_from("DERIVER_FLUSH_ENABLED"))
+    batch_tokens: int = field(
+        default=512,
+        metadata=_from(
+            "DERIVER_REPRESENTATION_BATCH_WORK_UNIT_TARGET_TOKENS",
+            "DERIVER_REPRESENTATION_BATCH_MAX_TOKENS",
+        ),
+    )
+    batch_max_age_seconds: int = field(
+        default=1800, metadata=_from("DERIVER_REPRESENTATION_BATCH_MAX_AGE_SECONDS")
+    )
+    batch_input_tokens: int = field(
+        default=1024,
+        metadata=_from(
+            "DERIVER_REPRESENTATION_BATCH_TARGET_INPUT_TOKENS",
+            "DERIVER_REPRESENTATION_BATCH_MAX_TOKENS",
+        ),
+    )
+    heartbeat_seconds: int = field(
+        default=300, metadata=_from("VECTOR_STORE_RECONCILIATION_INTERVAL_SECONDS")
+    )
+    dream_enabled: bool = field(default=True, metadata=_from("DREAM_ENABLED"))
+    dream_documents: int = field(default=50, metadata=_from("DREAM_DOCUMENT_THRESHOLD"))
+    dream_idle_minutes: int = field(default=60, metadata=_from("DREAM_IDLE_TIMEOUT_MINUTES"))
+    dream_min_hours: int = field(default=8, metadata=_from("DREAM_MIN_HOURS_BETWEEN_DREAMS"))
+    cards_enabled: bool = field(default=True, metadata=_from("PEER_CARD_ENABLED"))
+    origins: dict[str, str] = field(default_factory=dict)
+    """The file that gave each field that is not assumed."""
+
+    def described(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: {"value": getattr(self, name), "from": self.origins.get(name, "default")}
+            for name in VARIABLES
+        }
+
+
+VARIABLES: dict[str, tuple[str, ...]] = {
+    entry.name: entry.metadata["variables"] for entry in fields(Thresholds) if entry.metadata
+}

@@ -1,0 +1,50 @@
+"""The JSON document. Its keys are a contract, so they are spelled out here."""
+
+import json
+from datetime import date, datetime
+
+from honcho_audit.render.safety import UNSAFE
+from honcho_audit.report import FORMAT_VERSION, Finding, Record, Report
+from honcho_audit.text.words import iso
+
+
+def finding_record(finding: Finding) -> Record:
+    return {
+        "check": finding.check,
+        "severity": finding.severity,
+        "workspace": finding.workspace,
+        "subject": finding.subject,
+        "message": finding.message,
+        "count": finding.count,
+        "fix": finding.fix,
+        "cost": finding.cost,
+        "evidence": finding.evidence,
+        "quotes": finding.quotes,
+        "more": finding.more,
+        "heuristic": finding.heuristic,
+    }
+
+
+def render(report: Report) -> str:
+    document = {
+        "format_version": FORMAT_VERSION,
+        "command": report.command,
+        "as_of": report.as_of,
+        "source": report.source,
+        "headline": report.headline,
+        "exit_code": report.exit_code,
+        "warnings": report.warnings,
+        **report.data,
+        "findings": list(map(finding_record, report.findings)),
+        "checks": [{"id": c.id, "outcome": c.outcome, "reason": c.reason} for c in report.checks],
+    }
+    return to_json(document, indent=2) + "\n"
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=_time)
+    return UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
+def _time(value: date) -> str:
+    return iso(value) if isinstance(value, datetime) else value.isoformat()

@@ -1,0 +1,35 @@
+"""What every format does to a report's strings before it writes them."""
+
+import re
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from honcho_audit.report import Quote
+from honcho_audit.text.credentials import mask
+
+Value = TypeVar("Value")
+
+# Control characters, line separators, direction overrides and what XML forbids.
+UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_mask = lru_cache(maxsize=4096)(mask)
+
+
+def visible(text: str, keep: str = "") -> str:
+    """Unsafe characters written out, as in `\\x1b`."""
+    return UNSAFE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
+
+
+def masked(value: Value) -> Value:
+    """A copy with credentials masked everywhere, since names and errors can hold them too."""
+    copy: Any = value
+    if isinstance(value, str) and not isinstance(value, Enum):
+        copy = _mask(value)
+    elif isinstance(value, dict):
+        copy = {masked(key): masked(item) for key, item in value.items()}
+    elif isinstance(value, list | tuple):
+        copy = [masked(item) for item in value]
+    elif is_dataclass(value) and not isinstance(value, Quote | type):
+        copy = replace(value, **{f.name: masked(getattr(value, f.name)) for f in fields(value)})
+    return copy  # type: ignore[no-any-return]

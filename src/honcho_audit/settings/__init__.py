@@ -1,0 +1,1 @@
+"""Flags, environment and files, merged into one Settings value."""

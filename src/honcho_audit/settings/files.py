@@ -1,0 +1,41 @@
+"""Reading the small text files that configure a run."""
+
+import io
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from honcho_audit.errors import UsageError
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text.", "Save it again as UTF-8.") from None
+    if len(text) > MAX_FILE_BYTES:
+        raise UsageError(
+            f"{path} is over the {MAX_FILE_BYTES // 2**20} MiB limit for a settings file.",
+            "Check that it is the file you meant.",
+        )
+    return text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}.", "Correct that line.") from None
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    """Names come back in upper case, since Honcho ignores their case."""
+    from dotenv import dotenv_values
+
+    values = dotenv_values(stream=io.StringIO(read_text(path)))
+    return {name.upper(): value for name, value in values.items() if value}

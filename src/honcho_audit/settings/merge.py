@@ -1,0 +1,125 @@
+"""Precedence: flag, environment, file, default."""
+
+import os
+from collections import ChainMap
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from honcho_audit.errors import UsageError, suggest
+from honcho_audit.honcho.drawer import Reader
+from honcho_audit.settings.model import (
+    DEFAULT_TIMEOUT,
+    DemoSource,
+    DumpSource,
+    LiveSource,
+    Settings,
+    Source,
+)
+from honcho_audit.settings.server import ServerFile, first_value, read_thresholds
+from honcho_audit.settings.times import parse_duration, parse_moment
+from honcho_audit.settings.toml_file import DEFAULT_PATH, read_settings_file
+
+DSN_VARIABLES = ("HONCHO_AUDIT_DSN", "HONCHO_DATABASE_URL", "DB_CONNECTION_URI")
+_LIBPQ_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE")
+_VARIABLES = {"schema": "DB_SCHEMA", "workspace": "HONCHO_WORKSPACE_ID"}
+FAIL_LEVELS = ("error", "warning", "never")
+
+
+def merge_settings(options: Mapping[str, Any]) -> Settings:
+    flags = {k: v for k, v in options.items() if v is not None and v is not False and v != []}
+    for name, value in flags.items():
+        # An unset shell variable must not widen the scope or switch the database.
+        if value == "":
+            raise UsageError(f"{_flag(name)} is empty.", "Give it a value or leave it out.")
+    path = flags.get("settings") or (DEFAULT_PATH if DEFAULT_PATH.is_file() else None)
+    file = read_settings_file(path) if path else {}
+    flag_servers, file_servers = _server_files(flags), _server_files(file)
+    own_thresholds = [ServerFile(path, file["honcho"])] if path and "honcho" in file else []
+    environment = {key: os.environ[name] for key, name in _VARIABLES.items() if os.getenv(name)}
+    values = ChainMap[str, Any](
+        flags, _schema_in(flag_servers), environment, file, _schema_in(file_servers)
+    )
+
+    def moment(name: str) -> Any:
+        text = values.get(name)
+        if text is None or (name, text) == ("as_of", "latest"):
+            return text
+        return parse_moment(text, _flag(name), end_of_day=name == "until")
+
+    def length(name: str) -> timedelta | None:
+        return parse_duration(values[name], _flag(name)) if name in values else None
+
+    if values.get("limit", 0) < 0:
+        raise UsageError("--limit cannot be negative.", "Use 0 to list everything.")
+    timeout = length("timeout")
+    return Settings(
+        source=_named_source(flags, flag_servers, "--dsn")
+        or _variable_source()
+        or _named_source(file, file_servers, str(path))
+        or _libpq_source(),
+        schema=values.get("schema"),
+        tenant=values.get("tenant"),
+        timeout=DEFAULT_TIMEOUT if timeout is None else timeout,
+        show_sql="show_sql" in flags,
+        workspace=values.get("workspace"),
+        session=values.get("session"),
+        peer=values.get("peer"),
+        since=moment("since"),
+        until=moment("until"),
+        as_of=moment("as_of"),
+        readers=tuple(map(Reader.parse, values.get("readers", ()))),
+        reference=values.get("reference"),
+        agents=tuple(values.get("agents", ())),
+        thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),
+        format=values.get("format"),
+        limit=values.get("limit"),
+        reveal="reveal" in flags,
+        fail_on=one_of(values.get("fail_on", "error"), FAIL_LEVELS, "--fail-on"),
+    )
+
+
+def one_of(value: str, choices: Collection[str], option: str) -> str:
+    if value not in choices:
+        raise UsageError(f"{option} does not take {value!r}.", suggest(value, choices))
+    return value
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _server_files(values: Mapping[str, Any]) -> list[ServerFile]:
+    paths: list[Path] = [values[key] for key in ("env_file", "honcho_config") if key in values]
+    return [ServerFile.read(path) for path in paths]
+
+
+def _schema_in(servers: list[ServerFile]) -> dict[str, Any]:
+    schema = first_value(servers, "DB_SCHEMA")
+    return {"schema": schema} if schema else {}
+
+
+def _named_source(
+    values: Mapping[str, Any], servers: list[ServerFile], origin: str
+) -> Source | None:
+    given = [name for name in ("dsn", "dump", "demo") if name in values]
+    if len(given) > 1:
+        raise UsageError(f"{' and '.join(map(_flag, given))} are two sources.", "Give only one.")
+    if "dsn" in values:
+        return LiveSource(values["dsn"], origin)
+    if given:
+        return DumpSource(values["dump"]) if "dump" in values else DemoSource()
+    for server in servers:
+        for name in DSN_VARIABLES:
+            if name in server.values:
+                return LiveSource(str(server.values[name]), str(server.path))
+    return None
+
+
+def _variable_source() -> Source | None:
+    return next((LiveSource(os.environ[n], n) for n in DSN_VARIABLES if os.getenv(n)), None)
+
+
+def _libpq_source() -> Source | None:
+    return LiveSource("", "the PG* variables") if any(map(os.getenv, _LIBPQ_VARIABLES)) else None

@@ -1,0 +1,62 @@
+"""Honcho's own configuration: its .env and its config.toml."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from honcho_audit.errors import UsageError
+from honcho_audit.honcho.routing import as_flag
+from honcho_audit.honcho.thresholds import VARIABLES, Thresholds
+from honcho_audit.settings.files import read_env_file, read_toml
+
+
+@dataclass(frozen=True)
+class ServerFile:
+    """Keys are variable names with `__` written as `_`, whichever format the file has."""
+
+    path: Path
+    values: Mapping[str, object] = field(repr=False)
+
+    @classmethod
+    def read(cls, path: Path) -> "ServerFile":
+        if path.suffix == ".toml":
+            return cls(path, dict(_flatten(read_toml(path))))
+        return cls(path, {k.replace("__", "_"): v for k, v in read_env_file(path).items()})
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key.upper()}_")
+        else:
+            yield prefix + key.upper(), value
+
+
+def first_value(files: list[ServerFile], name: str) -> str | None:
+    return next((str(file.values[name]) for file in files if name in file.values), None)
+
+
+def read_thresholds(files: list[ServerFile]) -> Thresholds:
+    """The first file that sets a threshold wins."""
+    values: dict[str, Any] = {}
+    origins: dict[str, str] = {}
+    for name, variables in VARIABLES.items():
+        for file in files:
+            variable = next((v for v in (*variables, name) if v in file.values), None)
+            if variable:
+                values[name] = _typed(name, file.values[variable], f"{file.path}: {variable}")
+                origins[name] = file.path.name
+                break
+    return Thresholds(**values, origins=origins)
+
+
+def _typed(name: str, value: object, place: str) -> bool | int:
+    if isinstance(getattr(Thresholds, name), bool):
+        if (flag := as_flag(value)) is None:
+            raise UsageError(f"{place} is not a boolean.", "Write true or false.")
+        return flag
+    digits = str(value).replace("_", "")
+    if not (digits.isdecimal() and len(digits) < 10):
+        raise UsageError(f"{place} is not a whole number.", "Write digits only.")
+    return int(digits)

@@ -1,0 +1,1 @@
+"""Matching, masking and wording of text."""

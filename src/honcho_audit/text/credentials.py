@@ -1,0 +1,117 @@
+"""The one list of credential shapes, for masking and for the secret-stored check."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+MASK = "[masked]"
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str
+    hint: str
+    """A small lower-case regex, valid in Postgres too, that every match contains."""
+    pattern: str
+    """Group 1 is the secret."""
+    named_only: bool = False
+    """Only the word before the value marks it, so the value itself must look secret."""
+
+
+_START = r"(?<![A-Za-z0-9])"
+_LABEL = "passw(?:or)?d|passphrase|secret|token|key|비밀번호"
+SHAPES = (
+    Shape(
+        "private key",
+        "private key",
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)*"
+        r"((?:[A-Za-z-]+: \S+\s+)*[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)",
+    ),
+    Shape("GitHub token", "gh[pousr]_", _START + r"gh[pousr]_([A-Za-z0-9]{30,})"),
+    Shape("GitHub token", "_pat_", _START + r"github_pat_([A-Za-z0-9_]{30,})"),
+    Shape("GitLab token", "glpat-", _START + r"glpat-([A-Za-z0-9_-]{20,})"),
+    Shape("API key", "sk-", _START + r"sk-((?=[\w-]*?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"),
+    Shape("Honcho key", "hch-", _START + r"hch-((?=[\w-]*?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"),
+    Shape("Stripe key", "k_live_|k_test_", _START + r"[sr]k_(?:live|test)_([A-Za-z0-9]{20,})"),
+    Shape("API key", "hf_|gsk_|npm_|xai-", _START + r"(?:hf_|gsk_|npm_|xai-)([A-Za-z0-9]{30,})"),
+    Shape("PyPI token", "pypi-", _START + r"pypi-(AgE[A-Za-z0-9_-]{40,})"),
+    Shape("Slack token", "xox", _START + r"xox[abeprs]-([0-9][A-Za-z0-9-]{19,})"),
+    Shape("Slack webhook", "slack.com/serv", r"hooks\.slack\.com/services/([A-Za-z0-9/]{30,})"),
+    Shape("AWS key", "akia|asia", _START + r"(?:AKIA|ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])"),
+    Shape("Google key", "aiza", _START + r"AIza([A-Za-z0-9_-]{35})"),
+    Shape("Telegram bot token", "[0-9]:aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
+    Shape("JSON web token", "[.]eyj", r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
+    Shape("password in a URL", "://[^ /]*:[^ ]*@", r"://[^\s/:@]{0,200}:([^\s/]{1,200})@[\w\[]"),
+    Shape(
+        "authorization header",
+        "bearer |: basic ",
+        r"(?i:bearer|authorization: basic) +([A-Za-z0-9._~+/=-]{20,})",
+        named_only=True,
+    ),
+    Shape(
+        "password or key",
+        f"(?:{_LABEL})[\"']? *(?:[=:]|is |는 )",
+        r"(?i:passw(?:or)?d|passphrase|secret|비밀번호"
+        r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
+        r"[\"']? *(?:[=:]|(?<= )is |는 ) *[\"'`]?([!#-&(-+\--:<-_a-~]{8,})",
+        named_only=True,
+    ),
+)
+HINT = "|".join(shape.hint for shape in SHAPES)
+
+_HINT = re.compile(HINT)
+_PLACEHOLDER = re.compile(
+    r"^[$<{\[%]|\*\*\*|\.\.\.|…|xxxx|example|redacted|placeholder|changeme|(?:^|[_-])your|"
+    r"[_-]here$|^(?:my|db)?[_-]?(?:pass|passwd|password|pw|pwd|secret|token)$",
+    re.IGNORECASE,
+)
+# Code, paths, dates and dotted names follow "password =" far more often than passwords do.
+_EXPRESSION = re.compile(
+    r"^[A-Za-z_][\w.]*[(\[]|^[~.]{0,2}/[\w.]+/|^\w+://|^[a-z_]\w*(?:\.[a-z_]+)+$|"
+    r"^[A-Z]+(?:_[A-Z0-9]+)+$|^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$"
+)
+
+
+@dataclass(frozen=True)
+class Credential:
+    kind: str
+    start: int
+    end: int
+    certain: bool
+    """False for a value that is worth masking and too plain to raise an alarm over."""
+
+
+def find_credentials(text: str) -> Iterator[Credential]:
+    if not _HINT.search(text.lower()):
+        return
+    for shape in SHAPES:
+        for match in re.finditer(shape.pattern, text):
+            value = match[1].rstrip(".)") if shape.named_only else match[1]
+            if _PLACEHOLDER.search(value) or (shape.named_only and _is_wording(value)):
+                continue
+            yield Credential(shape.name, *match.span(1), certain=_looks_random(value))
+
+
+def _is_wording(value: str) -> bool:
+    plain_words = re.fullmatch(r"[A-Za-z]?[a-z]*(?:[-_/][A-Za-z]+)*[.:!?]?", value)
+    return bool(plain_words or _EXPRESSION.search(value))
+
+
+def _looks_random(value: str) -> bool:
+    variety = len(set(value))
+    return variety >= 12 or (variety >= 5 and bool(re.search(r"[^A-Za-z_-]|[a-z][A-Z]", value)))
+
+
+def mask(text: str) -> str:
+    pieces, position = [], 0
+    for found in sorted(find_credentials(text), key=lambda credential: credential.start):
+        if found.start >= position:
+            pieces += [text[position : found.start], MASK]
+        position = max(position, found.end)
+    return "".join([*pieces, text[position:]])
+
+
+def mask_strictly(text: str) -> str:
+    """For errors that repeat an argument: any password in a connection string, however plain."""
+    text = re.sub(r"(:/+[^\s/:@]*:)\S*@", rf"\1{MASK}@", text)
+    return mask(re.sub(r"(?i)(password\s*=\s*)('[^']*'|[^\s&]+)", rf"\1{MASK}", text))

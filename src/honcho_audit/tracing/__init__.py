@@ -1,0 +1,1 @@
+"""Following a text or a row through the stages of Honcho."""

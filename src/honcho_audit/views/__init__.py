@@ -1,0 +1,1 @@
+"""One module per screen: each turns an audit into a report."""

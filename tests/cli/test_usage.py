@@ -1,0 +1,97 @@
+import re
+import shlex
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from honcho_audit import __version__
+from honcho_audit.cli.main import COMMANDS
+
+PASSWORD = "hunter2xyz"
+
+
+def test_help_lists_the_main_commands_first(audit):
+    names = re.findall(r"^│ ([a-z]+) ", audit("--help").out, re.MULTILINE)
+    assert names[:3] == ["drawers", "trace", "config"]
+    assert "--install-completion" in audit("--help").out
+    assert audit("--version").out == f"honcho-audit {__version__}\n"
+
+
+def test_help_imports_no_database_library():
+    command = [sys.executable, "-X", "importtime", "-m", "honcho_audit", "trace", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imports and not re.search("psycopg|sqlalchemy", imports)
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_each_command_has_examples_that_work(audit, command):
+    assert f"Example: audit {command.name}" in audit(command.name, "--help").text
+    for example in command.examples:
+        if "demo" in example:
+            assert audit(*shlex.split(example)[1:]).code in (0, 1)
+
+
+def test_the_demo_ignores_the_users_settings(audit, monkeypatch):
+    monkeypatch.setenv("HONCHO_WORKSPACE_ID", "elsewhere")
+    result = audit("demo")
+    assert result.code == 0
+    for words in ("SPLIT.", "sam holds no copy", "helper lacks observe_others"):
+        assert words in result.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["drawers"], "No database was given"),
+        (["drawers", "--demo", "--dump", "x"], "two sources"),
+        (["drawers", "--dsn", ""], "--dsn is empty"),
+        (["drawers", "--dump", "absent"], "Cannot read absent"),
+        (["drawers", "--demo", "--format", "jsn"], "Did you mean json?"),
+        (["drawers", "--demo", "--since", "01/02/2026"], "not a date"),
+        (["drawers", "--demo", "--reader", "a:b:c"], "does not name a drawer"),
+        (["drawers", "--demo", "-o", "absent/x.json"], "Cannot write"),
+        (["drawers", "--dump", "x", "-o", "x"], "is an input"),
+        (["trace", "--demo", " "], "search text is empty"),
+        (["grep", "--demo"], "search text is empty"),
+        (["grep", "--demo", "x" * 1001], "limit of 1,000"),
+        (["config", f"postgresql://me:{PASSWORD}@db/x"], "extra argument"),
+        (["config", "--dump", f"postgresql://me:{PASSWORD}@db/x"], "Cannot read"),
+        (["config", "--dsn", f"mysql://me:{PASSWORD}@db/x"], "not a Postgres URL"),
+        (["config", "--dsn", f"postgresql://me:a@{PASSWORD}@db/x"], "%40"),
+        (["config", "--dsn", f"host=db password=a {PASSWORD}"], "not a Postgres URL"),
+    ],
+)
+def test_wrong_usage(audit, arguments, words):
+    result = audit(*arguments)
+    assert (result.code, result.out) == (2, "")
+    assert words in result.err and PASSWORD not in result.err
+
+
+def test_a_closed_port(audit):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        result = audit("drawers", "--dsn", f"postgresql+psycopg://me:{PASSWORD}@{address}/x")
+    assert (result.code, result.out) == (3, "")
+    assert f"nothing is listening at {address}" in result.err and PASSWORD not in result.err
+
+
+def test_a_host_name_that_does_not_resolve(audit, monkeypatch):
+    def unknown(*_, **__):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    result = audit("drawers", "--dsn", f"postgres://me:{PASSWORD}@database:5432/x")
+    assert result.code == 3
+    assert "docker-compose" in result.err and PASSWORD not in result.err
+
+
+def test_shown_sql_runs_as_it_is(audit, sample, load):
+    database = load(sample)
+    script = audit(database, "trace", "it's 50%", "rye", "--show-sql").err
+    statements = script.split("-- queries/")[1:]
+    assert len(statements) > 8
+    for statement in statements:
+        assert database.sql(f"--{statement}") is not None

@@ -1,0 +1,20 @@
+"""The command line as a real process."""
+
+import subprocess
+import sys
+import time
+
+
+def start(*arguments, **options):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-m", "honcho_audit", *map(str, arguments)]
+    return subprocess.Popen(command, **streams | options)
+
+
+def eventually(condition):
+    """Waits for another process. The deadline only keeps a test from hanging."""
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value

@@ -1,0 +1,102 @@
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+
+from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
+
+pytestmark = needs_corpus
+
+
+@pytest.fixture(scope="module")
+def restored(server):
+    with ExitStack() as stack:
+        yield cache(lambda name: restore(name, stack.enter_context(server.scratch())))
+
+
+@pytest.fixture(params=["dump", "dsn"])
+def on(request, audit, restored):
+    if request.param == "dump":
+        return lambda name, command, *rest: audit(command, "--dump", dump(name), *rest)
+    return lambda name, *arguments: audit(restored(name), *arguments)
+
+
+def picked(rows, *keys):
+    return sorted([row[key] for key in keys] for row in rows)
+
+
+@pytest.mark.parametrize("name", having("drawers"))
+def test_drawers(on, name):
+    keys = ("workspace", "observer", "observed", "observations")
+    filled = [row for row in on(name, "drawers", "--json").json["drawers"] if row["observations"]]
+    assert picked(filled, *keys) == picked(ANSWERS[name]["drawers"], *keys)
+
+
+@pytest.mark.parametrize("name", having("routes"))
+def test_routes(on, name):
+    keys = ("workspace", "session", "speaker", "observers")
+    routes = on(name, "config", "--json").json["routes"]
+    assert picked(routes, *keys) == picked(ANSWERS[name]["routes"], *keys)
+
+
+@pytest.mark.parametrize(
+    ("name", "fact"),
+    [
+        pytest.param(name, fact, id=f"{name}-{number}")
+        for name in having("facts")
+        for number, fact in enumerate(ANSWERS[name]["facts"])
+    ],
+)
+def test_facts(on, name, fact):
+    result = on(name, "trace", fact["text"], "-w", fact["workspace"], "--json")
+    trace = result.json
+    assert (trace["verdict"], result.code) == (fact["verdict"], int(fact["verdict"] != "stored"))
+    assert {row["public_id"]: row["fate"] for row in trace["messages"]} == fact["messages"]
+    assert picked(trace["drawers"], "observer", "observed") == sorted(fact["drawers"])
+    assert sorted(trace["rests_on_messages"]) == sorted(fact.get("rests_on_messages", []))
+    with_text = [row for row in trace["observations"] if row["contains_text"]]
+    if "link" in fact:
+        assert {row["link"] for row in with_text} == {fact["link"]}
+    if fact.get("backdated"):
+        assert {row["latency_seconds"] for row in with_text} == {None}
+
+
+@pytest.mark.parametrize("name", having("refused"))
+def test_refused(on, name):
+    result = on(name, "drawers")
+    assert (result.code, result.out) == (3, "")
+    assert "3.0 to 3.6" in result.err
+
+
+def test_founding_case_drawers(on):
+    result = on("incident", "drawers")
+    assert result.code == 1
+    assert result.out.startswith("SPLIT. In workspace hermes a recall gets 1,100 or 522")
+
+
+def test_founding_case_trace(on):
+    result = on("incident", "trace", "0.85")
+    assert result.code == 0
+    for words in ("+17 s", "claude-code → claude-code", "user-default-hermes holds no copy"):
+        assert words in result.text
+    assert result.out.count(" said ") == 3
+    assert "10.85" not in result.out
+    stranded = on("incident", "trace", "0.85", "--reader", "user-default-hermes", "--json")
+    assert (stranded.json["verdict"], stranded.code) == ("stranded", 1)
+
+
+def test_founding_case_later_release(on):
+    later = on("incident", "trace", "0.89.9", "--json").json["later_values"]
+    assert [row["content"].split()[-1] for row in later] == ["0.89.10.", "0.89.12."]
+
+
+def test_founding_case_config(on):
+    screen = on("incident", "config").text
+    assert screen.startswith("claude-code lacks observe_others, which hermes has.")
+    assert "Only reading both drawers brings the past back" in screen
+    assert '"observe_me": false' not in screen
+    differences = on("incident", "config", "--json").json["differences"]
+    assert picked(differences, "peer", "setting", "severity") == [
+        ["claude-code", "observe_me", "info"],
+        ["claude-code", "observe_others", "warning"],
+    ]

@@ -1,0 +1,32 @@
+from honcho_audit.demo.builder import AGENT, USER
+
+
+def counts(document):
+    return {(d["observer"], d["observed"]): d["observations"] for d in document["drawers"]}
+
+
+def test_live_rows_count_and_promised_drawers_show_as_empty(audit, sample):
+    sample.note("ada", "ada", "Gone.", deleted_at=sample.now)
+    sample.session("new", {"bob": USER, "bot": AGENT})
+    result = audit(sample, "drawers", "--json", "--reader", "bot:ada", "--reader", "bot:bob")
+    expected = {("ada", "ada"): 1, ("bot", "ada"): 1, ("bob", "bob"): 0, ("bot", "bob"): 0}
+    assert (result.code, counts(result.json)) == (0, expected)
+    assert [row["observer"] for row in result.json["drawers"] if row["read"]] == ["bot", "bot"]
+
+
+def test_without_a_reader_it_says_that_recall_was_not_checked(audit, sample):
+    assert "Recall was not checked" in audit(sample, "drawers").text
+
+
+def test_growth_by_day(audit, sample):
+    sample.wait(days=2)
+    sample.note("ada", "ada", "Later.")
+    growth = audit(sample, "drawers", "ada", "--by", "day", "--json").json["growth"]
+    steps = [(row["day"], row["added"], row["total"]) for row in growth]
+    assert steps == [("2026-03-09", 1, 1), ("2026-03-11", 1, 2)]
+
+
+def test_one_drawer_is_listed(audit, sample):
+    sample.note("ada", "ada", "Only in her own.")
+    listed = audit(sample, "drawers", "bot:ada", "--json").json["observations"]
+    assert [row["content"] for row in listed] == ["ada likes rye bread."]
