@@ -40,7 +40,7 @@ def restore(name, database, *, whole=False):
     if not whole:
         # The embedded server lacks the extensions behind 3.6's text indexes, and its pgvector
         # build crashes on processors without AVX-512.
-        optional = rb"^(CREATE|COMMENT) .*(USING hnsw|pg_trgm|btree_gin|USING gin .tenant_id).*$"
+        optional = rb"^(CREATE|COMMENT) .*(hnsw|pg_trgm|btree_gin|gin .(tenant_id|workspace)).*$"
         script = re.sub(optional, b"", script, flags=re.MULTILINE)
     # Servers before 17 lack this setting.
     script = script.replace(b"SET transaction_timeout = 0;", b"")
