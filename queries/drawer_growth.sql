@@ -1,5 +1,5 @@
 -- Live observations per drawer and period, by when they were written.
-SELECT workspace, observer, observed, date_trunc(:period, created_at)::date AS start,
+SELECT workspace, observer, observed, date_trunc(:period, created_at) AS start,
        count(*) AS added
 FROM {{scope/observations}} d
 WHERE observer = :observer AND observed = :observed -- if :observer

@@ -7,7 +7,7 @@ WITH item AS (
          coalesce(sum(m.token_count) OVER (PARTITION BY q.work_unit_key ORDER BY q.id), 0) AS tokens
   FROM {{queue}} q
   LEFT JOIN {{messages}} m ON m.id = q.message_id
-  WHERE NOT q.processed
+  WHERE NOT q.processed AND q.task_type <> 'reconciler'
 ), unit AS (
   SELECT work_unit_key AS key, workspace, task_type, min(session) AS session, min(peer) AS peer,
          count(*) AS items, min(id) AS first_item, max(tokens) AS tokens,

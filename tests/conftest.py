@@ -2,6 +2,7 @@ import json
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -82,12 +83,18 @@ def sample(request):
 
 
 @pytest.fixture
+def settings():
+    """Writes honcho-audit.toml in the test's own folder."""
+    return lambda text: Path("honcho-audit.toml").write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
 def findings(audit):
     """What one check finds."""
 
     def find(source, check, *arguments):
-        document = audit(source, "config", "--json", *arguments).json
+        document = audit(source, "check", "--json", "--only", check, *arguments).json
         assert [c for c in document["checks"] if c["outcome"] == "errored"] == []
-        return [finding for finding in document["findings"] if finding["check"] == check]
+        return document["findings"]
 
     return find

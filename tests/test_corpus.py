@@ -1,8 +1,12 @@
+import json
+import re
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 
 import pytest
 
+from honcho_audit.cli.output import RENDERERS
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
 
 pytestmark = needs_corpus
@@ -100,3 +104,38 @@ def test_founding_case_config(on):
         ["claude-code", "observe_me", "info"],
         ["claude-code", "observe_others", "warning"],
     ]
+
+
+@pytest.mark.parametrize("name", having("drawers"))
+def test_check_in_every_format(on, name):
+    answers = ANSWERS[name]
+    result = on(name, "check", *(f"--output={form}={form}" for form in RENDERERS), "--include-text")
+    outputs = {form: Path(form).read_text() for form in RENDERERS}
+    findings = json.loads(outputs["json"])["findings"]
+    found = {(finding["workspace"], finding["check"]) for finding in findings}
+    assert result.code == int(any(finding["severity"] == "error" for finding in findings))
+    for workspace, checks in answers.get("must_find", {}).items():
+        for check in checks:
+            assert (workspace, check) in found
+            for form in set(RENDERERS) - {"json", "csv"}:
+                assert re.search(f"{check}( .heuristic.)? · workspace {workspace}", outputs[form])
+            assert re.search(f"^{check},\\w+,{workspace},", outputs["csv"], re.MULTILINE)
+    for workspace, checks in answers.get("must_not_find", {}).items():
+        assert found.isdisjoint((workspace, check) for check in checks)
+    noisy = {finding["workspace"] for finding in findings if finding["severity"] != "info"}
+    assert noisy.isdisjoint(answers.get("must_be_quiet", ()))
+    for secret in answers.get("never_print", ()):
+        assert secret not in "".join(outputs.values()) + result.text
+
+
+def test_the_usual_repair_fixes_the_split_and_leaves_a_gap(audit):
+    result = audit("diff", dump("incident"), dump("incident-fixed"), "--json")
+    diff = result.json
+    assert [finding["check"] for finding in diff["fixed"]] == ["split-drawer", "reference-mismatch"]
+    assert [finding["check"] for finding in diff["new"]] == ["observer-gap"]
+    assert picked(diff["settings"], "peer", "setting", "after") == [
+        ["claude-code", "observe_others", True]
+    ]
+    changed = [row for row in diff["drawers"] if row["change"] != "idle"]
+    assert picked(changed, "change", "after") == [["grew", 534], ["grew", 1118], ["new", 12]]
+    assert result.code == 0

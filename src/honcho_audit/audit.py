@@ -1,6 +1,7 @@
 """One look at one database: the snapshot, the scope and what several reports share."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -8,31 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 from honcho_audit.errors import EmptyScopeError, UsageError, suggest
 from honcho_audit.honcho.comparison import DEFAULT_REFERENCE, Comparison, compare
-from honcho_audit.honcho.drawer import Drawer, Reader
-from honcho_audit.honcho.queueing import WorkUnit
+from honcho_audit.honcho.drawer import Drawer, InDrawer, Reader
+from honcho_audit.honcho.dreams import DreamState
+from honcho_audit.honcho.queueing import DeriverSigns, WorkUnit
 from honcho_audit.honcho.routing import Member, Room, dig
-from honcho_audit.settings.model import LiveSource, Settings
-from honcho_audit.settings.times import stored_time
+from honcho_audit.report import Finding, by_workspace
+from honcho_audit.settings.model import Ignore, LiveSource, Settings
 from honcho_audit.text.quoting import Quoter
+from honcho_audit.text.times import stored_time
 from honcho_audit.text.words import counted, listed
 
 if TYPE_CHECKING:
     from honcho_audit.database.snapshot import Snapshot
 
 UNSCOPED: dict[str, Any] = dict.fromkeys(("session", "peer", "since", "until"))
-
-
-@dataclass(frozen=True)
-class InDrawer:
-    """The start of every row that is about one drawer."""
-
-    workspace: str
-    observer: str
-    observed: str
-
-    @property
-    def drawer(self) -> Drawer:
-        return Drawer(self.workspace, self.observer, self.observed)
 
 
 @dataclass(frozen=True)
@@ -65,7 +55,9 @@ class Audit:
     db: "Snapshot"
     settings: Settings
     source: str
+    progress: Callable[[str], None]
     warnings: list[str] = field(default_factory=list)
+    ignored: list[tuple[Finding, Ignore]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         settings = self.settings
@@ -152,7 +144,7 @@ class Audit:
                 f'{listed(sorted(odd))}. Spellings such as "true" count as Honcho reads them, '
                 "anything else as unset."
             )
-        return _by_workspace(rooms)
+        return by_workspace(rooms)
 
     @property
     def all_rooms(self) -> list[Room]:
@@ -206,15 +198,16 @@ class Audit:
                 f"The reference is in workspace {home}, which is not the one audited.",
                 "Name the agents to compare with --agent.",
             )
-        return compare(self.rooms, reference, settings.agents, _by_workspace(wider))
+        return compare(self.rooms, reference, settings.agents, by_workspace(wider))
 
     @cached_property
     def work_units(self) -> list[WorkUnit]:
         return self.db.rows("work_units", WorkUnit, gate=self.settings.thresholds.batch_tokens)
 
+    @cached_property
+    def deriver(self) -> DeriverSigns:
+        return self.db.one("pipeline/deriver", DeriverSigns, workspace=None)
 
-def _by_workspace(rooms: list[Room]) -> dict[str, list[Room]]:
-    grouped: dict[str, list[Room]] = defaultdict(list)
-    for room in rooms:
-        grouped[room.workspace].append(room)
-    return dict(grouped)
+    @cached_property
+    def dreams(self) -> list[DreamState]:
+        return self.db.rows("pipeline/dreams", DreamState)

@@ -20,9 +20,13 @@ def replacing(path: Path) -> Iterator[TextIO]:
         else:
             yield from _through_draft(path.resolve())
     except OSError as error:
-        raise AuditError(
-            f"Cannot write {path}: {error.strerror}.", "Check the folder, its rights and its room."
-        ) from None
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> AuditError:
+    return AuditError(
+        f"Cannot write {path}: {error.strerror}.", "Check the folder, its rights and its room."
+    )
 
 
 def _through_draft(path: Path) -> Iterator[TextIO]:
@@ -42,3 +46,11 @@ def _through_draft(path: Path) -> Iterator[TextIO]:
 def write_file(path: Path, text: str) -> None:
     with replacing(path) as stream:
         stream.write(text)
+
+
+def append_file(path: Path, text: str) -> None:
+    try:
+        with path.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise _unwritable(path, error) from None

@@ -1,10 +1,10 @@
 """What every command returns, and all that a renderer knows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 FORMAT_VERSION = 1
 
@@ -61,6 +61,14 @@ class Finding:
     """Findings of one workspace with the same cause are shown together."""
     key: str = ""
     """With the check and the workspace, what stays the same from one run to the next."""
+    ongoing: bool = True
+    """False when the fault lies wholly in the past, so that waiting changes nothing."""
+    baseline: Literal["new", "grown", "known"] | None = None
+
+    def fails(self, fail_on: str) -> bool:
+        if fail_on == "never" or self.baseline == "known":
+            return False
+        return self.severity.rank <= Severity(fail_on).rank
 
 
 @dataclass(frozen=True)
@@ -134,6 +142,22 @@ class FindingList:
 Block: TypeAlias = Table | Heading | Paragraph | Code | Event | FindingList
 
 
+@dataclass(frozen=True)
+class HeatMap:
+    workspace: str
+    peers: list[str]
+    cells: dict[tuple[str, str], int]
+    peers_left_out: int
+
+
+@dataclass(frozen=True)
+class Charts:
+    heat_maps: list[HeatMap]
+    workspaces_left_out: int
+    growth: dict[str, list[tuple[datetime, int]]]
+    histogram: dict[str, int]
+
+
 @dataclass
 class Report:
     command: str
@@ -151,7 +175,16 @@ class Report:
     as_of: datetime | None = None
     source: str = ""
     warnings: list[str] = field(default_factory=list)
-    exit_code: int = 0
+    fail_on: str = "error"
+    charts: Charts | None = None
+    about_text: bool = False
+    """Stored text is what the user asked to see, so an HTML report keeps it."""
+
+    @property
+    def exit_code(self) -> int:
+        if self.errored:
+            return 3
+        return int(self.missed or any(finding.fails(self.fail_on) for finding in self.findings))
 
     @property
     def errored(self) -> list[CheckResult]:
@@ -160,7 +193,10 @@ class Report:
     def findings_by_cause(self) -> list[list[Finding]]:
         groups: dict[object, list[Finding]] = {}
         for position, finding in enumerate(self.findings):
-            groups.setdefault((finding.workspace, finding.cause or position), []).append(finding)
+            if finding.baseline != "known":
+                groups.setdefault((finding.workspace, finding.cause or position), []).append(
+                    finding
+                )
         return list(groups.values())
 
 
@@ -172,3 +208,18 @@ def cut_list(shown: int, total: int) -> Record:
 def worst_tone(findings: Sequence[Finding]) -> Tone:
     severities = {finding.severity for finding in findings}
     return next((s.tone for s in (Severity.ERROR, Severity.WARNING) if s in severities), "plain")
+
+
+class _InWorkspace(Protocol):
+    @property
+    def workspace(self) -> str | None: ...
+
+
+Placed = TypeVar("Placed", bound=_InWorkspace)
+
+
+def by_workspace(rows: Iterable[Placed]) -> dict[Any, list[Placed]]:
+    grouped: dict[Any, list[Placed]] = {}
+    for row in rows:
+        grouped.setdefault(row.workspace, []).append(row)
+    return grouped

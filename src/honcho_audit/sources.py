@@ -34,7 +34,7 @@ class Database:
         show_sql = self.show_sql if settings.show_sql else None
         with open_snapshot(self.target, settings.timeout, show_sql) as db:
             warnings = attach_honcho(db, settings.schema, settings.tenant)
-            yield Audit(db, settings, self.label, warnings)
+            yield Audit(db, settings, self.label, self.progress, warnings)
 
 
 @contextmanager

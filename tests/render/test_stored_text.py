@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from xml.etree import ElementTree
 
 import pytest
 from rich.cells import cell_len
@@ -15,6 +16,8 @@ COMMANDS = [
     ("trace", "quokka"),
     ("drawers",),
     ("config",),
+    ("check",),
+    ("pipeline",),
 ]
 
 
@@ -32,6 +35,9 @@ def test_stored_text_stays_text(audit, hostile, command):
     for text in outputs.values():
         assert not re.search("[\x1b\x9b\u202e]", text)
         assert not re.search(r"^\s*::error::", text, re.MULTILINE)
+    assert "<script>" not in outputs["html"] and "&lt;script&gt;" in outputs["html"]
+    assert ElementTree.fromstring(outputs["junit"]).tag == "testsuites"
+    assert all(re.match(r"::\w+ title=", line) for line in outputs["github"].splitlines())
     assert "[/bold]" in outputs["table"]
     assert "<script>" not in re.sub("`.*?`", "", outputs["markdown"])
     assert r"\| a \|" in outputs["markdown"]

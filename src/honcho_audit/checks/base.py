@@ -1,7 +1,7 @@
 """What a check is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from honcho_audit.report import Finding, Severity
 
@@ -41,6 +41,7 @@ class Check:
         fix: str = "",
         severity: Severity | None = None,
         quotes: Iterable[str] = (),
+        ongoing: bool = True,
     ) -> Finding:
         return Finding(
             check=self.id,
@@ -56,5 +57,20 @@ class Check:
             quotes=tuple(dict.fromkeys(quotes))[:MOST_QUOTES],
             heuristic=self.heuristic,
             cause=self.cause,
+            ongoing=ongoing,
             key=subject if key is None else key,
         )
+
+
+@dataclass
+class Tally:
+    """Counts a stream of rows, keeping only the first few."""
+
+    count: int = 0
+    ids: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+    def add(self, row_id: str, text: str) -> None:
+        self.count += 1
+        self.ids = [*self.ids, row_id][:MOST_EVIDENCE]
+        self.texts = [*self.texts, text][:MOST_QUOTES]

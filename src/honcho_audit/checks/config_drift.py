@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check
 from honcho_audit.honcho.routing import MEMBER_SETTINGS
-from honcho_audit.report import Finding, Severity
+from honcho_audit.report import Finding, Severity, by_workspace
 from honcho_audit.text.words import command, counted, listed, named
 
 CHECK = Check(
@@ -50,10 +50,7 @@ def drifts(audit: Audit) -> list[Drift]:
 
 
 def find(audit: Audit) -> Iterator[Finding]:
-    by_workspace: dict[str, list[Drift]] = defaultdict(list)
-    for drift in drifts(audit):
-        by_workspace[drift.workspace].append(drift)
-    for workspace, found in by_workspace.items():
+    for workspace, found in by_workspace(drifts(audit)).items():
         sessions = sorted({session for drift in found for session in drift.odd_sessions})
         sentences = [
             f"{d.peer} has {d.setting} {str(not d.usual).lower()} in "

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from honcho_audit.audit import Audit, InDrawer
+from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check
+from honcho_audit.honcho.drawer import InDrawer
 from honcho_audit.report import Finding, Severity
 from honcho_audit.text.words import command, counted, listed, minute, named
 

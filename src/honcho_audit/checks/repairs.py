@@ -7,7 +7,7 @@ from honcho_audit.checks.config_drift import drifts
 from honcho_audit.checks.nobody_observed import is_unobserved
 from honcho_audit.honcho.api import ApiCall, set_member_setting
 from honcho_audit.honcho.comparison import Difference
-from honcho_audit.honcho.roles import has_agent_fingerprint
+from honcho_audit.honcho.roles import looks_like_agent
 from honcho_audit.report import Severity
 
 
@@ -63,7 +63,7 @@ def needed_changes(audit: Audit) -> dict[Change, list[str]]:
             changes.setdefault(change_for(difference), set()).update(difference.room.sessions)
     for room in filter(is_unobserved, audit.all_rooms):
         speakers = [member for member in room.participants if member.spoke]
-        users = [m for m in speakers if not (has_agent_fingerprint(m) or m.observe_others.value)]
+        users = [m for m in speakers if not looks_like_agent(m)]
         for member in users or speakers:
             change = Change(room.workspace, member.peer, "observe_me", True)
             changes.setdefault(change, set()).update(room.sessions)

@@ -9,8 +9,15 @@ from types import ModuleType
 from honcho_audit import checks
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.errors import AuditError, ConnectionLostError, EmptyScopeError, UsageError
+from honcho_audit.errors import (
+    AuditError,
+    ConnectionLostError,
+    EmptyScopeError,
+    UsageError,
+    suggest,
+)
 from honcho_audit.report import CheckResult, Finding
+from honcho_audit.settings.model import Settings
 
 ROUTING_CHECKS = (
     *("split-drawer", "reference-mismatch", "unread-drawer"),
@@ -29,10 +36,32 @@ def all_checks() -> dict[str, Check]:
     return {check.id: check for check in sorted(described, key=lambda check: check.rank)}
 
 
+def check_named(check_id: str, place: str) -> Check:
+    if check_id not in all_checks():
+        raise UsageError(f"{place}: there is no check {check_id}.", suggest(check_id, all_checks()))
+    return all_checks()[check_id]
+
+
+def selected_checks(settings: Settings) -> list[str]:
+    _check_ignores(settings)
+    only = {check_named(name, "only").id for name in settings.only}
+    skip = {check_named(name, "skip").id for name in settings.skip}
+    if ids := [name for name in all_checks() if name in (only or {name}) - skip]:
+        return ids
+    raise UsageError("--only and --skip leave no check to run.", "`audit check --list` names them.")
+
+
+def _check_ignores(settings: Settings) -> None:
+    for ignore in settings.ignores:
+        check_named(ignore.check, "[[ignore]] in the settings file")
+
+
 def run_checks(audit: Audit, ids: Iterable[str]) -> tuple[list[Finding], list[CheckResult]]:
+    _check_ignores(audit.settings)
     findings: list[Finding] = []
     results: list[CheckResult] = []
     for check_id in ids:
+        audit.progress(f"Checking {check_id}")
         try:
             with audit.db.isolated():
                 found = list(_module(check_id).find(audit))
@@ -44,9 +73,17 @@ def run_checks(audit: Audit, ids: Iterable[str]) -> tuple[list[Finding], list[Ch
             results.append(CheckResult(check_id, "errored", str(error)))
         except Exception as error:
             # Its text could quote a row.
-            reason = f"A fault in honcho-audit itself ({type(error).__name__}). Please report it."
-            results.append(CheckResult(check_id, "errored", reason))
+            fault = f"A fault in honcho-audit itself ({type(error).__name__}). Please report it."
+            results.append(CheckResult(check_id, "errored", fault))
         else:
-            findings += found
-            results.append(CheckResult(check_id, "found" if found else "passed"))
+            kept = [finding for finding in found if not _set_aside(audit, finding)]
+            findings += kept
+            reason = "ignored in the settings file" if found and not kept else None
+            results.append(CheckResult(check_id, "found" if found else "passed", reason))
     return findings, results
+
+
+def _set_aside(audit: Audit, finding: Finding) -> bool:
+    ignores = [ignore for ignore in audit.settings.ignores if ignore.covers(finding)]
+    audit.ignored += [(finding, ignore) for ignore in ignores[:1]]
+    return bool(ignores)

@@ -2,10 +2,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from honcho_audit.audit import UNSCOPED, Audit, DrawerStats, InDrawer
+from honcho_audit.audit import UNSCOPED, Audit, DrawerStats
 from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.honcho.drawer import Drawer
-from honcho_audit.report import Finding, Severity
+from honcho_audit.honcho.drawer import Drawer, InDrawer
+from honcho_audit.report import Finding, Severity, by_workspace
 from honcho_audit.text.words import command, counted, listed
 
 CHECK = Check(
@@ -52,10 +52,7 @@ def unread_peers(audit: Audit) -> list[Unread]:
 def find(audit: Audit) -> Iterator[Finding]:
     if not audit.readers:
         raise Skipped("recall was not checked: no reader is known here; name one with --reader")
-    by_workspace: dict[str, list[Unread]] = defaultdict(list)
-    for row in unread_peers(audit):
-        by_workspace[row.workspace].append(row)
-    for workspace, rows in by_workspace.items():
+    for workspace, rows in by_workspace(unread_peers(audit)).items():
         total = sum(row.unread for row in rows)
         read = [
             _as_read(audit, drawer) for drawer in audit.readers if drawer.workspace == workspace

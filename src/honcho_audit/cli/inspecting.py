@@ -113,13 +113,13 @@ def messages(
     full: Full = False,
 ) -> int:
     """Read the newest messages, a session or a day."""
-    from honcho_audit.settings.times import parse_day
+    from honcho_audit.text.times import parse_day
     from honcho_audit.views.grep import messages_report
 
     if day is not None:
         if run.flags["since"] or run.flags["until"]:
             raise UsageError("--day sets both --since and --until.", "Give one or the other.")
-        run.flags["since"] = run.flags["until"] = parse_day(day).isoformat()
+        run.flags["since"] = run.flags["until"] = parse_day(day, "--day").isoformat()
     return run.show(lambda audit: messages_report(audit, full=full))
 
 

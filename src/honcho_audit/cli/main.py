@@ -9,12 +9,13 @@ from typing import Annotated, NoReturn
 import typer
 
 from honcho_audit import __version__
-from honcho_audit.cli import inspecting
+from honcho_audit.cli import gating, inspecting
 from honcho_audit.errors import AuditError
 
 COMMANDS = (
     *(inspecting.drawers, inspecting.trace, inspecting.config),
-    *(inspecting.grep, inspecting.messages, inspecting.demo),
+    *(gating.check, gating.pipeline, gating.diff, gating.explain),
+    *(inspecting.grep, inspecting.messages, inspecting.demo, gating.init),
 )
 INTERRUPTED = 130
 

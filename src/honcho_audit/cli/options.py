@@ -99,12 +99,18 @@ def roles(
 def output(
     format: Annotated[
         str | None,
-        option("Output", metavar="NAME", help="table (default), json, markdown or csv."),
+        option("Output", metavar="NAME", help="table, json, markdown, csv, html, junit or github."),
     ] = None,
     json: Annotated[bool, option("Output", "--json", help="The same as --format json.")] = False,
     outputs: Annotated[
         list[str] | None,
-        option("Output", "-o", "--output", metavar="FILE", help="Write to a file instead."),
+        option(
+            "Output",
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Write here instead; - is stdout. Repeatable; the suffix picks the format.",
+        ),
     ] = None,
     limit: Annotated[
         int | None, option("Output", metavar="N", help="Rows per list; 0 for all.")
@@ -112,9 +118,22 @@ def output(
     reveal: Annotated[
         bool, option("Output", "--reveal", help="Do not mask credentials in stored text.")
     ] = False,
+    include_text: Annotated[
+        bool, option("Output", "--include-text", help="Quote stored text in CI formats too.")
+    ] = False,
     fail_on: Annotated[
         str | None,
         option("Output", metavar="LEVEL", help="Exit 1 on: error (default), warning or never."),
+    ] = None,
+) -> None: ...
+
+
+def budgets(
+    max_latency: Annotated[
+        str | None, Option(metavar="45m", help="The p95 allowed from message to observation.")
+    ] = None,
+    max_silence: Annotated[
+        str | None, Option(metavar="3d", help="How long a speaker may be quiet.")
     ] = None,
 ) -> None: ...
 

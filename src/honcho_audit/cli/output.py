@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from honcho_audit.errors import UsageError
-from honcho_audit.files import write_file
-from honcho_audit.render.safety import masked, visible
+from honcho_audit.files import append_file, write_file
+from honcho_audit.render.safety import masked, visible, without_text
 from honcho_audit.report import Report
 from honcho_audit.settings.merge import one_of
 from honcho_audit.settings.model import Settings
@@ -21,8 +21,12 @@ RENDERERS = {
     "json": "json_document",
     "markdown": "markdown",
     "csv": "csv_table",
+    "html": "html_page",
+    "junit": "junit",
+    "github": "github",
 }
-_BY_SUFFIX = {".json": "json", ".md": "markdown", ".csv": "csv"}
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".csv": "csv", ".html": "html", ".xml": "junit"}
+_INPUTS = ("dump", "env_file", "honcho_config", "settings", "baseline", "before", "after")
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,16 @@ def destinations(flags: Mapping[str, Any], configured: str | None) -> list[Desti
         raise UsageError("--json and --format disagree.", "Give only one.")
     asked = "json" if flags.get("json") else flags.get("format")
     default = one_of(asked or configured or "table", RENDERERS, "--format")
-    chosen = []
-    for name in flags.get("outputs") or ["-"]:
+    names, chosen = flags.get("outputs") or ["-"], []
+    for name in names:
+        prefix, _, rest = name.partition("=")
+        own_format, name = (prefix, rest) if prefix in RENDERERS and rest else (None, name)
         path = None if name == "-" else Path(name)
-        by_suffix = _BY_SUFFIX.get(path.suffix.lower()) if path and not asked else None
-        chosen.append(Destination(by_suffix or default, path))
+        if path and not own_format and (len(names) > 1 or not asked):
+            own_format = _BY_SUFFIX.get(path.suffix.lower())
+        chosen.append(Destination(own_format or default, path))
+    if len({destination.path for destination in chosen}) < len(chosen):
+        raise UsageError("Two outputs go to the same place.", "Give each -o its own file.")
     for path in filter(None, (destination.path for destination in chosen)):
         check_writable(path, flags)
     return chosen
@@ -50,7 +59,7 @@ def destinations(flags: Mapping[str, Any], configured: str | None) -> list[Desti
 def check_writable(path: Path, flags: Mapping[str, Any]) -> None:
     if path.is_dir() or not path.absolute().parent.is_dir():
         raise UsageError(f"Cannot write {path}.", "Name a file in a folder that exists.")
-    inputs = [flags.get(name) for name in ("dump", "env_file", "honcho_config", "settings")]
+    inputs = [flags.get(name) for name in _INPUTS]
     if any(path.resolve() == given.resolve() for given in inputs if given):
         raise UsageError(f"{path} is an input of this run.", "Write to another file.")
 
@@ -58,14 +67,24 @@ def check_writable(path: Path, flags: Mapping[str, Any]) -> None:
 def write_report(report: Report, targets: list[Destination], settings: Settings) -> None:
     report = report if settings.reveal else masked(report)
     # Every format is rendered before any file is replaced.
-    for target, text in [(target, _render(report, target)) for target in targets]:
+    for target, text in [(t, _render(_fit_for(t, report, settings), t)) for t in targets]:
         if target.path:
             write_file(target.path, text)
         else:
             write_stdout(text)
+        if target.format == "github" and (summary := os.getenv("GITHUB_STEP_SUMMARY")):
+            markdown = _render(_fit_for(target, report, settings), Destination("markdown"))
+            append_file(Path(summary), markdown)
     if Destination("table") not in targets:
         for line in _asides(report, targets):
             print(visible(line), file=sys.stderr)
+
+
+def _fit_for(target: Destination, report: Report, settings: Settings) -> Report:
+    for_ci = target.format in ("junit", "github") or (
+        target.format == "html" and not report.about_text
+    )
+    return without_text(report) if for_ci and not settings.include_text else report
 
 
 def _render(report: Report, target: Destination) -> str:

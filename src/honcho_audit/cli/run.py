@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from honcho_audit.audit import Audit
 from honcho_audit.cli.output import Destination, destinations, write_report
-from honcho_audit.policy import exit_code
+from honcho_audit.errors import AuditError, ConnectionLostError
 from honcho_audit.render.safety import visible
 from honcho_audit.report import Report
 from honcho_audit.settings.merge import merge_settings
@@ -61,9 +61,11 @@ class Run:
         shown = statement if self.settings.reveal else mask(statement)
         print(visible(shown, keep="\n"), file=sys.stderr)
 
-    def report(self, database: "Database", view: View, settings: Settings | None = None) -> Report:
-        with database.audit(settings or self.settings) as audit:
+    def report(self, database: "Database", view: View) -> Report:
+        with database.audit(self.settings) as audit:
             report = view(audit)
+            if not report.about_text and any(d.format == "html" for d in self.destinations):
+                _add_charts(audit, report)
         report.as_of, report.source = audit.as_of, audit.source
         report.warnings += audit.warnings
         return report
@@ -76,6 +78,19 @@ class Run:
     def finish(self, report: Report) -> int:
         if report.errored:
             report.headline, report.tone = f"INCOMPLETE. So far: {report.headline}", "bad"
-        report.exit_code = exit_code(report, self.settings.fail_on)
+        report.fail_on = self.settings.fail_on
         write_report(report, self.destinations, self.settings)
         return report.exit_code
+
+
+def _add_charts(audit: Audit, report: Report) -> None:
+    from honcho_audit.views.charts import charts_of
+
+    try:
+        with audit.db.isolated():
+            report.charts = charts_of(audit)
+    except ConnectionLostError:
+        raise
+    except AuditError as error:
+        # The format must not change the exit code.
+        report.warnings.append(f"The charts are left out. {error}")

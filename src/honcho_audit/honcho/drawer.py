@@ -31,6 +31,19 @@ class Drawer(NamedTuple):
 
 
 @dataclass(frozen=True)
+class InDrawer:
+    """The start of every row that is about one drawer."""
+
+    workspace: str
+    observer: str
+    observed: str
+
+    @property
+    def drawer(self) -> Drawer:
+        return Drawer(self.workspace, self.observer, self.observed)
+
+
+@dataclass(frozen=True)
 class Reader:
     """A drawer that a client reads: in one workspace, or wherever its peers exist."""
 

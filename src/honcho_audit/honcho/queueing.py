@@ -72,3 +72,38 @@ def error_class(error: str) -> str:
         or re.match(rf"(?:[\w.]+\.)?({name}|[A-Z][a-z]+[A-Z]\w*(?=:)|Exception\b)", error)
     )
     return match[1] if match else "an unclassified error"
+
+
+@dataclass(frozen=True)
+class DeriverSigns:
+    heartbeat_at: datetime | None
+    """A live deriver adds and finishes a reconciler item every few minutes."""
+    heartbeat_waiting: bool
+    wrote_at: datetime | None
+    claimed_at: datetime | None = None
+    dreaming_since: datetime | None = None
+    paused: bool = False
+
+    @property
+    def last_seen(self) -> datetime | None:
+        return max(filter(None, (self.heartbeat_at, self.wrote_at, self.claimed_at)), default=None)
+
+    def state(self, now: datetime, thresholds: Thresholds) -> str:
+        silence = timedelta(seconds=thresholds.heartbeat_seconds * MISSED_HEARTBEATS)
+        if self.paused:
+            return "paused"
+        if self.last_seen and now - self.last_seen <= silence:
+            return "alive"
+        if self.dreaming_since and now - self.dreaming_since <= LONGEST_DREAM:
+            return "alive"
+        return "hung" if self.claimed_at or self.heartbeat_waiting else "absent"
+
+    def describe(self, now: datetime, thresholds: Thresholds) -> str:
+        state = self.state(now, thresholds)
+        if state == "paused":
+            return "Derivation is paused for this tenant."
+        if not self.last_seen:
+            return "The rows show no sign of a deriver."
+        ago = duration(max(0, (now - self.last_seen).total_seconds()))
+        seems = {"alive": "is alive", "hung": "seems hung", "absent": "seems not to be running"}
+        return f"The deriver {seems[state]}: its last sign of life was {ago} ago."

@@ -33,6 +33,12 @@ def has_agent_fingerprint(member: Member) -> bool:
     return member.wrote_as_agent or bool(_CLIENT_AGENT.fullmatch(member.peer))
 
 
+def looks_like_agent(member: Member) -> bool:
+    """Without a reference: a fingerprint, or watching others without being watched."""
+    watcher = member.observe_others.value and not member.observe_me.value
+    return watcher or has_agent_fingerprint(member)
+
+
 def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> dict[str, Role]:
     """Roles in one workspace. A peer with no sign either way gets no entry."""
     signs: dict[str, set[Literal["agent", "user"]]] = defaultdict(set)

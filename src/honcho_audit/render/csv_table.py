@@ -12,7 +12,7 @@ from honcho_audit.text.words import iso
 
 FINDING_COLUMNS = (
     *("check", "severity", "workspace", "subject", "message", "count", "fix"),
-    *("cost", "evidence", "more", "heuristic"),
+    *("cost", "evidence", "more", "heuristic", "baseline"),
 )
 # A spreadsheet that splits on semicolons starts a new cell after one, quoted or not.
 _FORMULA_START = re.compile(r"(^|;)(?=\s*[=+\-@＝＋－＠])")

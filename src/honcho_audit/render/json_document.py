@@ -22,6 +22,7 @@ def finding_record(finding: Finding) -> Record:
         "quotes": finding.quotes,
         "more": finding.more,
         "heuristic": finding.heuristic,
+        "baseline": finding.baseline,
     }
 
 
@@ -35,16 +36,18 @@ def render(report: Report) -> str:
         "exit_code": report.exit_code,
         "warnings": report.warnings,
         **report.data,
-        "findings": list(map(finding_record, report.findings)),
+        "findings": report.findings,
         "checks": [{"id": c.id, "outcome": c.outcome, "reason": c.reason} for c in report.checks],
     }
     return to_json(document, indent=2) + "\n"
 
 
 def to_json(value: object, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=indent, default=_time)
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=_plain)
     return UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
 
 
-def _time(value: date) -> str:
+def _plain(value: date | Finding) -> object:
+    if isinstance(value, Finding):
+        return finding_record(value)
     return iso(value) if isinstance(value, datetime) else value.isoformat()

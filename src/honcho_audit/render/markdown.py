@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tabulate import tabulate
 
-from honcho_audit.render.phrases import cell_text, outcome, provenance
+from honcho_audit.render.phrases import cell_text, finding_title, outcome, provenance
 from honcho_audit.render.safety import visible
 from honcho_audit.report import (
     Block,
@@ -82,8 +82,6 @@ def _event(event: Event) -> str:
 
 
 def _finding(finding: Finding) -> str:
-    place = f" in workspace {escape(finding.workspace)}" if finding.workspace else ""
-    kind = code(finding.check) + " (heuristic)" * finding.heuristic
     details = {
         "Text": " ".join(f"“{escape(quote)}”" for quote in finding.quotes),
         "Cost": escape(finding.cost),
@@ -91,5 +89,7 @@ def _finding(finding: Finding) -> str:
         "Fix": escape(finding.fix),
         "More": code(finding.more),
     }
-    lines = [f"- **{finding.severity}** {kind}{place}: {escape(finding.message)}"]
+    lines = [
+        f"- **{finding.severity}** {escape(finding_title(finding))}: {escape(finding.message)}"
+    ]
     return "\n".join([*lines, *(f"  - {name}: {text}" for name, text in details.items() if text)])

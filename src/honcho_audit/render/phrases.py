@@ -1,8 +1,8 @@
 """Small pieces of text that several formats write alike."""
 
 from honcho_audit.render.safety import visible
-from honcho_audit.report import Bar, Cell, Report
-from honcho_audit.text.words import counted, listed, minute
+from honcho_audit.report import Bar, Cell, Finding, Report
+from honcho_audit.text.words import counted, minute, severity_counts
 
 BAR_WIDTH = 10
 
@@ -14,15 +14,27 @@ def provenance(report: Report) -> str:
 
 def outcome(report: Report) -> str:
     """'1 error and 2 warnings. Exit 1.'"""
-    severities = [
-        finding.severity for finding in sorted(report.findings, key=lambda f: f.severity.rank)
-    ]
-    counts = [
-        counted(severities.count(s), "note" if s == "info" else s)
-        for s in dict.fromkeys(severities)
-    ]
-    counts += [f"{counted(len(report.errored), 'check')} not completed"] * bool(report.errored)
-    return f"{listed(counts, 4)}. " * bool(counts) + f"Exit {report.exit_code}."
+    parts = [severity_counts(f for f in report.findings if f.baseline != "known")]
+    parts += [f"{counted(len(report.errored), 'check')} not completed"] * bool(report.errored)
+    return ". ".join(filter(None, [*parts, f"Exit {report.exit_code}."]))
+
+
+def finding_title(finding: Finding) -> str:
+    parts = [finding.check + " (heuristic)" * finding.heuristic]
+    parts += [f"workspace {finding.workspace}"] if finding.workspace else []
+    return " · ".join([*parts, *filter(None, [finding.baseline])])
+
+
+def finding_lines(finding: Finding) -> list[str]:
+    details = {
+        "Text": " ".join(f"“{quote}”" for quote in finding.quotes),
+        "Cost": finding.cost,
+        "Rows": ", ".join(finding.evidence),
+        "Fix": finding.fix,
+        "More": finding.more,
+    }
+    lines = [f"{finding.severity}: {finding_title(finding)}", finding.message]
+    return [visible(line) for line in (*lines, *(f"{k}: {v}" for k, v in details.items() if v))]
 
 
 def cell_text(cell: Cell) -> str:

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from honcho_audit.report import Quote
+from honcho_audit.report import Event, Quote, Report
 from honcho_audit.text.credentials import mask
 
 Value = TypeVar("Value")
@@ -29,7 +29,18 @@ def masked(value: Value) -> Value:
     elif isinstance(value, dict):
         copy = {masked(key): masked(item) for key, item in value.items()}
     elif isinstance(value, list | tuple):
-        copy = [masked(item) for item in value]
+        copy = (list if isinstance(value, list) else tuple)(map(masked, value))
     elif is_dataclass(value) and not isinstance(value, Quote | type):
         copy = replace(value, **{f.name: masked(getattr(value, f.name)) for f in fields(value)})
     return copy  # type: ignore[no-any-return]
+
+
+def without_text(report: Report) -> Report:
+    """For formats that end up in CI logs and artifacts, which more people can read."""
+    return replace(
+        report,
+        findings=[replace(finding, quotes=()) for finding in report.findings],
+        blocks=[
+            replace(b, quote=None, notes=()) if isinstance(b, Event) else b for b in report.blocks
+        ],
+    )

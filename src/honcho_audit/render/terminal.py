@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from honcho_audit.render.phrases import cell_text, outcome, provenance
+from honcho_audit.render.phrases import cell_text, finding_title, outcome, provenance
 from honcho_audit.render.safety import visible
 from honcho_audit.report import (
     Block,
@@ -138,10 +138,10 @@ class Screen:
 
     def findings(self, group: list[Finding], brief: bool) -> Iterator[Text]:
         for finding in group:
-            title = [finding.check + " (heuristic)" * finding.heuristic]
-            title += [f"workspace {finding.workspace}"] if finding.workspace else []
             style = STYLES[finding.severity.tone]
-            yield from self.labelled(finding.severity.upper(), " · ".join(title), f"bold {style}")
+            yield from self.labelled(
+                finding.severity.upper(), finding_title(finding), f"bold {style}"
+            )
             yield from self.wrap(finding.message, _GUTTER)
             for quote in () if brief else finding.quotes:
                 yield from self.wrap(f"“{quote}”", _GUTTER, "italic")

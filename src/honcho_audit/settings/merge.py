@@ -1,6 +1,7 @@
 """Precedence: flag, environment, file, default."""
 
 import os
+import re
 from collections import ChainMap
 from collections.abc import Collection, Mapping
 from datetime import timedelta
@@ -9,6 +10,7 @@ from typing import Any
 
 from honcho_audit.errors import UsageError, suggest
 from honcho_audit.honcho.drawer import Reader
+from honcho_audit.settings.entries import expectation_from, ignore_from, read_entries
 from honcho_audit.settings.model import (
     DEFAULT_TIMEOUT,
     DemoSource,
@@ -18,8 +20,8 @@ from honcho_audit.settings.model import (
     Source,
 )
 from honcho_audit.settings.server import ServerFile, first_value, read_thresholds
-from honcho_audit.settings.times import parse_duration, parse_moment
 from honcho_audit.settings.toml_file import DEFAULT_PATH, read_settings_file
+from honcho_audit.text.times import parse_duration, parse_moment
 
 DSN_VARIABLES = ("HONCHO_AUDIT_DSN", "HONCHO_DATABASE_URL", "DB_CONNECTION_URI")
 _LIBPQ_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE")
@@ -73,7 +75,15 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         reference=values.get("reference"),
         agents=tuple(values.get("agents", ())),
         thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),
+        only=_split(values.get("only", ())),
+        skip=_split(values.get("skip", ())),
+        max_latency=length("max_latency"),
+        max_silence=length("max_silence"),
+        ignores=read_entries(file, "ignore", path, ignore_from),
+        expectations=read_entries(file, "expect", path, expectation_from),
+        baseline=values.get("baseline"),
         format=values.get("format"),
+        include_text="include_text" in flags,
         limit=values.get("limit"),
         reveal="reveal" in flags,
         fail_on=one_of(values.get("fail_on", "error"), FAIL_LEVELS, "--fail-on"),
@@ -84,6 +94,16 @@ def one_of(value: str, choices: Collection[str], option: str) -> str:
     if value not in choices:
         raise UsageError(f"{option} does not take {value!r}.", suggest(value, choices))
     return value
+
+
+def source_named(text: str, origin: str) -> Source:
+    """A dump if such a file exists or the text is no connection string."""
+    is_dsn = re.match(r"[\w+]+://|\s*\w+\s*=", text) and not os.path.lexists(text)
+    return LiveSource(text, origin) if is_dsn else DumpSource(Path(text))
+
+
+def _split(lists: Collection[str]) -> tuple[str, ...]:
+    return tuple(name.strip() for names in lists for name in names.split(","))
 
 
 def _flag(name: str) -> str:

@@ -1,12 +1,14 @@
 """The settings of one run."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
 from honcho_audit.honcho.drawer import Reader
 from honcho_audit.honcho.thresholds import Thresholds
+from honcho_audit.report import Finding
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
 
@@ -32,6 +34,37 @@ Source = LiveSource | DumpSource | DemoSource
 
 
 @dataclass(frozen=True)
+class Ignore:
+    check: str
+    reason: str
+    workspace: str | None = None
+    subject: str = "*"
+    expires: date | None = None
+
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires < datetime.now(UTC).date()
+
+    def covers(self, finding: Finding) -> bool:
+        return (
+            finding.check == self.check
+            and self.workspace in (None, finding.workspace)
+            and fnmatchcase(finding.subject, self.subject)
+            and not self.expired
+        )
+
+
+@dataclass(frozen=True)
+class Expectation:
+    text: str
+    name: str | None = None
+    workspace: str | None = None
+    reader: Reader | None = None
+    max_latency: timedelta | None = None
+    absent: bool = False
+
+
+@dataclass(frozen=True)
 class Settings:
     source: Source | None = None
     schema: str | None = None
@@ -51,7 +84,16 @@ class Settings:
     agents: tuple[str, ...] = ()
     thresholds: Thresholds = field(default_factory=Thresholds)
 
+    only: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    max_latency: timedelta | None = None
+    max_silence: timedelta | None = None
+    ignores: tuple[Ignore, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+    baseline: Path | None = None
+
     format: str | None = None
+    include_text: bool = False
     limit: int | None = None
     reveal: bool = False
     fail_on: str = "error"

@@ -26,12 +26,22 @@ KEYS: dict[str, Any] = {
     "format_version": "a whole number",
     **dict.fromkeys(("dsn", "schema", "tenant", "workspace", "session", "peer"), "text"),
     **dict.fromkeys(("reference", "format", "fail_on"), "text"),
-    **dict.fromkeys(("dump", "env_file", "honcho_config"), "a path"),
+    **dict.fromkeys(("dump", "env_file", "honcho_config", "baseline"), "a path"),
     **dict.fromkeys(("since", "until", "as_of"), "a time"),
-    **dict.fromkeys(("readers", "agents"), "a list of texts"),
-    "timeout": "a duration",
+    **dict.fromkeys(("readers", "agents", "only", "skip"), "a list of texts"),
+    **dict.fromkeys(("timeout", "max_latency", "max_silence"), "a duration"),
     "limit": "a whole number",
     "honcho": dict.fromkeys(VARIABLES, "a number or boolean"),
+    "ignore": [
+        {**dict.fromkeys(("check", "reason", "workspace", "subject"), "text"), "expires": "a time"}
+    ],
+    "expect": [
+        {
+            **dict.fromkeys(("text", "name", "workspace", "reader"), "text"),
+            "max_latency": "a duration",
+            "absent": "true or false",
+        }
+    ],
 }
 # A repeatable flag's own name works as a key too.
 _ALIASES = {"reader": "readers", "agent": "agents"}

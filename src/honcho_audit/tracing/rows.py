@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from honcho_audit.audit import InDrawer
-from honcho_audit.honcho.drawer import Drawer
+from honcho_audit.honcho.drawer import Drawer, InDrawer
 from honcho_audit.text.matching import Needle
 
 

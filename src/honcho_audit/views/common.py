@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from honcho_audit.audit import Audit
 from honcho_audit.report import Block, Event, Paragraph, Quote, Record, Tone
 from honcho_audit.text.matching import Needle
-from honcho_audit.text.words import counted, listed, second
+from honcho_audit.text.words import second, tallied
 from honcho_audit.tracing.rows import Message, Worded
 from honcho_audit.tracing.search import Search
 
@@ -47,8 +47,7 @@ def place_of(message: Message) -> str:
 
 
 def tally(counts: dict[str, int]) -> str:
-    """'2 messages and 1 summary'."""
-    return listed((counted(n, *NOUNS[kind]) for kind, n in counts.items() if n), len(counts))
+    return tallied({NOUNS[kind][0]: count for kind, count in counts.items()})
 
 
 def set_aside_note(search: Search, kinds: Iterable[str]) -> tuple[dict[str, int], list[Block]]:

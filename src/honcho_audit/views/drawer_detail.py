@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 from itertools import accumulate
 
-from honcho_audit.audit import Audit, InDrawer
-from honcho_audit.honcho.drawer import Drawer, Reader
+from honcho_audit.audit import Audit
+from honcho_audit.honcho.drawer import Drawer, InDrawer, Reader
 from honcho_audit.report import Bar, Block, Column, FindingList, Heading, Report, Table, cut_list
 from honcho_audit.text.words import counted
 from honcho_audit.tracing.rows import Observation
@@ -20,7 +20,7 @@ SCREEN_DRAWERS = 8
 
 @dataclass(frozen=True)
 class Growth(InDrawer):
-    start: date
+    start: datetime
     added: int
 
 
@@ -65,6 +65,7 @@ def contents_report(audit: Audit, name: Reader, *, full: bool) -> Report:
         },
         csv_columns=("id", *Drawer._fields, "session", "level", "created_at", "content"),
         csv_rows=records,
+        about_text=True,
     )
 
 
@@ -87,12 +88,14 @@ def growth_report(audit: Audit, period: str, name: Reader | None) -> Report:
     for drawer, rows in grouped.items():
         steps = list(zip(rows, accumulate(row.added for row in rows), strict=True))
         records += [
-            {**drawer._asdict(), period: row.start, "added": row.added, "total": total}
+            {**drawer._asdict(), period: row.start.date(), "added": row.added, "total": total}
             for row, total in steps
         ]
         if drawer in on_screen:
             recent = steps[-(audit.settings.limit_or(SCREEN_PERIODS) or 0) :]
-            cells = [(str(r.start), r.added, total, Bar(r.added / largest)) for r, total in recent]
+            cells = [
+                (str(r.start.date()), r.added, total, Bar(r.added / largest)) for r, total in recent
+            ]
             blocks += [Heading(f"workspace {drawer.workspace} · {drawer}"), Table(columns, cells)]
             blocks += cut_note(len(recent), len(steps), f"{period}s")
     return replace(

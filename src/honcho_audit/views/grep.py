@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from honcho_audit.audit import Audit
 from honcho_audit.report import Block, Event, Heading, Record, Report, cut_list
-from honcho_audit.settings.times import stored_time
 from honcho_audit.text.matching import Needle
+from honcho_audit.text.times import stored_time
 from honcho_audit.text.words import counted, second
 from honcho_audit.tracing.rows import CardLine, Message, MessageHits, Observation, Summary
 from honcho_audit.tracing.search import Search
@@ -33,7 +33,7 @@ def grep_report(
     audit.require_rows()
     limit = audit.settings.limit_or(DEFAULT_LIMIT)
     search = Search(audit, needle, limit, {"newest": True, "live_only": True})
-    report = Report("grep", "", data={"messages": []})
+    report = Report("grep", "", data={"messages": []}, about_text=True)
     totals = {kind: search.total(kind) for kind in kinds}
     rows: list[Record] = []
     for kind in kinds:
@@ -80,6 +80,7 @@ def messages_report(audit: Audit, *, full: bool) -> Report:
         },
         csv_columns=MESSAGE_COLUMNS,
         csv_rows=records,
+        about_text=True,
     )
 
 

@@ -65,6 +65,7 @@ def _report(trace: Trace, full: bool) -> Report:
             *("content", "contains_text", "deleted", "link", "latency_seconds"),
         ),
         csv_rows=[{"verdict": trace.verdict, **row} for row in rows or [{}]],
+        about_text=True,
         missed=trace.verdict != "stored",
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from honcho_audit.report import Block, Event, Heading, Paragraph, Tone
-from honcho_audit.settings.times import stored_time
+from honcho_audit.text.times import stored_time
 from honcho_audit.text.words import counted, duration, listed, minute, second
 from honcho_audit.tracing.lineage import Lineage
 from honcho_audit.tracing.rows import Message, Observation, QueuedMessage

@@ -50,8 +50,10 @@ def stored_time(value: object) -> datetime | None:
         return None
 
 
-def parse_day(text: str) -> date:
+def parse_day(text: str, option: str) -> date:
     try:
         return date.fromisoformat(text.strip())
     except ValueError:
-        raise UsageError(f"--day: {text!r} is not a date.", "Write it like 2026-03-14.") from None
+        raise UsageError(
+            f"{option}: {text!r} is not a date.", "Write it like 2026-03-14."
+        ) from None

@@ -1,0 +1,32 @@
+-- Messages that repeat an earlier one of the same session and speaker within 5 seconds.
+-- A 64-bit fingerprint stands for the four texts, which keeps the sort narrow.
+WITH turn AS (
+  SELECT id, created_at, metadata ->> 'type' IN ('assistant_prose', 'assistant_brief') AS resent,
+         hashtextextended(content, hashtextextended(peer, hashtextextended(session,
+           hashtextextended(workspace, 0)))) AS fingerprint
+  FROM {{scope/messages}} m
+), repeat AS MATERIALIZED (
+  SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.seq_in_session, m.created_at,
+         octet_length(m.content) >= :shortest AS is_long
+  FROM (SELECT id, resent, created_at - lag(created_at) OVER earlier AS gap,
+               lag(resent) OVER earlier AS after_resent
+        FROM turn WINDOW earlier AS (PARTITION BY fingerprint ORDER BY created_at, id)) turn
+  JOIN {{messages}} m USING (id)
+  -- claude-honcho 0.2.2 sends replies again, under another type, when the session ends.
+  WHERE (gap <= interval '5 seconds' OR gap IS NOT NULL AND resent AND after_resent IS NOT TRUE)
+    -- The same tool often runs twice in a row.
+    AND NOT m.content ^@ ANY (ARRAY['[Tool] ', '[tool] '])
+), paired AS (
+  SELECT *, lag(peer) OVER turns <> peer AND seq_in_session - lag(seq_in_session) OVER turns <= 2
+            OR lead(peer) OVER turns <> peer AND lead(seq_in_session) OVER turns - seq_in_session <= 2
+            AS in_pair
+  FROM repeat WINDOW turns AS (PARTITION BY workspace, session ORDER BY seq_in_session)
+)
+SELECT workspace, count(*) AS copies, count(DISTINCT session) AS sessions,
+       max(created_at) AS last_at, (array_agg(public_id ORDER BY id DESC))[1:5] AS examples,
+       (array_agg(session ORDER BY id DESC))[1] AS last_session
+FROM paired
+-- People do repeat "yes", so a short text counts only when the other side repeats too.
+WHERE is_long OR in_pair
+GROUP BY 1
+ORDER BY workspace COLLATE "C"

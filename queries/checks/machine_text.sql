@@ -1,0 +1,28 @@
+-- Rows that carry one of the clients' markers. Two cheap tests spare most rows the regexes.
+WITH candidate AS MATERIALIZED (
+  SELECT workspace, session, peer, 'message' AS place, public_id AS id, created_at, content
+  FROM {{scope/messages}} m
+  WHERE ltrim(content, E' \n\r\t') ^@ ANY (CAST(:openings AS text[]))
+     OR textsend(content) LIKE ANY (CAST(:hints AS bytea[]))
+  UNION ALL
+  SELECT workspace, session, observed, 'observation', id, created_at, content
+  FROM {{scope/observations}} d WHERE strpos(content, '<memory-context>') > 0
+  UNION ALL
+  SELECT workspace, session, NULL, 'summary', session, NULL, content
+  FROM {{scope/summaries}} s WHERE strpos(content, '<memory-context>') > 0
+), marked AS (
+  SELECT *, count(*) OVER (PARTITION BY workspace, marker, left(content, 60) COLLATE "C") AS repeats
+  FROM (SELECT c.*, (SELECT number FROM unnest(CAST(:patterns AS text[]))
+                            WITH ORDINALITY AS marker(pattern, number)
+                     WHERE c.content COLLATE "C" ~ pattern LIMIT 1) - 1 AS marker
+        FROM candidate c OFFSET 0) c
+  WHERE marker IS NOT NULL
+)
+SELECT workspace, marker, place, count(*) AS rows, count(DISTINCT session) AS sessions,
+       max(repeats) AS repeats, max(created_at) AS last_at,
+       array_remove(array_agg(DISTINCT peer COLLATE "C"), NULL) AS peers,
+       (array_agg(id ORDER BY created_at DESC, id COLLATE "C"))[1:5] AS examples,
+       min(content COLLATE "C") AS content
+FROM marked
+GROUP BY 1, 2, 3
+ORDER BY workspace COLLATE "C", marker, place

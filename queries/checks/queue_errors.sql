@@ -1,0 +1,12 @@
+-- Failed queue items. Errors that differ only in addresses and numbers come as one row.
+SELECT q.workspace, task_type, min(left(error, 600) COLLATE "C") AS error, count(*) AS items,
+       min(q.created_at) AS first_at, max(q.created_at) AS last_at,
+       (array_agg(q.id ORDER BY q.id DESC))[1:5] AS item_ids,
+       (array_remove(array_agg(m.public_id ORDER BY q.id DESC), NULL))[1:5] AS message_ids
+FROM (SELECT * FROM {{queue}} q WHERE processed AND error IS NOT NULL AND {{scope/in_window}}) q
+LEFT JOIN {{messages}} m ON m.id = q.message_id
+WHERE true
+  AND coalesce(m.session, q.payload ->> 'session_name') = :session -- if :session
+  AND coalesce(m.peer, q.payload ->> 'observed') = :peer -- if :peer
+GROUP BY 1, 2, regexp_replace(left(error, 600), '0x[0-9a-f]+|[0-9]+', '', 'g') COLLATE "C"
+ORDER BY q.workspace COLLATE "C", 2, 6 DESC, 3

@@ -1,0 +1,16 @@
+-- Signs of life. One deriver serves every workspace, so the caller lifts -w.
+SELECT (SELECT max(created_at) FROM {{schema}}.queue WHERE task_type = 'reconciler' AND processed
+       ) AS heartbeat_at,
+       (SELECT max(created_at) FROM {{all_observations}} d WHERE batch IS NOT NULL) AS wrote_at,
+       -- if active_queue_sessions
+       (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions) AS claimed_at,
+       (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions
+        WHERE work_unit_key ~ '(^|:)dream:') AS dreaming_since,
+       -- end
+       -- if tenants.derivation_paused
+       -- A pause takes effect only under MULTI_TENANT, which is when queue rows name a tenant.
+       EXISTS (SELECT FROM {{schema}}.tenants WHERE tenant_id = :tenant AND derivation_paused)
+       AND EXISTS (SELECT FROM {{schema}}.queue WHERE tenant_id = :tenant AND NOT processed) AS paused,
+       -- end
+       EXISTS (SELECT FROM {{schema}}.queue WHERE task_type = 'reconciler' AND NOT processed
+       ) AS heartbeat_waiting

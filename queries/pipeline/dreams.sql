@@ -1,0 +1,20 @@
+-- What decides whether each drawer dreams. Like Honcho, it counts soft-deleted observations.
+WITH drawer AS (
+  SELECT workspace, observer, observed, count(*) AS explicit, max(created_at) AS written_at,
+         max(ARRAY[extract(epoch FROM created_at)::bigint::text, session] COLLATE "C") AS newest
+  FROM {{all_observations}} d
+  WHERE level = 'explicit'
+    AND :peer IN (observer, observed) -- if :peer
+  GROUP BY 1, 2, 3
+)
+SELECT workspace, observer, observed, explicit, c.dream, newest[2] AS last_session,
+       greatest(written_at, said.last_at) AS active_at,
+       (workspace, observer, observed) IN (
+         SELECT workspace, coalesce(payload ->> 'observer', ''), coalesce(payload ->> 'observed', '')
+         FROM {{queue}} q WHERE task_type = 'dream' AND NOT processed
+       ) IS TRUE AS queued
+FROM drawer
+LEFT JOIN {{collections}} c USING (workspace, observer, observed)
+LEFT JOIN (SELECT workspace, peer AS observed, max(created_at) AS last_at FROM {{messages}} m
+           WHERE created_at <= :as_of GROUP BY 1, 2) said USING (workspace, observed)
+ORDER BY workspace COLLATE "C", observer COLLATE "C", observed COLLATE "C"

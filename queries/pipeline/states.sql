@@ -1,0 +1,31 @@
+-- Each message in scope with how far it got. `observed` follows today's settings unless a queue
+-- row survives.
+WITH span AS MATERIALIZED (
+  SELECT d.workspace, d.session, d.observed, span.*
+  FROM {{batches}} d, LATERAL {{batch_spans}} span
+), derived AS (
+  SELECT first AS id FROM span WHERE first = last
+  UNION
+  SELECT m.id FROM span JOIN {{messages}} m
+    ON (m.workspace, m.session, m.peer) = (span.workspace, span.session, span.observed)
+   AND m.id BETWEEN span.first AND span.last
+  WHERE span.first < span.last
+  UNION -- if conclusion_source_messages
+  SELECT m.id FROM {{citations}} c JOIN {{messages}} m ON m.public_id = c.message -- if conclusion_source_messages
+), item AS (
+  SELECT message_id AS id, bool_or(NOT processed) AS waiting, bool_or(error IS NOT NULL) AS failed
+  FROM {{queue}} q WHERE task_type = 'representation' GROUP BY 1
+)
+SELECT m.id, m.workspace, m.session, m.peer, m.token_count, m.created_at,
+       item.id IS NOT NULL AS queued,
+       CASE WHEN derived.id IS NOT NULL THEN 'derived'
+            WHEN item.waiting THEN 'waiting'
+            WHEN item.failed THEN 'failed'
+            WHEN item.id IS NOT NULL OR route.peer IS NOT NULL THEN 'nothing'
+            ELSE 'unobserved' END AS state
+FROM {{scope/messages}} m
+LEFT JOIN derived USING (id)
+LEFT JOIN item USING (id)
+LEFT JOIN unnest(CAST(:route_workspaces AS text[]), CAST(:route_sessions AS text[]),
+                 CAST(:route_speakers AS text[])) AS route(workspace, session, peer)
+  USING (workspace, session, peer)

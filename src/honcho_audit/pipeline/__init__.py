@@ -1,0 +1,1 @@
+"""Measurements of the path from message to observation, shared by checks and screens."""

@@ -1,0 +1,54 @@
+"""How long derivation takes, apart from the wait at the batch gate."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from honcho_audit.audit import Audit
+
+_EDGES = {"1 s": 1, "5 s": 5, "15 s": 15, "1 min": 60, "5 min": 300, "30 min": 1800}
+PERCENTILES = ("p50", "p95", "max")
+
+
+@dataclass(frozen=True)
+class Latency:
+    """Each list holds seconds at the PERCENTILES."""
+
+    workspace: str | None
+    speaker: str | None
+    bucket: int | None
+    batches: int
+    total: list[float]
+    gate: list[float]
+    work: list[float]
+    slowest: int
+
+
+@dataclass(frozen=True)
+class Latencies:
+    rows: list[Latency]
+
+    def of(self, workspace: str | None = None, speaker: str | None = None) -> Latency | None:
+        wanted = (workspace, speaker, None)
+        return next((r for r in self.rows if (r.workspace, r.speaker, r.bucket) == wanted), None)
+
+    @property
+    def histogram(self) -> dict[str, int]:
+        """Batches by the time they took once the gate had opened."""
+        edges = list(_EDGES)
+        labels = [f"under {edges[0]}", *map(" to ".join, pairwise(edges)), f"over {edges[-1]}"]
+        batches = {row.bucket: row.batches for row in self.rows}
+        return {label: batches.get(bucket, 0) for bucket, label in enumerate(labels)}
+
+
+def measure_latency(audit: Audit) -> Latencies:
+    thresholds = audit.settings.thresholds
+    return Latencies(
+        audit.db.rows(
+            "pipeline/latency",
+            Latency,
+            flush=thresholds.flush_enabled or not thresholds.batch_tokens,
+            gate=thresholds.batch_tokens,
+            max_age=thresholds.batch_max_age_seconds,
+            edges=list(_EDGES.values()),
+        )
+    )

@@ -1,0 +1,94 @@
+"""Which values a text states, and whether another text backs them in some spelling."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+_YEAR = r"(?:19|20)\d\d(?![.,]?\d)"
+_DATE_OR_TIME = re.compile(
+    rf"(?<![\d.])(?:{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?|(?:19|20)\d\d\. ?\d\d?\. ?\d\d?(?!\d)"
+    rf"|\d\d?[./-]\d\d?[./-]{_YEAR}|{_YEAR}(?: ?[년年]|s\b| г)"
+    r"|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:[+-]\d{4})?|\d\d?\.\d\d ?[ap]\.?m\b)"
+    rf"|\b{_MONTH}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?{_YEAR}"
+    r"|\b(?:in|since|until|by|before|after|during|around|year|early|mid|late|spring|summer|autumn"
+    rf"|fall|winter|Q[1-4])[ -](?:of )?{_YEAR}",
+    re.IGNORECASE,
+)
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
+# Digits after a letter belong to a name or a hash, unless the letter is the v of a version.
+_STATED = re.compile(rf"(?<![A-Za-z0-9_])(?<![0-9][.,])v?({_NUMBER})(?![A-Za-z]*[0-9])")
+_SCALES: dict[str, int | Decimal] = {
+    **dict.fromkeys(("백", "百", "hundred"), 100),
+    **dict.fromkeys(("k", "thousand", "grand", "천", "千", "тыс"), 1000),
+    **dict.fromkeys(("만", "万"), 10**4),
+    **dict.fromkeys(("m", "million", "млн"), 10**6),
+    **dict.fromkeys(("억", "亿", "億"), 10**8),
+    **dict.fromkeys(("bn", "billion"), 10**9),
+    **dict.fromkeys(("%", "percent", "퍼센트"), Decimal("0.01")),
+}
+_SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
+_SCALED = re.compile(rf"(?<![0-9])({_NUMBER}) ?({_SCALE})(?![a-z])", re.IGNORECASE)
+# Numbers in words, or built from several parts, are not worked out.
+_WHOLE_IN_WORDS = re.compile(
+    r"(?<![0-9] )\b(?:hundred|thousand|million|dozen)|hundert|tausend|\bmille?\b|(?<![0-9] )тысяч"
+    r"|[일이삼사오육칠팔구십][백천]|[일삼사오육칠팔구십백천][만억]|[백천만] ?원"
+    r"|[一二三四五六七八九十两][百千万]"
+    r"|[0-9][백천만억万千] ?[0-9백천만]",
+    re.IGNORECASE,
+)
+_FRACTION_IN_WORDS = re.compile(
+    r"\b(?:half|quarters?|point (?:zero|one|two|three|four|five|six|seven|eight|nine))\b"
+    r"|절반|[간년월] 반",
+    re.IGNORECASE,
+)
+_LONGEST_NUMBER = 40
+
+
+def ungrounded_values(statement: str, source: str, names: Iterable[str]) -> list[str]:
+    """Dates, times, the given names and integers under 100 do not count."""
+    for name in sorted(names, key=len, reverse=True):
+        statement = re.sub(rf"(?<![\w.]){re.escape(name)}(?![0-9])", " ", statement, flags=re.I)
+    source = unicodedata.normalize("NFKC", source)
+    known = _values_in(source)
+    found = []
+    for number in _STATED.findall(_DATE_OR_TIME.sub(" ", statement)):
+        readings = set(_readings(number))
+        if number.isdigit() and len(number.lstrip("0")) <= 2:
+            continue
+        whole = "." not in number
+        if (_WHOLE_IN_WORDS if whole else _FRACTION_IN_WORDS).search(source):
+            continue
+        listed = "," in number and all(set(_readings(part)) & known for part in number.split(","))
+        if not (readings & known or listed):
+            found.append(number)
+    return found
+
+
+def _readings(number: str) -> Iterator[Decimal | str]:
+    """`1,250` is 1250, or 1.25 where the comma is the decimal mark."""
+    yield number
+    for thousands, point in ((",", "."), (".", ",")):
+        grouped = rf"\d{{1,3}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}|\d+"
+        if len(number) <= _LONGEST_NUMBER and re.fullmatch(
+            rf"(?:{grouped})(?:[{point}]\d+)?", number
+        ):
+            yield Decimal(number.replace(thousands, "").replace(point, "."))
+
+
+def _values_in(source: str) -> set[Decimal | str]:
+    numbers = re.findall(_NUMBER, source)
+    numbers += [f"0{fraction}" for fraction in re.findall(r"(?<![0-9])\.[0-9]+", source)]
+    spaced = re.findall(r"(?<![0-9])[0-9]+(?:[ _'’-][0-9]{3,4})+", source)
+    numbers += [re.sub(r"\D", "", number) for number in spaced]
+    for number in set(numbers):
+        if not re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", number):
+            numbers += number.split(",")
+        # Version 3.11.7 backs "3.11".
+        numbers += re.findall(r"^\d+\.\d+(?=\.\d)", number)
+    values = {reading for number in numbers for reading in _readings(number)}
+    for number, scale in _SCALED.findall(source):
+        factor = _SCALES.get(scale.lower(), 1)
+        values |= {r * factor for r in _readings(number) if isinstance(r, Decimal)}
+    return values | {value * 100 for value in values if isinstance(value, Decimal) and value < 1.5}

@@ -1,0 +1,37 @@
+import pytest
+
+
+def fill(sample, count):
+    sample.derive([sample.say("chat", "ada", "Much.")], "ada said much.")
+    for number in range(count - 2):
+        sample.note("ada", "ada", f"Fact {number}.", session_name="chat")
+
+
+def overdue(findings, sample, hours=3):
+    sample.wait(hours=hours)
+    sample.heartbeat()
+    return findings(sample, "dream-overdue")
+
+
+def test_due_and_not_run(sample, findings):
+    fill(sample, 50)
+    assert [finding["evidence"] for finding in overdue(findings, sample)] == [["ada"]]
+
+
+@pytest.mark.parametrize("case", ["49", "busy", "rested", "dreamt", "queued", "off", "threshold"])
+def test_near_misses(sample, findings, settings, case):
+    if case == "rested":
+        sample.dream("ada", "ada")
+    fill(sample, 49 if case == "49" else 60)
+    if case == "dreamt":
+        sample.dream("ada", "ada")
+    elif case == "queued":
+        drawer = {"observer": "ada", "observed": "ada"}
+        sample.enqueue(
+            sample.tables["messages"][0], [], task_type="dream", processed=False, payload=drawer
+        )
+    elif case == "off":
+        sample.once("workspaces", name="home")["configuration"] = {"dream": {"enabled": False}}
+    elif case == "threshold":
+        settings("[honcho]\ndream_documents = 100")
+    assert overdue(findings, sample, {"busy": 1, "dreamt": 20}.get(case, 3)) == []

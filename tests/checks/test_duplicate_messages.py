@@ -1,0 +1,32 @@
+from datetime import timedelta
+
+from honcho_audit.demo.builder import USER
+
+LONG = "Please move the meeting to the big room."
+
+
+def again(sample, message, seconds=0.003, **columns):
+    when = message["created_at"] + timedelta(seconds=seconds)
+    place = {"session": message["session_name"], "peer": message["peer_name"]} | columns
+    sample.say(text=message["content"], created_at=when, **place)
+
+
+def test_racing_writers_same_timestamp_and_resent_replies(sample, findings):
+    for message in (sample.say("chat", "ada", "ok"), sample.say("chat", "bot", "Done.")):
+        again(sample, message)
+    queued = sample.say("chat", "ada", LONG)
+    reply = sample.say("chat", "bot", LONG, metadata={"type": "assistant_response"})
+    again(sample, queued, 0)
+    again(sample, reply, 900, metadata={"type": "assistant_prose"})
+    assert [finding["count"] for finding in findings(sample, "duplicate-messages")] == [4]
+
+
+def test_near_misses(sample, findings):
+    sample.session("clone", {"ada": USER})
+    message = sample.say("chat", "ada", LONG)
+    again(sample, message, 6)
+    again(sample, message, 0, session="clone")
+    again(sample, message, 1, peer="bot")
+    again(sample, sample.say("chat", "ada", "yes"), 2)
+    again(sample, sample.say("chat", "bot", f"[Tool] {LONG}"), 1)
+    assert findings(sample, "duplicate-messages") == []

@@ -1,0 +1,59 @@
+import pytest
+
+from honcho_audit.cli import gating
+
+FACTS = {
+    'text = "rye"': None,
+    'text = "rye"\nworkspace = "home"\nreader = "bot:ada"\nmax_latency = "10s"': None,
+    'text = "walrus"\nabsent = true': None,
+    'text = "rye"\nreader = "bot"\nabsent = true': None,
+    'text = "walrus"': ("error", "is not found"),
+    'text = "Noted"': ("error", "observe_me false"),
+    'text = "rye"\nreader = "bot"': ("error", "is stranded"),
+    'text = "rye"\nmax_latency = 2': ("error", "took 5.0 s"),
+    'text = "rye"\nabsent = true': ("error", "should be gone"),
+    'text = "Noted"\nabsent = true': ("warning", "chat can still find it"),
+}
+
+
+def test_each_fact_alone_and_all_in_one_pass(sample, load, findings, settings):
+    database, one_by_one = load(sample), []
+    for fact, expected in FACTS.items():
+        settings(f"[[expect]]\n{fact}")
+        found = findings(database, "expected-fact")
+        assert [(f["severity"], expected[1] in f["message"]) for f in found] == (
+            [(expected[0], True)] if expected else []
+        ), fact
+        one_by_one += found
+    settings("".join(f"[[expect]]\n{fact}\n" for fact in FACTS))
+    assert findings(database, "expected-fact") == one_by_one
+
+
+def test_a_mistyped_workspace_does_not_pass_for_absent(audit, sample, settings):
+    settings('[[expect]]\ntext = "rye"\nworkspace = "hom"\nabsent = true')
+    result = audit(sample, "check")
+    assert result.code == 3 and "Did you mean home?" in result.text
+
+
+def test_a_named_fact_keeps_its_text_out_of_reports(audit, sample, settings):
+    settings('[[expect]]\nname = "old loaf"\ntext = "rye"\nabsent = true')
+    output = audit(sample, "check", "--format", "junit").out
+    assert "old loaf" in output and "rye" not in output
+
+
+@pytest.mark.parametrize(("arrives", "code"), [(True, 0), (False, 1)])
+def test_wait_looks_again_in_a_new_transaction(
+    audit, sample, load, settings, monkeypatch, arrives, code
+):
+    database, naps = load(sample), []
+
+    def nap(seconds):
+        naps.append(seconds)
+        if arrives:
+            database.sql("UPDATE documents SET content = 'ada saw a walrus.'")
+
+    monkeypatch.setattr(gating, "sleep", nap)
+    monkeypatch.setattr(gating, "monotonic", lambda: sum(naps))
+    settings('[[expect]]\ntext = "walrus"')
+    assert audit(database, "check", "--wait", "3s").code == code
+    assert len(naps) == (1 if arrives else 3)

@@ -1,0 +1,50 @@
+from honcho_audit.demo.builder import USER
+
+FAULTS = {
+    "recalled memory": [
+        "Hi\n\n<memory-context>\n[System note: The following is recalled memory context.]\nx",
+        "[Honcho Memory for ada]: likes rye",
+        "[claude/Honcho Memory Loaded]\nlikes rye",
+        '<honcho-memory peer="ada">\nlikes rye\n</honcho-memory>',
+        "Hello\n## User Memory Context\n\nlikes rye",
+        "## Honcho Continuity\nlikes rye",
+        "Relevant Honcho memory:\n- likes rye",
+        "[Honcho memory] ada likes rye",
+    ],
+    "skill text": ['[IMPORTANT: The user has invoked the "tidy" skill.]'],
+    "scheduled prompts": ["You are Hermes. Check the inbox."] * 3,
+    "control tokens": ["NO_REPLY", " HEARTBEAT_OK\n"],
+    "notices": ["System (untrusted): exec done", "<task-notification>\nok</task-notification>"],
+}
+
+
+def test_every_clients_markers(sample, findings):
+    for texts in FAULTS.values():
+        for text in texts:
+            sample.say("chat", "ada", text)
+    for session in ("one", "two"):
+        sample.session(session, {"ada": USER})
+        sample.say(session, "ada", "<prior_memory_file>\nNotes\n</prior_memory_file>")
+    counts = {finding["subject"]: finding["count"] for finding in findings(sample, "machine-text")}
+    assert counts == {kind: len(texts) for kind, texts in FAULTS.items()} | {"memory files": 2}
+
+
+def test_recalled_memory_in_a_summary(sample, findings):
+    sample.summary("chat", FAULTS["recalled memory"][0])
+    assert "1 summary" in findings(sample, "machine-text")[0]["message"]
+
+
+def test_near_misses(sample, findings):
+    for text in (
+        "Why is there a <memory-context> tag? Is it recalled memory context?",
+        "My prompt starts with [Honcho Memory for ada]: each time.",
+        "<system-reminder> is a tag that I keep seeing.",
+        "What does NO_REPLY mean?",
+        "NO_REPLY is what it answers.",
+        "## Honcho Memory is a heading I saw",
+        "You are a helpful assistant, so tidy this.",
+        "[Tool] Edited notes.md",
+        *["<prior_memory_file>\nOne import, in chunks\n</prior_memory_file>"] * 3,
+    ):
+        sample.say("chat", "ada", text)
+    assert findings(sample, "machine-text") == []

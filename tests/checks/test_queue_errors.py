@@ -1,0 +1,39 @@
+import pytest
+
+from honcho_audit.honcho.queueing import error_class
+
+
+def fail(sample, error, **columns):
+    sample.enqueue(sample.say("chat", "ada", "Hello."), ["ada"], error=error, **columns)
+
+
+def test_errors_are_grouped_by_inner_cause(sample, findings):
+    for address in ("0x7f2d", "0xab01"):
+        fail(sample, f"RetryError: RetryError[<Future at {address} raised RateLimitError>]")
+    fail(sample, "RateLimitError: slow down, said my private diary")
+    fail(sample, "ValueError: too long", task_type="summary")
+    found = findings(sample, "queue-errors")
+    assert [(f["subject"], f["severity"], f["count"]) for f in found] == [
+        ("representation: RateLimitError", "error", 3),
+        ("summary: ValueError", "warning", 1),
+    ]
+    assert "diary" not in found[0]["message"]
+
+
+def test_near_misses(sample, findings):
+    fail(sample, None)
+    fail(sample, None, processed=False, payload={"_retry_attempts": 2})
+    assert findings(sample, "queue-errors") == []
+
+
+@pytest.mark.parametrize(
+    ("error", "name"),
+    [
+        ("RepresentationSaveError: all failed: ValueError: too long", "ValueError"),
+        ("RepresentationSaveError: all failed", "RepresentationSaveError"),
+        ("openai.APIConnectionError: down", "APIConnectionError"),
+        ("My Secret Plan", "an unclassified error"),
+    ],
+)
+def test_error_class(error, name):
+    assert error_class(error) == name
