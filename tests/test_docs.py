@@ -44,7 +44,7 @@ def test_the_reference_of_checks_is_current():
 @pytest.mark.parametrize("check", all_checks())
 def test_each_check_has_a_fault_and_a_near_miss_among_its_tests(check):
     tests = (ROOT / "tests/checks" / f"test_{check.replace('-', '_')}.py").read_text()
-    assert tests.count("\ndef test_") >= 2
+    assert tests.count("def test_") >= 2
 
 
 def test_every_command_and_setting_is_in_the_manual():
