@@ -1,5 +1,6 @@
 -- Sessions, folded where their members, settings and speakers are the same.
-WITH talk AS (
+-- MATERIALIZED keeps stale statistics from making the planner repeat a step for every session.
+WITH talk AS MATERIALIZED (
   SELECT workspace, session, peer, count(*) AS messages, max(created_at) AS last_at,
          -- claude-honcho and Codex mark what the agent wrote.
          bool_or(metadata ->> 'type' = 'tool' OR starts_with(metadata ->> 'type', 'assistant_')
@@ -9,7 +10,7 @@ WITH talk AS (
     AND session = :session -- if :session
     AND false -- unless :talk
   GROUP BY 1, 2, 3
-), roster AS (
+), roster AS MATERIALIZED (
   SELECT m.workspace, m.session, sum(t.messages) AS messages, max(t.last_at) AS last_at,
          jsonb_agg(jsonb_build_object(
            'peer', m.peer, 'active', m.active, 'is_scope', m.is_scope,

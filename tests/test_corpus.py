@@ -139,3 +139,40 @@ def test_the_usual_repair_fixes_the_split_and_leaves_a_gap(audit):
     changed = [row for row in diff["drawers"] if row["change"] != "idle"]
     assert picked(changed, "change", "after") == [["grew", 534], ["grew", 1118], ["new", 12]]
     assert result.code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "peer", "unread"),
+    [("incident", "user-default-hermes", 1100), ("incident-fixed", "claude-code", 534)],
+)
+def test_a_hook_leaves_the_other_drawer_unread(on, name, peer, unread):
+    Path("recall.sh").write_text(f'curl "$URL/v3/workspaces/hermes/peers/{peer}/chat"\n')
+    findings = on(name, "clients", "recall.sh", "--json").json["findings"]
+    assert [(f["check"], f["count"]) for f in findings] == [("unread-drawer", unread)]
+
+
+@pytest.mark.parametrize("name", having("representation_api"))
+def test_hooks_agree_with_what_honcho_returned(audit, restored, name):
+    for recall in ANSWERS[name]["representation_api"]:
+        body = json.dumps({"target": recall["target"]})
+        Path("hook.sh").write_text(
+            f"curl $URL/v3/workspaces/hermes/peers/{recall['peer']}/chat -d '{body}'"
+        )
+        fact, user = (
+            audit(restored(name), "trace", text, "--client", "hook.sh", "--json").json
+            for text in ("0.85", "user-default-hermes reported")
+        )
+        assert (fact["verdict"] == "stored") == recall["recalls_0.85"]
+        assert (user["verdict"] == "stored") == recall["recalls_any_user_fact"]
+        assert ("hook.sh" in fact["headline"]) == (fact["verdict"] == "stranded")
+
+
+def test_the_founding_plan(on):
+    script = on("incident", "plan").out
+    comments = " ".join(script.replace("#", "").split())
+    assert "claude-code without a target drops user-default-hermes's 522 observations" in comments
+    assert re.findall("^call PUT .*", script, re.MULTILINE) == [
+        "call PUT /v3/workspaces/hermes/sessions/claude-code/peers/claude-code/config "
+        """'{"observe_others": true}'"""
+    ]
+    assert script.count('"observer_id": "claude-code"') == 1 + 522

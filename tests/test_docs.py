@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from honcho_audit.checks.client_files import CLIENT_CHECKS
 from honcho_audit.checks.runner import all_checks
 from honcho_audit.cli.main import COMMANDS
 from honcho_audit.honcho.thresholds import Thresholds
@@ -20,9 +21,10 @@ def reference_of_checks():
     parts = [
         "# Checks",
         "Causes come before their symptoms, here and in reports. `audit explain ID` prints the "
-        "same text.\nA heuristic check rests on patterns and thresholds, and can be wrong.",
+        "same text.\nA heuristic check rests on patterns and thresholds, and can be wrong.\n"
+        "The last four look at client files, and only `audit clients` runs them.",
     ]
-    for check in all_checks().values():
+    for check in (all_checks() | CLIENT_CHECKS).values():
         kind = f"{check.severity.capitalize()}{', heuristic' * check.heuristic}"
         details = {"Cost": check.cost, "Fix": check.fix, "Limits": check.limits}
         items = [f"- **{name}:** {text}" for name, text in details.items()]

@@ -6,13 +6,7 @@ WITH hit AS MATERIALIZED (
   WHERE {{match/loosely}}
     AND id = ANY (CAST(:among_observations AS text[])) -- if :among_observations
     AND deleted_at IS NULL -- if :live_only
-    AND ({{scope/holds_observation}}
-         -- if :follow_messages
-         -- What came of a message in scope counts, even if it was written outside the window.
-         OR (workspace, session, observed) IN (
-              SELECT workspace, session, peer FROM {{scope/messages}} m WHERE {{match/exactly}})
-         -- end
-        )
+    AND {{scope/holds_observation}}
 )
 SELECT count(*) FILTER (WHERE whole) AS total,
        count(*) FILTER (WHERE NOT whole) AS set_aside,

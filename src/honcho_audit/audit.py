@@ -17,7 +17,7 @@ from honcho_audit.report import Finding, by_workspace
 from honcho_audit.settings.model import Ignore, LiveSource, Settings
 from honcho_audit.text.quoting import Quoter
 from honcho_audit.text.times import stored_time
-from honcho_audit.text.words import counted, listed
+from honcho_audit.text.words import counted, iso, listed
 
 if TYPE_CHECKING:
     from honcho_audit.database.snapshot import Snapshot
@@ -113,6 +113,15 @@ class Audit:
         """Whether the scope is less than whole workspaces."""
         return any(self.db.values[name] is not None for name in UNSCOPED)
 
+    @property
+    def scope(self) -> str:
+        """The filters in force, as flags."""
+        settings = self.settings
+        given = {"-w": settings.workspace, "-s": settings.session, "-p": settings.peer}
+        given |= {"--since": iso(self.since)} if self.since else {}
+        given |= {"--until": iso(self.until)} if self.until else {}
+        return " ".join(f"{flag} {value}" for flag, value in given.items() if value)
+
     def age(self, moment: datetime) -> float:
         return (self.as_of - moment).total_seconds()
 
@@ -155,18 +164,42 @@ class Audit:
         """Drawers with live observations in scope."""
         return {row.drawer: row for row in self.db.rows("drawers", DrawerStats)}
 
+    @cached_property
+    def _sizes(self) -> dict[Drawer, int]:
+        rows = (
+            self.db.rows("drawers", DrawerStats, **UNSCOPED)
+            if self.narrowed
+            else self.drawers.values()
+        )
+        return {row.drawer: row.observations for row in rows}
+
     def size_of(self, drawer: Drawer) -> int:
-        return self.drawers[drawer].observations if drawer in self.drawers else 0
+        """All that a recall would get, whatever the scope."""
+        return self._sizes.get(drawer, 0)
 
     @cached_property
     def readers(self) -> dict[Drawer, list[Reader]]:
         """The drawers in scope that are read."""
         drawers: dict[Drawer, list[Reader]] = defaultdict(list)
-        for reader in self.settings.readers:
-            for drawer in self.drawers_read_by(reader):
-                if self.settings.workspace in (None, drawer.workspace):
-                    drawers[drawer].append(reader)
+        for reader in (*self.settings.readers, *self.client_readers):
+            found = [
+                d
+                for d in self.drawers_read_by(reader)
+                if self.settings.workspace in (None, d.workspace)
+            ]
+            for drawer in found:
+                drawers[drawer].append(reader)
+            if not found and not reader.workspace:
+                by = f" of {reader.client}" if reader.client else ""
+                self.warnings.append(f"Reader {reader}{by} does not apply: its peers are not here.")
         return dict(drawers)
+
+    @cached_property
+    def client_readers(self) -> list[Reader]:
+        clients = self.settings.clients
+        needs_users = any(None in read for client in clients for read in client.reads)
+        rooms = self.load_rooms(talk=False, **UNSCOPED) if needs_users else []
+        return list(dict.fromkeys(reader for client in clients for reader in client.readers(rooms)))
 
     def drawers_read_by(self, reader: Reader) -> list[Drawer]:
         peers = (reader.observer, reader.observed)
@@ -177,6 +210,8 @@ class Audit:
             self.require("workspace", reader.workspace)
             self.require("peer", peer, reader.workspace)
         homes = [set(self.workspaces_with("peer", peer, reader.workspace)) for peer in peers]
+        if not reader.client and not homes[0] & homes[1]:
+            raise EmptyScopeError(f"No workspace has both {listed(peers)}.", "Correct the reader.")
         return [reader.drawer_in(name) for name in sorted(homes[0] & homes[1] or homes[0])]
 
     @cached_property
@@ -187,6 +222,8 @@ class Audit:
         self.require("peer", peer if settings.reference else None, home or None)
         for agent in settings.agents:
             self.require("peer", agent)
+            if not self.workspaces_with("peer", agent, settings.workspace):
+                self.warnings.append(f"Agent {agent} is not in workspace {settings.workspace}.")
         # The reference and the signs of a role may lie outside the scope.
         workspace = None if home or settings.agents else settings.workspace
         wider: list[Room] = []

@@ -1,6 +1,6 @@
 """The failures that a user can act on. Each names its cause and a remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -39,3 +39,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return "There are none."
     more = ", ..." if len(by_lower) > 8 else "."
     return f"Known: {', '.join(list(by_lower.values())[:8])}{more}"
+
+
+def one_of(value: str, choices: Collection[str], option: str) -> str:
+    if value not in choices:
+        raise UsageError(f"{option} does not take {value!r}.", suggest(value, choices))
+    return value

@@ -177,8 +177,14 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     fail_on: str = "error"
     charts: Charts | None = None
+    script: str | None = None
+    """A shell script, which stands in for the screen."""
     about_text: bool = False
     """Stored text is what the user asked to see, so an HTML report keeps it."""
+
+    @property
+    def body(self) -> list[Block]:
+        return [Code(self.script.rstrip())] if self.script else self.blocks
 
     @property
     def exit_code(self) -> int:

@@ -31,3 +31,9 @@ def test_near_misses(sample, findings):
     talk(sample, "second user", {"bob": USER, "bot": AGENT})
     talk(sample, "two users", {"ada": UNSET, "bob": UNSET})
     assert severities(findings, sample) == {}
+
+
+def test_a_group_session_does_not_make_an_agent_a_user(sample, findings):
+    talk(sample, "group", {"ada": USER, "bot": AGENT, "coder": UNSET})
+    talk(sample, "code", {"ada": UNSET, "coder": UNSET})
+    assert severities(findings, sample) == {"coder": "warning"}

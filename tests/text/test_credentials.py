@@ -62,3 +62,20 @@ def test_every_shape_has_an_example():
 @pytest.mark.parametrize("text", LOOK_ALIKES)
 def test_look_alikes_are_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("PGPASSWORD={}", "allinlowercase"),
+        ("password={}", "short1"),
+        ("password={}", "$tartsWith4D0llar"),
+        ("password={}", "8675309123"),
+        ("passwd: {}", "Ab1,xyzPQ9921"),
+        ('password: "{}"', "three plain words"),
+        ("DB_PASS={}", "Zx81kkPq02mm"),
+        ("postgres://u:{}@db/x", "ab/cd9Xk2"),
+    ],
+)
+def test_any_assigned_password_is_masked(template, value):
+    assert mask(template.format(value)) == template.format("[masked]")

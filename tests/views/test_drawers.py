@@ -30,3 +30,18 @@ def test_one_drawer_is_listed(audit, sample):
     sample.note("ada", "ada", "Only in her own.")
     listed = audit(sample, "drawers", "bot:ada", "--json").json["observations"]
     assert [row["content"] for row in listed] == ["ada likes rye bread."]
+
+
+def test_what_a_recall_gets_ignores_the_scope(audit, sample):
+    sample.session("code", {"ada": USER, "coder": USER})
+    for peer in ("ada", "coder"):
+        sample.derive([sample.say("code", peer, "Hello.")], f"{peer} said hello.")
+    screen = audit(sample, "drawers", "-p", "coder").text
+    assert "gets 2 or 1 observations" in screen and "-p coder" in screen
+
+
+def test_a_reader_from_another_workspace_is_not_dropped_in_silence(audit, sample):
+    sample.workspace = "work"
+    sample.session("desk", {"kim": USER})
+    assert "does not apply" in audit(sample, "drawers", "-w", "home", "--reader", "kim").text
+    assert audit(sample, "drawers", "--reader", "ada:kim").code == 3

@@ -180,3 +180,13 @@ def test_an_id_walks_a_deduction_back_to_its_messages(sample, trace):
 def test_an_unknown_id_is_not_a_verdict(audit, sample):
     result = audit(sample, "trace", "--id", "nothing")
     assert (result.code, result.out) == (3, "")
+
+
+def test_the_scope_picks_the_messages_and_the_verdict_rests_on_all_drawers(audit, sample, trace):
+    sample.session("later", {"ada": USER, "bot": AGENT})
+    sample.say("later", "bot", "Rye is nice.")
+    for scope in (["-p", "bot"], ["-s", "later"]):
+        document = trace("rye", "--reader", "ada", *scope)
+        assert (document["verdict"], fates(document)) == ("stored", ["not_observed"])
+    screen = audit(sample, "trace", "bread", "-s", "later").text
+    assert "in this scope" in screen and "never reached" not in screen

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from typing import Any
 
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check, Skipped
@@ -9,7 +8,7 @@ from honcho_audit.report import Finding, Severity
 from honcho_audit.settings.model import Expectation
 from honcho_audit.text.matching import Needle
 from honcho_audit.text.words import command, counted, duration, listed
-from honcho_audit.tracing.search import Search
+from honcho_audit.tracing.search import Search, candidate_rows
 from honcho_audit.tracing.trace import Trace, known_readers, trace_text
 
 CHECK = Check(
@@ -24,7 +23,6 @@ CHECK = Check(
     limits="Matching is literal, so choose a text that survives rewording, such as a number. An "
     "absent fact that only raw messages still have is a warning.",
 )
-MOST_CANDIDATES = 5000
 _ROWS = 20
 _PENDING = (
     "Set DERIVER_FLUSH_ENABLED=true on a staging server and use --wait; otherwise a short message "
@@ -41,9 +39,9 @@ def find(audit: Audit) -> Iterator[Finding]:
         audit.warnings.append(f"Not checked: {counted(outside, 'expected fact')} outside {scope}.")
     if not wanted:
         raise Skipped(f"no expected fact is in workspace {scope}")
-    candidates = _candidates(audit, wanted)
+    candidates = candidate_rows(audit, [Needle.of([fact.text]) for fact in wanted])
     for fact in wanted:
-        options = {"workspace": fact.workspace or scope, "follow_messages": audit.narrowed}
+        options = {"workspace": fact.workspace or scope}
         search = Search(audit, Needle.of([fact.text]), _ROWS, candidates | options)
         try:
             readers = _readers(audit, fact)
@@ -75,17 +73,6 @@ def _trace_command(fact: Expectation, reader: list[str], trace: Trace) -> str:
         return command(*words, workspace=fact.workspace)
     workspace = [f"--workspace={fact.workspace}"] if fact.workspace else []
     return command("trace", *reader, *workspace, *["--"] * fact.text.startswith("-"), fact.text)
-
-
-def _candidates(audit: Audit, facts: list[Expectation]) -> dict[str, Any]:
-    """Row ids that spare each fact a scan of its own, unless there are too many."""
-    if len(facts) == 1:
-        return {}
-    needle = Needle.of([fact.text for fact in facts])
-    found: dict[str, Any] = audit.db.one(
-        "checks/fact_candidates", dict, **needle.sql_values, most=MOST_CANDIDATES
-    )
-    return {name: ids for name, ids in found.items() if len(ids) < MOST_CANDIDATES}
 
 
 def _readers(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:

@@ -9,6 +9,7 @@ from types import ModuleType
 from honcho_audit import checks
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check, Skipped
+from honcho_audit.checks.client_files import CLIENT_CHECKS
 from honcho_audit.errors import (
     AuditError,
     ConnectionLostError,
@@ -36,10 +37,11 @@ def all_checks() -> dict[str, Check]:
     return {check.id: check for check in sorted(described, key=lambda check: check.rank)}
 
 
-def check_named(check_id: str, place: str) -> Check:
-    if check_id not in all_checks():
-        raise UsageError(f"{place}: there is no check {check_id}.", suggest(check_id, all_checks()))
-    return all_checks()[check_id]
+def check_named(check_id: str, place: str, *, with_clients: bool = False) -> Check:
+    known = all_checks() | (CLIENT_CHECKS if with_clients else {})
+    if check_id not in known:
+        raise UsageError(f"{place}: there is no check {check_id}.", suggest(check_id, known))
+    return known[check_id]
 
 
 def selected_checks(settings: Settings) -> list[str]:
@@ -53,7 +55,7 @@ def selected_checks(settings: Settings) -> list[str]:
 
 def _check_ignores(settings: Settings) -> None:
     for ignore in settings.ignores:
-        check_named(ignore.check, "[[ignore]] in the settings file")
+        check_named(ignore.check, "[[ignore]] in the settings file", with_clients=True)
 
 
 def run_checks(audit: Audit, ids: Iterable[str]) -> tuple[list[Finding], list[CheckResult]]:

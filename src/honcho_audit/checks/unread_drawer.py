@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from honcho_audit.audit import UNSCOPED, Audit, DrawerStats
+from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check, Skipped
 from honcho_audit.honcho.drawer import Drawer, InDrawer
 from honcho_audit.report import Finding, Severity, by_workspace
@@ -54,9 +54,8 @@ def find(audit: Audit) -> Iterator[Finding]:
         raise Skipped("recall was not checked: no reader is known here; name one with --reader")
     for workspace, rows in by_workspace(unread_peers(audit)).items():
         total = sum(row.unread for row in rows)
-        read = [
-            _as_read(audit, drawer) for drawer in audit.readers if drawer.workspace == workspace
-        ]
+        read = [drawer for drawer in audit.readers if drawer.workspace == workspace]
+        clients = sorted({r.client for drawer in read for r in audit.readers[drawer] if r.client})
         about = (
             rows[0].observed
             if len(rows) == 1
@@ -66,7 +65,7 @@ def find(audit: Audit) -> Iterator[Finding]:
             workspace,
             listed(row.observed for row in rows),
             f"No reader's drawer holds {counted(total, 'observation')} about {about}. "
-            f"Only {listed(read)} {'is' if len(read) == 1 else 'are'} read.",
+            f"Read{f' by {listed(clients)}' * bool(clients)}: only {listed(map(str, read), 2)}.",
             total,
             key="",
             evidence=[example for row in rows for example in row.examples],
@@ -77,22 +76,14 @@ def find(audit: Audit) -> Iterator[Finding]:
     yield from _empty_readers(audit)
 
 
-def _as_read(audit: Audit, drawer: Drawer) -> str:
-    clients = sorted({reader.client for reader in audit.readers[drawer] if reader.client})
-    return f"{drawer} (by {listed(clients)})" if clients else str(drawer)
-
-
 def _empty_readers(audit: Audit) -> Iterator[Finding]:
-    filled = set(audit.drawers)
-    if audit.narrowed:
-        filled = {row.drawer for row in audit.db.rows("drawers", DrawerStats, **UNSCOPED)}
     # Readers named one by one are taken as one client's.
     by_client: dict[str | None, list[Drawer]] = defaultdict(list)
     for drawer, readers in audit.readers.items():
         for client in {reader.client for reader in readers}:
             by_client[client].append(drawer)
     for client, drawers in by_client.items():
-        if filled.isdisjoint(drawers):
+        if not any(map(audit.size_of, drawers)):
             name = client or "the reader"
             yield CHECK.finding(
                 drawers[0].workspace,

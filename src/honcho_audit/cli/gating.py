@@ -145,7 +145,7 @@ def explain(run: "Run", check_id: Annotated[str, Argument(metavar="ID")]) -> int
     from honcho_audit.checks.runner import check_named
     from honcho_audit.views.explain import explain_report
 
-    return run.finish(explain_report(check_named(check_id, "explain")))
+    return run.finish(explain_report(check_named(check_id, "explain", with_clients=True)))
 
 
 @command(

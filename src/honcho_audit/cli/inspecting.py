@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from honcho_audit.cli.command import command
 from honcho_audit.cli.options import Full, Regex, Substring
-from honcho_audit.errors import UsageError
+from honcho_audit.errors import UsageError, one_of
 
 if TYPE_CHECKING:
     from honcho_audit.cli.run import Run
@@ -15,7 +15,7 @@ FIND = "Find where memory went"
 READ = "Read what is stored"
 START = "Get started"
 Terms = Annotated[
-    list[str] | None, Argument(metavar="TEXT...", help="Any of these.", show_default=False)
+    list[str] | None, Argument(metavar="TEXT", help="Any of these.", show_default=False)
 ]
 
 
@@ -92,7 +92,6 @@ def grep(
     full: Full = False,
 ) -> int:
     """Search the original messages."""
-    from honcho_audit.settings.merge import one_of
     from honcho_audit.text.matching import Needle
     from honcho_audit.views.common import NOUNS
     from honcho_audit.views.grep import grep_report

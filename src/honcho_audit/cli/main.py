@@ -9,12 +9,13 @@ from typing import Annotated, NoReturn
 import typer
 
 from honcho_audit import __version__
-from honcho_audit.cli import gating, inspecting
+from honcho_audit.cli import gating, inspecting, reading
 from honcho_audit.errors import AuditError
 
 COMMANDS = (
     *(inspecting.drawers, inspecting.trace, inspecting.config),
     *(gating.check, gating.pipeline, gating.diff, gating.explain),
+    *(reading.clients, reading.recall, reading.plan),
     *(inspecting.grep, inspecting.messages, inspecting.demo, gating.init),
 )
 INTERRUPTED = 130
@@ -76,11 +77,11 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail(cause: str, remedy: str, code: int) -> int:
-    from honcho_audit.render.safety import visible
-    from honcho_audit.text.credentials import mask_strictly
+    from honcho_audit.text.credentials import mask, mask_strictly
+    from honcho_audit.text.safety import visible
 
-    for line in filter(None, (f"error: {cause}", remedy)):
-        print(visible(mask_strictly(line)), file=sys.stderr)
+    for line in filter(None, (f"error: {mask_strictly(cause)}", mask(remedy))):
+        print(visible(line), file=sys.stderr)
     return code
 
 

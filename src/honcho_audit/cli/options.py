@@ -79,6 +79,15 @@ def readers(
             help="[WORKSPACE/]OBSERVER[:OBSERVED], as a client reads it. Repeatable.",
         ),
     ] = None,
+    clients: Annotated[
+        list[Path] | None,
+        option(
+            "Scope",
+            "--client",
+            metavar="PATH",
+            help="Take readers from a client's file or hook. Repeatable.",
+        ),
+    ] = None,
 ) -> None: ...
 
 

@@ -9,12 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError
+from honcho_audit.errors import UsageError, one_of
 from honcho_audit.files import append_file, write_file
-from honcho_audit.render.safety import masked, visible, without_text
+from honcho_audit.render.redaction import masked, without_text
 from honcho_audit.report import Report
-from honcho_audit.settings.merge import one_of
 from honcho_audit.settings.model import Settings
+from honcho_audit.text.safety import visible
 
 RENDERERS = {
     "table": "terminal",
@@ -75,7 +75,7 @@ def write_report(report: Report, targets: list[Destination], settings: Settings)
         if target.format == "github" and (summary := os.getenv("GITHUB_STEP_SUMMARY")):
             markdown = _render(_fit_for(target, report, settings), Destination("markdown"))
             append_file(Path(summary), markdown)
-    if Destination("table") not in targets:
+    if Destination("table") not in targets or report.script:
         for line in _asides(report, targets):
             print(visible(line), file=sys.stderr)
 

@@ -1,20 +1,23 @@
 """One run of a command: open the source, build the report, write it, choose the exit code."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from honcho_audit.audit import Audit
 from honcho_audit.cli.output import Destination, destinations, write_report
 from honcho_audit.errors import AuditError, ConnectionLostError
-from honcho_audit.render.safety import visible
-from honcho_audit.report import Report
+from honcho_audit.honcho.client import Client
+from honcho_audit.report import CheckResult, Report
 from honcho_audit.settings.merge import merge_settings
 from honcho_audit.settings.model import Settings
 from honcho_audit.text.credentials import mask
+from honcho_audit.text.safety import visible
 
 if TYPE_CHECKING:
     from honcho_audit.sources import Database
@@ -25,10 +28,29 @@ View = Callable[[Audit], Report]
 @dataclass
 class Run:
     flags: dict[str, Any]
+    client_problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @cached_property
     def settings(self) -> Settings:
-        return merge_settings(self.flags)
+        settings = merge_settings(self.flags)
+        if not settings.client_paths:
+            return settings
+        return replace(settings, clients=self.read_clients(settings.client_paths, named=True))
+
+    def read_clients(self, paths: Sequence[Path], *, named: bool) -> tuple[Client, ...]:
+        from honcho_audit.clients.loading import load_clients
+
+        loaded = load_clients(paths)
+        self.client_problems += loaded.problems
+        if named:
+            self.warnings += [f"{path} names no Honcho client." for path in loaded.without_client]
+        self.warnings += [
+            f"{client.name}: a peer or target is not plain in its text. Name it with --reader."
+            for client in loaded.clients
+            if client.partly_read
+        ]
+        return tuple(loaded.clients)
 
     @cached_property
     def destinations(self) -> list[Destination]:
@@ -66,7 +88,14 @@ class Run:
             report = view(audit)
             if not report.about_text and any(d.format == "html" for d in self.destinations):
                 _add_charts(audit, report)
-        report.as_of, report.source = audit.as_of, audit.source
+        return self.stamped(report, audit)
+
+    @staticmethod
+    def stamped(report: Report, audit: Audit) -> Report:
+        report.as_of, report.source = (
+            audit.as_of,
+            " · ".join(filter(None, [audit.source, audit.scope])),
+        )
         report.warnings += audit.warnings
         return report
 
@@ -76,9 +105,12 @@ class Run:
         return self.finish(report)
 
     def finish(self, report: Report) -> int:
+        report.fail_on = self.settings.fail_on
+        report.as_of = report.as_of or datetime.now(UTC)
+        report.warnings = [*self.warnings, *report.warnings]
+        report.checks += [CheckResult("client-file", "errored", p) for p in self.client_problems]
         if report.errored:
             report.headline, report.tone = f"INCOMPLETE. So far: {report.headline}", "bad"
-        report.fail_on = self.settings.fail_on
         write_report(report, self.destinations, self.settings)
         return report.exit_code
 

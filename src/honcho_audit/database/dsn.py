@@ -74,7 +74,7 @@ def parse_dsn(dsn: str, origin: str) -> Target:
         raise UsageError(
             f"The connection string from {origin} is not a Postgres URL or keyword list.",
             "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ in the password "
-            "as %40. For a dump file, use --dump.",
+            "as %40, and only parameters that libpq knows. For a dump file, use --dump.",
         ) from None
     return Target(keywords)
 

@@ -41,6 +41,8 @@ def open_dump(path: Path) -> Iterator[IO[bytes]]:
         elif head.startswith(b"\x1f\x8b"):
             with _unzipped(file) as script:
                 yield script
+        elif head.startswith((b"\x28\xb5\x2f\xfd", b"\x04\x22\x4d\x18")):
+            raise AuditError(f"{path} is compressed with zstd or lz4.", "Unpack it first.")
         elif head.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise AuditError(
                 f"{path} is UTF-16, as PowerShell's > writes it.", "Dump it again with pg_dump -f."

@@ -76,7 +76,11 @@ def compare(
                 if member.setting(name).value != standard.by_role[role.kind][name]
             ]
         if not any(name == workspace for name, _ in comparison.compared):
-            comparison.not_compared[workspace] = "no other peer's role is known; use --agent"
+            comparison.not_compared[workspace] = (
+                "no named agent shares a session there"
+                if agents
+                else "no other peer's role is known; use --agent"
+            )
     return comparison
 
 

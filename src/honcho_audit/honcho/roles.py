@@ -44,12 +44,15 @@ def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> 
     signs: dict[str, set[Literal["agent", "user"]]] = defaultdict(set)
     members = [member for room in rooms for member in room.participants]
     known_agents = {reference, *agents}
+    in_groups: set[str] = set()
     for room in rooms:
-        names = {member.peer for member in room.participants}
-        if names & known_agents:
-            for member in room.participants:
-                if member.peer not in known_agents and not has_agent_fingerprint(member):
-                    signs[member.peer].add("user")
+        if any(member.peer in known_agents for member in room.participants):
+            others = {
+                m.peer for m in room.participants if not has_agent_fingerprint(m)
+            } - known_agents
+            in_groups |= others
+            if len(others) == 1:
+                signs[others.pop()].add("user")
     if not agents:
         users = set(signs)
         for room in rooms:
@@ -63,6 +66,8 @@ def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> 
                 signs[member.peer].add("agent")
             elif _CLIENT_USER.fullmatch(member.peer):
                 signs[member.peer].add("user")
+    # Another agent can sit in a group too, so that counts only where nothing else is known.
+    signs |= {peer: {"user"} for peer in in_groups - set(signs)}
     roles = {
         peer: Role(next(iter(kinds)) if len(kinds) == 1 else "undecided", "inferred")
         for peer, kinds in signs.items()

@@ -6,8 +6,8 @@ import re
 from datetime import datetime
 
 from honcho_audit.render.json_document import finding_record
-from honcho_audit.render.safety import visible
 from honcho_audit.report import Report
+from honcho_audit.text.safety import visible
 from honcho_audit.text.words import iso
 
 FINDING_COLUMNS = (

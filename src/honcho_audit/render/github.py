@@ -1,8 +1,8 @@
 """GitHub Actions annotations. The step summary is the Markdown report."""
 
 from honcho_audit.render.phrases import finding_lines, outcome
-from honcho_audit.render.safety import visible
 from honcho_audit.report import Report, Severity
+from honcho_audit.text.safety import visible
 
 _DATA = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})

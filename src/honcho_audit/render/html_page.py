@@ -9,8 +9,8 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
 from honcho_audit.render.phrases import cell_text, finding_title, outcome, provenance
-from honcho_audit.render.safety import visible
 from honcho_audit.report import Report
+from honcho_audit.text.safety import visible
 from honcho_audit.text.words import minute
 
 _WIDTH, _HEIGHT = 640, 200

@@ -1,10 +1,9 @@
 """The JSON document. Its keys are a contract, so they are spelled out here."""
 
-import json
 from datetime import date, datetime
 
-from honcho_audit.render.safety import UNSAFE
 from honcho_audit.report import FORMAT_VERSION, Finding, Record, Report
+from honcho_audit.text.safety import safe_json
 from honcho_audit.text.words import iso
 
 
@@ -39,12 +38,8 @@ def render(report: Report) -> str:
         "findings": report.findings,
         "checks": [{"id": c.id, "outcome": c.outcome, "reason": c.reason} for c in report.checks],
     }
-    return to_json(document, indent=2) + "\n"
-
-
-def to_json(value: object, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=indent, default=_plain)
-    return UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+    script = {"script": report.script} if report.script else {}
+    return safe_json(document | script, indent=2, default=_plain) + "\n"
 
 
 def _plain(value: date | Finding) -> object:

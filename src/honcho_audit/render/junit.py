@@ -3,8 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from honcho_audit.render.phrases import finding_lines
-from honcho_audit.render.safety import visible
 from honcho_audit.report import Report
+from honcho_audit.text.safety import visible
 
 
 def render(report: Report) -> str:

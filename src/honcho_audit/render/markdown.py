@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tabulate import tabulate
 
 from honcho_audit.render.phrases import cell_text, finding_title, outcome, provenance
-from honcho_audit.render.safety import visible
 from honcho_audit.report import (
     Block,
     Code,
@@ -19,6 +18,7 @@ from honcho_audit.report import (
     Report,
     Table,
 )
+from honcho_audit.text.safety import visible
 
 # An underscore between two letters is never emphasis, so names such as observe_me stay readable.
 _SYNTAX = re.compile(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]|(?<=^\d)[.)]|(?<=\w):(?=//)")
@@ -43,7 +43,7 @@ def render(report: Report) -> str:
     parts = [f"## {escape(report.headline)}", escape(provenance(report))]
     parts += [f"**Warning:** {escape(warning)}" for warning in report.warnings]
     parts += [f"**Failed:** {code(c.id)} {escape(c.reason or '')}" for c in report.errored]
-    for block in report.blocks:
+    for block in report.body:
         parts += _block(block, report)
     return "\n\n".join(filter(None, [*parts, outcome(report)])) + "\n"
 

@@ -1,14 +1,14 @@
 """Small pieces of text that several formats write alike."""
 
-from honcho_audit.render.safety import visible
 from honcho_audit.report import Bar, Cell, Finding, Report
+from honcho_audit.text.safety import visible
 from honcho_audit.text.words import counted, minute, severity_counts
 
 BAR_WIDTH = 10
 
 
 def provenance(report: Report) -> str:
-    as_of = f"as of {minute(report.as_of)} UTC" if report.as_of else ""
+    as_of = f"as of {minute(report.as_of)} UTC" if report.as_of and report.source else ""
     return " · ".join(filter(None, [report.source, as_of]))
 
 

@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.text import Text
 
 from honcho_audit.render.phrases import cell_text, finding_title, outcome, provenance
-from honcho_audit.render.safety import visible
 from honcho_audit.report import (
     Block,
     Code,
@@ -22,6 +21,7 @@ from honcho_audit.report import (
     Report,
     Table,
 )
+from honcho_audit.text.safety import visible
 
 STYLES = {"plain": "", "good": "green", "warn": "yellow", "bad": "red", "quiet": "dim"}
 _GUTTER = 8
@@ -29,6 +29,8 @@ _NARROWEST = 40
 
 
 def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
+    if report.script:
+        return report.script
     screen = Screen(max(width, _NARROWEST), colour)
     lines = list(screen.wrap(report.headline, style=f"bold {STYLES[report.tone]}"))
     lines += screen.wrap(provenance(report), style="dim")
@@ -78,10 +80,14 @@ class Screen:
         self.console.print(Text("\n").join(lines), soft_wrap=True)
         return self.output.getvalue()
 
-    def wrap(self, text: str | Text, indent: int = 0, style: str = "") -> Iterator[Text]:
+    def wrap(
+        self, text: str | Text, indent: int = 0, style: str = "", *, stored: bool = False
+    ) -> Iterator[Text]:
         body = text if isinstance(text, Text) else Text(visible(text), style)
         if body.plain:
-            for line in body.wrap(self.console, self.width - indent, overflow="fold"):
+            # A name that is wider than the screen stays whole, so that it can be copied.
+            longest = 0 if stored else max(map(cell_len, body.plain.split()), default=0)
+            for line in body.wrap(self.console, max(self.width - indent, longest), overflow="fold"):
                 yield Text.assemble(" " * indent, line)
 
     def labelled(
@@ -132,7 +138,7 @@ class Screen:
         yield from lines
         yield Text.assemble(last, " " * (self.width - last.cell_len - row_id.cell_len), row_id)
         if event.quote:
-            yield from self.wrap(self.quote(event.quote), 4)
+            yield from self.wrap(self.quote(event.quote), 4, stored=True)
         for note in event.notes:
             yield from self.wrap(note, 4, style if event.tone in ("warn", "bad") else "dim")
 
@@ -144,7 +150,7 @@ class Screen:
             )
             yield from self.wrap(finding.message, _GUTTER)
             for quote in () if brief else finding.quotes:
-                yield from self.wrap(f"“{quote}”", _GUTTER, "italic")
+                yield from self.wrap(f"“{quote}”", _GUTTER, "italic", stored=True)
         if not brief:
             first = group[0]
             evidence = dict.fromkeys(row for finding in group for row in finding.evidence)

@@ -5,13 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from honcho_audit.errors import UsageError
+from honcho_audit.errors import UsageError, one_of
+from honcho_audit.honcho.client import LEVELS
 from honcho_audit.honcho.drawer import Reader
-from honcho_audit.settings.model import Expectation, Ignore
+from honcho_audit.settings.model import Expectation, Ignore, Question
 from honcho_audit.text.matching import Needle
 from honcho_audit.text.times import parse_day, parse_duration
 
 Entry = TypeVar("Entry")
+
+MOST_REPEATS = 100
+LONGEST_QUESTION = 10_000
 
 
 def read_entries(
@@ -60,3 +64,33 @@ def expectation_from(table: dict[str, Any]) -> Expectation:
             raise UsageError("An absent fact has no latency.", "Remove max_latency.")
         parsed["max_latency"] = parse_duration(table["max_latency"], "max_latency")
     return Expectation(**table | parsed)
+
+
+def question_options(table: dict[str, Any]) -> dict[str, Any]:
+    """The keys that flags can set for a whole suite."""
+    options: dict[str, Any] = {}
+    if "levels" in table:
+        names = [name.strip() for names in table["levels"] for name in names.split(",")]
+        options["levels"] = tuple(dict.fromkeys(one_of(name, LEVELS, "level") for name in names))
+    if "deadline" in table:
+        options["deadline"] = parse_duration(table["deadline"], "deadline")
+    if "repeat" in table:
+        options["repeat"] = table["repeat"]
+        if not 1 <= table["repeat"] <= MOST_REPEATS:
+            raise UsageError(f"repeat must be from 1 to {MOST_REPEATS}.", "Each one costs tokens.")
+    return options
+
+
+def question_from(table: dict[str, Any]) -> Question:
+    _require(table, "ask", "expect")
+    if len(table["ask"]) > LONGEST_QUESTION:
+        raise UsageError(f"Honcho takes up to {LONGEST_QUESTION:,} characters.", "Ask in fewer.")
+    reader, reject = _reader_in(table), table.get("reject")
+    return Question(
+        table["ask"],
+        Needle.of(table["expect"]).terms,
+        Needle.of(reject).terms if reject else (),
+        reader.workspace if reader else table.get("workspace"),
+        reader,
+        **question_options(table),
+    )

@@ -8,9 +8,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError, suggest
+from honcho_audit.errors import UsageError, one_of
 from honcho_audit.honcho.drawer import Reader
-from honcho_audit.settings.entries import expectation_from, ignore_from, read_entries
+from honcho_audit.settings.entries import expectation_from, ignore_from, question_from, read_entries
 from honcho_audit.settings.model import (
     DEFAULT_TIMEOUT,
     DemoSource,
@@ -53,8 +53,8 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
     def length(name: str) -> timedelta | None:
         return parse_duration(values[name], _flag(name)) if name in values else None
 
-    if values.get("limit", 0) < 0:
-        raise UsageError("--limit cannot be negative.", "Use 0 to list everything.")
+    if not 0 <= values.get("limit", 0) < 10**9:
+        raise UsageError("--limit is out of range.", "Use 0 to list everything.")
     timeout = length("timeout")
     return Settings(
         source=_named_source(flags, flag_servers, "--dsn")
@@ -72,6 +72,10 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         until=moment("until"),
         as_of=moment("as_of"),
         readers=tuple(map(Reader.parse, values.get("readers", ()))),
+        client_paths=tuple(values.get("clients", ())),
+        servers=(*flag_servers, *file_servers),
+        questions=read_entries(file, "question", path, question_from),
+        url=file.get("url"),
         reference=values.get("reference"),
         agents=tuple(values.get("agents", ())),
         thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),
@@ -88,12 +92,6 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         reveal="reveal" in flags,
         fail_on=one_of(values.get("fail_on", "error"), FAIL_LEVELS, "--fail-on"),
     )
-
-
-def one_of(value: str, choices: Collection[str], option: str) -> str:
-    if value not in choices:
-        raise UsageError(f"{option} does not take {value!r}.", suggest(value, choices))
-    return value
 
 
 def source_named(text: str, origin: str) -> Source:

@@ -6,9 +6,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
+from honcho_audit.honcho.client import Client
 from honcho_audit.honcho.drawer import Reader
 from honcho_audit.honcho.thresholds import Thresholds
 from honcho_audit.report import Finding
+from honcho_audit.settings.server import ServerFile
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
 
@@ -65,6 +67,18 @@ class Expectation:
 
 
 @dataclass(frozen=True)
+class Question:
+    ask: str
+    expect: tuple[str, ...]
+    reject: tuple[str, ...] = ()
+    workspace: str | None = None
+    reader: Reader | None = None
+    levels: tuple[str, ...] = ()
+    repeat: int = 1
+    deadline: timedelta | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
     source: Source | None = None
     schema: str | None = None
@@ -80,9 +94,12 @@ class Settings:
     as_of: datetime | timedelta | Literal["latest"] | None = None
 
     readers: tuple[Reader, ...] = ()
+    client_paths: tuple[Path, ...] = ()
+    clients: tuple[Client, ...] = ()
     reference: str | None = None
     agents: tuple[str, ...] = ()
     thresholds: Thresholds = field(default_factory=Thresholds)
+    servers: tuple[ServerFile, ...] = ()
 
     only: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
@@ -91,6 +108,8 @@ class Settings:
     ignores: tuple[Ignore, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     baseline: Path | None = None
+    questions: tuple[Question, ...] = ()
+    url: str | None = field(default=None, repr=False)
 
     format: str | None = None
     include_text: bool = False

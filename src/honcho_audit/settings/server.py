@@ -6,9 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from honcho_audit.errors import UsageError
+from honcho_audit.honcho.client import LEVELS
 from honcho_audit.honcho.routing import as_flag
 from honcho_audit.honcho.thresholds import VARIABLES, Thresholds
 from honcho_audit.settings.files import read_env_file, read_toml
+
+_DEFAULT_MODEL = "gpt-5.4-mini"
+_TOOL_ITERATIONS = dict(zip(LEVELS, (1, 5, 2, 4, 10), strict=True))
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class ServerFile:
         if path.suffix == ".toml":
             return cls(path, dict(_flatten(read_toml(path))))
         return cls(path, {k.replace("__", "_"): v for k, v in read_env_file(path).items()})
+
+
+def is_server_file(path: Path) -> bool:
+    return path.suffix in (".toml", ".env") or path.name.startswith(".env")
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -60,3 +68,29 @@ def _typed(name: str, value: object, place: str) -> bool | int:
     if not (digits.isdecimal() and len(digits) < 10):
         raise UsageError(f"{place} is not a whole number.", "Write digits only.")
     return int(digits)
+
+
+def reasoning_levels(files: list[ServerFile]) -> list[dict[str, Any]]:
+    """Each level's model, tool iterations and output cap, and which of them are defaults."""
+    # Honcho lets .env override config.toml.
+    files = sorted(files, key=lambda file: file.path.suffix == ".toml")
+    levels = []
+    for level, iterations in _TOOL_ITERATIONS.items():
+        prefix = f"DIALECTIC_LEVELS_{level.upper()}_"
+        shared_cap = (
+            None if level == "minimal" else first_value(files, "DIALECTIC_MAX_OUTPUT_TOKENS")
+        )
+        given = {
+            # Early 3.0 releases have no MODEL_CONFIG.
+            "model": first_value(files, f"{prefix}MODEL_CONFIG_MODEL")
+            or first_value(files, f"{prefix}MODEL"),
+            "tool_iterations": first_value(files, f"{prefix}MAX_TOOL_ITERATIONS"),
+            "output_tokens": first_value(files, f"{prefix}MAX_OUTPUT_TOKENS") or shared_cap,
+        }
+        defaults = (_DEFAULT_MODEL, iterations, 250 if level == "minimal" else 8192)
+        values = {
+            key: default if value is None else int(value) if value.isdecimal() else value
+            for (key, value), default in zip(given.items(), defaults, strict=True)
+        }
+        levels.append({"level": level, **values, "assumed": [k for k in given if given[k] is None]})
+    return levels

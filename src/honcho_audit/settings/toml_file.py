@@ -25,11 +25,20 @@ _KINDS: dict[str, tuple[type, ...]] = {
 KEYS: dict[str, Any] = {
     "format_version": "a whole number",
     **dict.fromkeys(("dsn", "schema", "tenant", "workspace", "session", "peer"), "text"),
-    **dict.fromkeys(("reference", "format", "fail_on"), "text"),
+    **dict.fromkeys(("reference", "format", "fail_on", "url"), "text"),
     **dict.fromkeys(("dump", "env_file", "honcho_config", "baseline"), "a path"),
     **dict.fromkeys(("since", "until", "as_of"), "a time"),
     **dict.fromkeys(("readers", "agents", "only", "skip"), "a list of texts"),
     **dict.fromkeys(("timeout", "max_latency", "max_silence"), "a duration"),
+    "clients": "a list of paths",
+    "question": [
+        {
+            **dict.fromkeys(("ask", "workspace", "reader"), "text"),
+            **dict.fromkeys(("expect", "reject", "levels"), "a list of texts"),
+            "repeat": "a whole number",
+            "deadline": "a duration",
+        }
+    ],
     "limit": "a whole number",
     "honcho": dict.fromkeys(VARIABLES, "a number or boolean"),
     "ignore": [
@@ -44,7 +53,7 @@ KEYS: dict[str, Any] = {
     ],
 }
 # A repeatable flag's own name works as a key too.
-_ALIASES = {"reader": "readers", "agent": "agents"}
+_ALIASES = {"reader": "readers", "agent": "agents", "client": "clients", "level": "levels"}
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 MASK = "[masked]"
 
@@ -14,8 +15,8 @@ class Shape:
     """A small lower-case regex, valid in Postgres too, that every match contains."""
     pattern: str
     """Group 1 is the secret."""
-    named_only: bool = False
-    """Only the word before the value marks it, so the value itself must look secret."""
+    labelled: Literal["assigned", "mentioned"] | None = None
+    """Only the word before the value marks it. After a mere mention, it must look secret too."""
 
 
 _START = r"(?<![A-Za-z0-9])"
@@ -41,12 +42,23 @@ SHAPES = (
     Shape("Google key", "aiza", _START + r"AIza([A-Za-z0-9_-]{35})"),
     Shape("Telegram bot token", "[0-9]:aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
     Shape("JSON web token", "[.]eyj", r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
-    Shape("password in a URL", "://[^ /]*:[^ ]*@", r"://[^\s/:@]{0,200}:([^\s/]{1,200})@[\w\[]"),
+    Shape(
+        "password in a URL",
+        "://[^ /]*:[^ ]*@",
+        r"://[^\s/:@]{0,200}:((?!\d+/)[^\s/][^\s\"']{0,200})@[\w\[]",
+    ),
     Shape(
         "authorization header",
         "bearer |: basic ",
         r"(?i:bearer|authorization: basic) +([A-Za-z0-9._~+/=-]{20,})",
-        named_only=True,
+        labelled="mentioned",
+    ),
+    Shape(
+        "password",
+        "(?:_pass|_pwd|passw(?:or)?d|passphrase|비밀번호)[\"']? *[=:]",
+        r"""(?i:passw(?:or)?d|passphrase|_pass|_pwd|비밀번호)["']? *[=:] *["'`]?"""
+        r"""((?<=")[^"\n]{4,200}(?=")|(?<=')[^'\n]{4,200}(?=')|[^\s"'`]{4,})""",
+        labelled="assigned",
     ),
     Shape(
         "password or key",
@@ -54,22 +66,24 @@ SHAPES = (
         r"(?i:passw(?:or)?d|passphrase|secret|비밀번호"
         r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
         r"[\"']? *(?:[=:]|(?<= )is |는 ) *[\"'`]?([!#-&(-+\--:<-_a-~]{8,})",
-        named_only=True,
+        labelled="mentioned",
     ),
 )
 HINT = "|".join(shape.hint for shape in SHAPES)
 
 _HINT = re.compile(HINT)
 _PLACEHOLDER = re.compile(
-    r"^[$<{\[%]|\*\*\*|\.\.\.|…|xxxx|example|redacted|placeholder|changeme|(?:^|[_-])your|"
+    r"^[<{\[%]|^\$(?:[{(]|(?-i:[A-Z0-9_]+|[a-z_]+)\W*$)|"
+    r"\*\*\*|\.\.\.|…|xxxx|example|redacted|placeholder|changeme|(?:^|[_-])your|"
     r"[_-]here$|^(?:my|db)?[_-]?(?:pass|passwd|password|pw|pwd|secret|token)$",
     re.IGNORECASE,
 )
-# Code, paths, dates and dotted names follow "password =" far more often than passwords do.
-_EXPRESSION = re.compile(
+# Code, paths and variable names follow "password =" far more often than passwords do.
+_CODE = re.compile(
     r"^[A-Za-z_][\w.]*[(\[]|^[~.]{0,2}/[\w.]+/|^\w+://|^[a-z_]\w*(?:\.[a-z_]+)+$|"
-    r"^[A-Z]+(?:_[A-Z0-9]+)+$|^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$"
+    r"^[A-Z]+(?:_[A-Z0-9]+)+$|^(?:None|null|true|false|string)$"
 )
+_DATE_OR_COMPOUND = re.compile(r"^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$")
 
 
 @dataclass(frozen=True)
@@ -86,15 +100,18 @@ def find_credentials(text: str) -> Iterator[Credential]:
         return
     for shape in SHAPES:
         for match in re.finditer(shape.pattern, text):
-            value = match[1].rstrip(".)") if shape.named_only else match[1]
-            if _PLACEHOLDER.search(value) or (shape.named_only and _is_wording(value)):
+            value = match[1].rstrip(".,;)") if shape.labelled else match[1]
+            if _PLACEHOLDER.search(value) or (shape.labelled and _CODE.search(value)):
                 continue
-            yield Credential(shape.name, *match.span(1), certain=_looks_random(value))
+            plain = bool(shape.labelled) and (len(value) < 8 or _is_wording(value))
+            if not (plain and shape.labelled == "mentioned"):
+                certain = not plain and _looks_random(value)
+                yield Credential(shape.name, *match.span(1), certain=certain)
 
 
 def _is_wording(value: str) -> bool:
-    plain_words = re.fullmatch(r"[A-Za-z]?[a-z]*(?:[-_/][A-Za-z]+)*[.:!?]?", value)
-    return bool(plain_words or _EXPRESSION.search(value))
+    plain_words = re.fullmatch(r"[A-Za-z]?[a-z]*(?:[-_/ ][A-Za-z]+)*[.:!?]?", value)
+    return bool(plain_words or _DATE_OR_COMPOUND.search(value) or not value.isascii())
 
 
 def _looks_random(value: str) -> bool:

@@ -66,6 +66,13 @@ def ungrounded_values(statement: str, source: str, names: Iterable[str]) -> list
     return found
 
 
+def spellings(number: str) -> list[str]:
+    """The number as written, without thousands marks, and with them."""
+    plain = number.replace(",", "")
+    grouped = f"{Decimal(plain):,}" if re.fullmatch(r"[1-9]\d*(\.\d+)?", plain) else plain
+    return list(dict.fromkeys([number, plain, grouped]))
+
+
 def _readings(number: str) -> Iterator[Decimal | str]:
     """`1,250` is 1250, or 1.25 where the comma is the decimal mark."""
     yield number

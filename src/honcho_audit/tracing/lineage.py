@@ -8,14 +8,14 @@ from honcho_audit.text.matching import literal, nfc
 from honcho_audit.tracing.rows import Link, Message, Observation
 from honcho_audit.tracing.trace import Trace
 
-_NUMBER = "[0-9]+(?:[.,][0-9]+)*"
+NUMBER = "[0-9]+(?:[.,][0-9]+)*"
 _MOST_WORDINGS = 5
 _MOST_LATER = 5
 _LONGEST_WORDING = 1000
 
 
 @dataclass(frozen=True)
-class LaterValue:
+class OtherValue:
     id: str
     workspace: str
     observed: str
@@ -33,7 +33,7 @@ class Lineage:
     drawn_from: list[Message]
     """The batches of observations whose text is in none of their messages."""
     built_on: list[Observation]
-    later: list[LaterValue]
+    later: list[OtherValue]
 
 
 def lineage_of(trace: Trace, limit: int | None) -> Lineage:
@@ -62,11 +62,13 @@ def lineage_of(trace: Trace, limit: int | None) -> Lineage:
         rests_on=messages([link.message for link in links]),
         drawn_from=messages([k.message for k in trace.links if k.observation in unexplained]),
         built_on=trace.load_observations(built_on),
-        later=_later_values(trace, live),
+        later=other_values(trace, live),
     )
 
 
-def _later_values(trace: Trace, live: list[Observation]) -> list[LaterValue]:
+def other_values(
+    trace: Trace, live: list[Observation], *, earlier: bool = False
+) -> list[OtherValue]:
     needle = trace.needle
     if needle and not re.search("[0-9]", "".join(needle.terms)):
         return []
@@ -74,16 +76,17 @@ def _later_values(trace: Trace, live: list[Observation]) -> list[LaterValue]:
     rows = [row for row in newest.values() if _has_value(row)][-_MOST_WORDINGS:]
     if not rows:
         return []
-    pieces = [re.split(_NUMBER, nfc(row.content)) for row in rows]
+    pieces = [re.split(NUMBER, nfc(row.content)) for row in rows]
     later = trace.audit.db.rows(
-        "trace/later_values",
-        LaterValue,
+        "trace/other_values",
+        OtherValue,
         **trace.values | {"limit": _MOST_LATER},
+        earlier=earlier,
         workspaces=[row.workspace for row in rows],
         peers=[row.observed for row in rows],
         times=[row.created_at for row in rows],
         contents=[row.content for row in rows],
-        wordings=[f"^{_NUMBER.join(map(literal, words))}$" for words in pieces],
+        wordings=[f"^{NUMBER.join(map(literal, words))}$" for words in pieces],
         outlines=["%".join(re.sub(r"[%_\\]", "_", word) for word in words) for words in pieces],
     )
     return later[::-1]
@@ -91,4 +94,4 @@ def _later_values(trace: Trace, live: list[Observation]) -> list[LaterValue]:
 
 def _has_value(row: Observation) -> bool:
     statement = row.content.replace(row.observed, "")
-    return len(row.content) <= _LONGEST_WORDING and bool(re.search(_NUMBER, statement))
+    return len(row.content) <= _LONGEST_WORDING and bool(re.search(NUMBER, statement))

@@ -4,9 +4,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from honcho_audit.audit import Audit
+from honcho_audit.audit import UNSCOPED, Audit
 from honcho_audit.text.matching import Needle
 from honcho_audit.tracing.rows import CardLine, MessageHits, ObservationHits, Summary
+
+KINDS = ("messages", "observations", "summaries", "cards")
+MOST_CANDIDATES = 5000
+
+
+def candidate_rows(audit: Audit, needles: list[Needle], **scope: Any) -> dict[str, Any]:
+    """Search options that spare each needle a scan of its own, unless too many rows match."""
+    if len(needles) < 2:
+        return {}
+    union = Needle(tuple(term for needle in needles for term in needle.terms))
+    values = union.sql_values | scope
+    found = audit.db.one("trace/candidates", dict[str, list[Any]], **values, most=MOST_CANDIDATES)
+    return {name: ids for name, ids in found.items() if len(ids) < MOST_CANDIDATES}
 
 
 @dataclass
@@ -22,6 +35,12 @@ class Search:
         if self.needle.regex:
             for term in (*self.needle.terms, self.needle.pattern):
                 self.audit.db.value("check_regex", pattern=term)
+
+    def everywhere(self) -> "Search":
+        """The same messages, with every drawer and card of the workspace, whatever the scope."""
+        wider = Search(self.audit, self.needle, self.limit, self.options | UNSCOPED)
+        wider.messages = self.messages
+        return wider
 
     @cached_property
     def messages(self) -> MessageHits:

@@ -176,7 +176,11 @@ def known_readers(audit: Audit) -> frozenset[Drawer] | None:
 
 
 def trace_text(search: Search, readers: frozenset[Drawer] | None) -> Trace:
-    audit, found = search.audit, search.observations
+    audit, scoped = search.audit, search
+    # The scope chooses where a trace starts. A recall reads whole drawers, so all of them count.
+    if audit.narrowed and (search.messages.total or search.observations.total):
+        search = search.everywhere()
+    found = search.observations
 
     def showing(message_ids: list[int]) -> Trace:
         return Trace(audit, search, found.drawers, message_ids, found.ids, readers)
@@ -184,7 +188,7 @@ def trace_text(search: Search, readers: frozenset[Drawer] | None) -> Trace:
     shown = search.messages.ids
     trace = showing(shown)
     if search.messages.total > len(shown) and trace.verdict in ("pending", "lost"):
-        witnesses = audit.db.column("trace/witnesses", **search.values)
+        witnesses = audit.db.column("trace/witnesses", **scoped.values)
         if witnesses and witnesses[0] not in shown:
             return showing([*shown[:-1], witnesses[0]])
     return trace

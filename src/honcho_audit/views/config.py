@@ -169,9 +169,8 @@ def _workspace_blocks(audit: Audit, workspace: str) -> Iterator[Block]:
     for rooms in shown:
         yield Heading(f"workspace {workspace} · {named('session', sessions_of(rooms))}")
         if not rooms[0].reasoning.value:
-            yield Paragraph(
-                f"Reasoning is off ({rooms[0].reasoning.layer}), so nothing is derived."
-            )
+            layer = rooms[0].reasoning.layer.replace("default", "DERIVER_ENABLED")
+            yield Paragraph(f"Reasoning is off ({layer}), so nothing is derived.")
         seated: dict[tuple[str, ...], list[tuple[Room, Member]]] = defaultdict(list)
         for room in rooms:
             for member in room.members:

@@ -27,7 +27,7 @@ def repair_blocks(audit: Audit) -> Iterator[Block]:
     splits = [drawers for name in audit.rooms if (drawers := split_drawers(audit, name))]
     if splits or needed or optional:
         yield Heading("Repair")
-    for drawers in splits[:most]:
+    for drawers in [split for split in splits if any(map(audit.size_of, split))][:most]:
         calls = listed(f"{d.chat_call} ({audit.size_of(d):,})" for d in drawers)
         yield Paragraph(
             f"Only reading {'both' if len(drawers) == 2 else 'all these'} drawers brings the past "

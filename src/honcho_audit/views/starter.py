@@ -51,12 +51,12 @@ def _readers(audit: Audit) -> Iterator[str]:
     yield "# The drawers that your clients really ask. The database cannot tell, and until some"
     yield "# are listed recall is not checked."
     yield "readers = ["
-    yield from (
-        f"  {_value(str(reader))}," for reader in audit.settings.readers if not reader.client
-    )
+    yield from (f"  {_value(str(reader))}," for reader in audit.settings.readers)
     for row in sorted(audit.drawers.values(), key=lambda row: -row.observations)[:MOST_SUGGESTIONS]:
         yield f"  # {_value(str(Reader(*row.drawer)))},  # {row.observations:,} observations"
-    yield "]\n"
+    yield "]"
+    yield "# Or take them from the clients' own files; `audit clients` finds those."
+    yield '# clients = ["~/.claude/settings.json"]\n'
     roles = [item for roles in audit.comparison.roles.values() for item in roles.items()]
     inferred = sorted({peer for peer, r in roles if r.kind == "agent" and r.basis != "reference"})
     reference, agents = audit.settings.reference, audit.settings.agents

@@ -27,7 +27,7 @@ SCREEN_HOLDERS = 8
 def text_trace_report(audit: Audit, needle: Needle, *, full: bool) -> Report:
     audit.require_rows()
     limit = audit.settings.limit_or(DEFAULT_LIMIT)
-    search = Search(audit, needle, limit, {"follow_messages": audit.narrowed})
+    search = Search(audit, needle, limit)
     return _report(trace_text(search, known_readers(audit)), full)
 
 

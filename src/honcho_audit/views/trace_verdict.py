@@ -50,7 +50,8 @@ def headline(trace: Trace, lineage: Lineage) -> str:
         return f"PENDING. It was said and is not derived yet. {fate.explanation}"
     if verdict == "not_found" and search:
         echo = trace.audit.quoter.echo(search.needle)
-        return f"NOT FOUND. {echo} is in no message, observation, summary or card."
+        scope = " in this scope" * bool(trace.audit.scope)
+        return f"NOT FOUND. {echo} is in no message, observation, summary or card{scope}."
     if fate_name := _commonest_loss(trace):
         return f"LOST. It was said, but {_LOST[fate_name][0]}."
     return f"LOST. Only {'a deleted observation' if trace.observation_ids else 'a summary'} has it."
@@ -60,7 +61,10 @@ def _held(trace: Trace) -> str:
     observers = sorted({drawer.observer for drawer in trace.holders})
     unseen = sorted({peer for _, peer in trace.unseen_by})
     lacking = f" {listed(unseen)} {_holds(unseen)} no copy." if unseen else ""
-    places = listed(sorted(set(map(str, trace.holders))))
+    several = len({drawer.workspace for drawer in (*trace.holders, *(trace.readers or ()))}) > 1
+    places = listed(
+        f"{d} (workspace {d.workspace})" if several else str(d) for d in sorted(trace.holders)
+    )
     if trace.verdict == "stranded":
         readers = [r for drawer in trace.readers or () for r in trace.audit.readers.get(drawer, ())]
         clients = listed(sorted({reader.client for reader in readers if reader.client}))
@@ -119,6 +123,8 @@ def next_step(trace: Trace, lineage: Lineage) -> str:
         if overdue:
             return "Check that the deriver is running. Releases up to 3.0.10 never flush by age."
         return "Wait for the batch to fill or age out. DERIVER_FLUSH_ENABLED=true skips the wait."
+    if verdict == "not_found" and trace.audit.scope:
+        return f"Trace it again without {trace.audit.scope}, or try another spelling."
     if verdict == "not_found":
         return (
             "Try a shorter text or another spelling. If it was said, it never reached Honcho: "
@@ -129,11 +135,17 @@ def next_step(trace: Trace, lineage: Lineage) -> str:
 
 
 def _next_when_held(trace: Trace, lineage: Lineage) -> str:
-    holder = min(trace.holders, key=lambda drawer: (not drawer.is_own, drawer))
-    if trace.verdict == "stranded" or (trace.unseen_by and trace.readers is None):
+    readers = trace.readers or frozenset()
+    lacking = {d.workspace for d in readers} - {d.workspace for d in readers & trace.holders}
+    holder = min(trace.holders, key=lambda d: (d.workspace not in lacking, not d.is_own, d))
+    if (
+        trace.verdict == "stranded"
+        or holder.workspace in lacking
+        or (trace.unseen_by and not readers)
+    ):
         return (
-            f"Have the client ask {holder.chat_call} as well as what it asks now. Turning on "
-            "observe_others will not copy this fact anywhere."
+            f"Have the client ask {holder.chat_call} in workspace {holder.workspace} as well as "
+            "what it asks now. Turning on observe_others will not copy this fact anywhere."
         )
     if lineage.later:
         newest = lineage.later[-1]

@@ -1,11 +1,13 @@
--- Later observations about the same peer whose wording differs only in its numbers.
+-- Later (or :earlier) observations about the same peer whose wording differs only in its numbers.
 SELECT min(d.id) AS id, d.workspace, d.observed, d.content, max(d.created_at) AS created_at,
        count(*) OVER () AS total
 FROM {{observations}} d
 JOIN unnest(CAST(:workspaces AS text[]), CAST(:peers AS text[]), CAST(:wordings AS text[]),
-            CAST(:times AS timestamptz[])) AS earlier(workspace, observed, wording, created_at)
-  ON d.workspace = earlier.workspace AND d.observed = earlier.observed
- AND d.created_at > earlier.created_at AND d.content COLLATE "C" ~ earlier.wording
+            CAST(:times AS timestamptz[])) AS known(workspace, observed, wording, created_at)
+  ON d.workspace = known.workspace AND d.observed = known.observed
+ AND d.created_at > known.created_at -- unless :earlier
+ AND d.created_at < known.created_at -- if :earlier
+ AND d.content COLLATE "C" ~ known.wording
 WHERE d.content LIKE ANY (CAST(:outlines AS text[]))
   AND d.observed = ANY (CAST(:peers AS text[]))
   AND d.content <> ALL (CAST(:contents AS text[]))

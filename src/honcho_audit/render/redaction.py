@@ -1,6 +1,5 @@
-"""What every format does to a report's strings before it writes them."""
+"""What is taken out of a report before it is written."""
 
-import re
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import lru_cache
@@ -11,14 +10,7 @@ from honcho_audit.text.credentials import mask
 
 Value = TypeVar("Value")
 
-# Control characters, line separators, direction overrides and what XML forbids.
-UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _mask = lru_cache(maxsize=4096)(mask)
-
-
-def visible(text: str, keep: str = "") -> str:
-    """Unsafe characters written out, as in `\\x1b`."""
-    return UNSAFE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
 
 
 def masked(value: Value) -> Value:
@@ -39,6 +31,7 @@ def without_text(report: Report) -> Report:
     """For formats that end up in CI logs and artifacts, which more people can read."""
     return replace(
         report,
+        script=None,
         findings=[replace(finding, quotes=()) for finding in report.findings],
         blocks=[
             replace(b, quote=None, notes=()) if isinstance(b, Event) else b for b in report.blocks

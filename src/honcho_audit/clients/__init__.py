@@ -1,0 +1,1 @@
+"""Reading the files of Honcho's clients. They are only ever read as text."""

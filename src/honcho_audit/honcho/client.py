@@ -1,0 +1,99 @@
+"""What a client's files say that it writes and reads."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from honcho_audit.honcho.drawer import Reader
+from honcho_audit.honcho.routing import Room
+
+LEVELS = ("minimal", "low", "medium", "high", "max")
+DEFAULT_LEVEL = "low"
+
+Read = tuple[str | None, str | None]
+"""(observer, observed), where None stands for the client's user."""
+
+
+@dataclass(frozen=True)
+class Client:
+    name: str
+    kind: str
+    path: Path
+    workspace: str | None
+    agent: str | None = None
+    users: tuple[str, ...] = ()
+    reads: tuple[Read, ...] = ()
+    reasoning_level: str | None = None
+    chosen_level: str | None = None
+    http_timeout: float | None = None
+    hook_timeout: float | None = None
+    """How long the host waits for the recall before it goes on without it."""
+    stores: bool = True
+    writes_as: tuple[str, ...] = ()
+    flags: dict[tuple[str, str], bool] = field(default_factory=dict)
+    """By role and setting: what the client asks for when it joins a session."""
+    users_from: str = "file"
+    """`file`; `file and ids` if platform ids are users too; or `guess`."""
+    partly_read: bool = False
+    """A hook also asks a drawer whose name could not be worked out."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def heuristic(self) -> bool:
+        return self.kind == "hook"
+
+    @property
+    def timeout_seconds(self) -> float | None:
+        return min(filter(None, (self.http_timeout, self.hook_timeout)), default=None)
+
+    def named_reads(self) -> list[Read]:
+        """With the users that the file names filled in."""
+        users = self.users or (None,)
+        pairs = [(by or user, about or user) for by, about in self.reads for user in users]
+        return list(dict.fromkeys(pairs))
+
+    def rooms_by_user(self, rooms: list[Room]) -> dict[str, list[Room]]:
+        """The client's users, each with the sessions that it shares with the client's agent."""
+        partners: dict[str, list[Room]] = defaultdict(list)
+        for room in rooms:
+            names = {member.peer for member in room.participants}
+            if room.workspace == self.workspace and self.agent in names:
+                for name in sorted(names - {self.agent}):
+                    partners[name].append(room)
+        users = list(self.users)
+        if self.users_from == "guess" and partners and partners.keys().isdisjoint(users):
+            users = list(partners)
+        elif self.users_from == "file and ids":
+            users += [name for name in partners if name[-5:].isdigit()]
+        return {user: partners[user] for user in users}
+
+    def readers(self, rooms: list[Room]) -> Iterator[Reader]:
+        for observer, observed in self.reads:
+            if observer and observed:
+                yield Reader(self.workspace, observer, observed, self.name)
+                continue
+            for user, shared in self.rooms_by_user(rooms).items():
+                for asked in self._observers_of(user, observer, shared):
+                    yield Reader(self.workspace, asked, observed or user, self.name)
+
+    def _observers_of(self, user: str, by_file: str | None, shared: list[Room]) -> list[str]:
+        if self.kind != "hermes" or not shared or not self.agent:
+            return [by_file or user]
+        # Hermes lets a flag that is stored in the session override its file.
+        agents = filter(None, (room.member(self.agent) for room in shared))
+        return sorted(
+            {
+                (self.agent if flag.value else user) if flag.layer == "session" else by_file or user
+                for flag in (agent.observe_others for agent in agents)
+            }
+        )
+
+
+def member_flags(user: tuple[bool, bool], agent: tuple[bool, bool]) -> dict[tuple[str, str], bool]:
+    """From (observe_me, observe_others) for each role."""
+    return {
+        (role, setting): value
+        for role, values in (("user", user), ("agent", agent))
+        for setting, value in zip(("observe_me", "observe_others"), values, strict=True)
+    }

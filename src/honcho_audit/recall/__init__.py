@@ -1,0 +1,1 @@
+"""Asking a running Honcho, and judging what it answers."""
