@@ -1,16 +1,19 @@
 -- What a speaker's own drawer got in a session before an observer's drawer began to fill there.
--- Batches are compared by message id, since copies of one batch are written moments apart.
+-- Times pick the sessions to look at; message ids decide, since copies are written moments apart.
 WITH route AS (
   SELECT * FROM unnest(CAST(:workspaces AS text[]), CAST(:sessions AS text[]),
                        CAST(:observers AS text[]), CAST(:speakers AS text[])
   ) AS r(workspace, session, observer, observed)
 ), began AS MATERIALIZED (
-  SELECT workspace, session, observer, observed, min({{batch_start}}) AS first_message
+  SELECT workspace, session, observer, observed, min(created_at) AS first_at
   FROM {{all_observations}} d
+  WHERE batch IS NOT NULL
   GROUP BY 1, 2, 3, 4
 ), late AS MATERIALIZED (
-  SELECT r.*, theirs.first_message, c.created_at AS drawer_created_at,
-         c.dream IS NOT NULL AS has_dreamt
+  SELECT r.*, c.created_at AS drawer_created_at, c.dream IS NOT NULL AS has_dreamt,
+         (SELECT min({{batch_start}}) FROM {{all_observations}} d
+          WHERE (d.workspace, d.session, d.observer, d.observed)
+              = (r.workspace, r.session, r.observer, r.observed)) AS first_message
   FROM route r
   JOIN began own ON (own.workspace, own.session, own.observer, own.observed)
                   = (r.workspace, r.session, r.observed, r.observed)
@@ -18,7 +21,7 @@ WITH route AS (
                           = (r.workspace, r.session, r.observer, r.observed)
   LEFT JOIN {{collections}} c ON (c.workspace, c.observer, c.observed)
                                = (r.workspace, r.observer, r.observed)
-  WHERE own.first_message < theirs.first_message OR theirs.first_message IS NULL
+  WHERE own.first_at < theirs.first_at - interval '0.2 seconds' OR theirs.first_at IS NULL
 ), missing AS (
   SELECT late.workspace, late.observer, late.observed, d.session, d.id, d.created_at, d.content,
          late.has_dreamt AND d.created_at > late.drawer_created_at AS maybe_merged,

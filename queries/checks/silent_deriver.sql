@@ -1,14 +1,17 @@
 -- Long runs of observed messages from which nothing was derived, per speaker and per workspace.
 -- A run is numbered by how many derived messages came before it.
-WITH numbered AS (
+WITH judged AS MATERIALIZED (
+  SELECT * FROM {{pipeline/states}} m WHERE state IN ('derived', 'nothing')
+), numbered AS (
   SELECT id, workspace, peer, token_count, created_at, state = 'derived' AS derived,
          count(*) FILTER (WHERE state = 'derived')
            OVER (PARTITION BY workspace COLLATE "C" ORDER BY id) AS in_workspace,
          count(*) FILTER (WHERE state = 'derived')
            OVER (PARTITION BY workspace COLLATE "C", peer COLLATE "C" ORDER BY id) AS of_speaker,
          queued
-  FROM {{pipeline/states}} m
-  WHERE state IN ('derived', 'nothing')
+  FROM judged
+  WHERE workspace IN (SELECT workspace FROM judged WHERE state = 'nothing' GROUP BY 1
+                      HAVING count(*) >= :fewest_messages)
 ), run AS MATERIALIZED (
   SELECT workspace, coalesce(in_workspace, of_speaker) = 0 AND NOT bool_or(queued) AS from_the_start,
          count(*) AS messages, sum(token_count) AS tokens, min(id) AS first_id, max(id) AS last_id,

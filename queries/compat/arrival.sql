@@ -7,16 +7,20 @@ SELECT CASE
   WHEN coalesce(queued, not_before) > m.created_at + interval '5 minutes'
     THEN coalesce(queued, not_before)
   END
+-- Each OFFSET 0 keeps min() and max() from walking the index on created_at instead.
 FROM (SELECT
-  (SELECT min(e.created_at) FROM {{embeddings}} e WHERE e.message = m.public_id) -- if message_embeddings
+  -- if message_embeddings
+  (SELECT min(created_at) FROM (SELECT * FROM {{embeddings}} e WHERE message = m.public_id OFFSET 0) e)
+  -- end
   NULL::timestamptz -- unless message_embeddings
   AS embedded,
-  (SELECT min(q.created_at) FROM {{queue}} q
-   WHERE q.message_id = m.id AND q.task_type = 'representation') AS queued,
+  (SELECT min(created_at) FROM (SELECT * FROM {{queue}} q WHERE message_id = m.id OFFSET 0) q
+   WHERE task_type = 'representation') AS queued,
   greatest(
     (SELECT s.created_at FROM {{sessions}} s WHERE s.workspace = m.workspace AND s.name = m.session),
-    (SELECT max(o.created_at) FROM {{messages}} o
-     WHERE o.id BETWEEN m.id - 20 AND m.id - 1 AND o.created_at <= :as_of)
+    (SELECT max(created_at)
+     FROM (SELECT created_at FROM {{messages}} o WHERE id BETWEEN m.id - 20 AND m.id - 1 OFFSET 0) o
+     WHERE created_at <= :as_of)
   ) AS not_before
   OFFSET 0
 ) evidence

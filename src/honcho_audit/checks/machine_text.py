@@ -7,6 +7,7 @@ from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check
 from honcho_audit.honcho.markers import HINTS, MARKERS
 from honcho_audit.report import Finding, Severity
+from honcho_audit.text.matching import byte_hints
 from honcho_audit.text.words import command, listed, minute, tallied
 
 CHECK = Check(
@@ -46,7 +47,7 @@ def find(audit: Audit) -> Iterator[Finding]:
         Marked,
         patterns=[marker.pattern for marker in MARKERS],
         openings=[opening for marker in MARKERS for opening in marker.openings],
-        hints=[f"%{hint}%".encode() for hint in HINTS],
+        hints=byte_hints(HINTS),
     ):
         marker = MARKERS[row.marker]
         if row.sessions >= marker.fewest_sessions and row.repeats >= marker.fewest_repeats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import Check
 from honcho_audit.report import Finding, Severity, by_workspace
+from honcho_audit.text.matching import byte_hints
 from honcho_audit.text.words import command, counted, listed
 
 CHECK = Check(
@@ -55,7 +56,7 @@ def find(audit: Audit) -> Iterator[Finding]:
         Echo,
         claims=list(EXAMPLES),
         grounds=list(EXAMPLES.values()),
-        hints=[b"_lice %", *(f"%{hint}%".encode() for hint in _HINTS)],
+        hints=[b"_lice %", *byte_hints(_HINTS)],
         input_tokens=audit.settings.thresholds.batch_input_tokens,
     ):
         by_peer[row.workspace, row.observed].append(row)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from honcho_audit.audit import Audit
 from honcho_audit.checks.base import MOST_EVIDENCE, Check
 from honcho_audit.report import Finding, Severity
-from honcho_audit.text.credentials import HINT, find_credentials
+from honcho_audit.text.credentials import HINTS, find_credentials
+from honcho_audit.text.matching import byte_hints
 from honcho_audit.text.words import command, listed, tallied
 
 CHECK = Check(
@@ -35,7 +36,7 @@ def find(audit: Audit) -> Iterator[Finding]:
     places: dict[str, Counter[str]] = defaultdict(Counter)
     kinds: dict[str, set[str]] = defaultdict(set)
     examples: dict[str, list[tuple[bool, str]]] = defaultdict(list)
-    for row in audit.db.stream("checks/secret_stored", Suspect, hint=HINT):
+    for row in audit.db.stream("checks/secret_stored", Suspect, hints=byte_hints(HINTS)):
         if found := {c.kind for c in find_credentials(row.content) if c.certain}:
             places[row.workspace][row.place] += 1
             kinds[row.workspace] |= found
@@ -43,7 +44,11 @@ def find(audit: Audit) -> Iterator[Finding]:
             examples[row.workspace] = sorted([*examples[row.workspace], example])[:MOST_EVIDENCE]
     for workspace, counts in sorted(places.items()):
         has_no_id, first = examples[workspace][0]
-        more = ["grep", "--in=all", "--regex", HINT] if has_no_id else ["trace", f"--id={first}"]
+        more = (
+            ["grep", "--in=cards,summaries", "--regex", "^"]
+            if has_no_id
+            else ["trace", f"--id={first}"]
+        )
         yield CHECK.finding(
             workspace,
             "credentials",

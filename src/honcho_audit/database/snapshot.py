@@ -1,13 +1,16 @@
 """One read-only, repeatable-read transaction, and typed rows from it."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import psycopg
-from sqlalchemy import Connection, CursorResult, NullPool, create_engine, text
+from psycopg.rows import kwargs_row
+from sqlalchemy import Connection, CursorResult, NullPool, TextClause, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
 from honcho_audit.database.dsn import Target
@@ -18,7 +21,7 @@ from honcho_audit.errors import AuditError, ConnectionLostError
 Row = TypeVar("Row")
 
 LOCK_TIMEOUT = timedelta(seconds=3)
-_STREAM_ROWS = 500
+_PAGE_ROWS = 500
 
 
 @dataclass
@@ -37,8 +40,18 @@ class Snapshot:
             return [row_type(**row) for row in self._run(query, values).mappings()]
 
     def stream(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
-        """For results that grow with the tables."""
-        with self._translated(), self._run(query, values, yield_per=_STREAM_ROWS) as result:
+        """For results that grow with the tables. No other query may run until it ends.
+
+        SQLAlchemy streams through a cursor, which would rule out a parallel plan.
+        """
+        statement, values = self._statement(query, values)
+        sql = statement.compile(dialect=self.connection.dialect).string
+        with self._translated(), self._driver.cursor(row_factory=kwargs_row(row_type)) as cursor:
+            yield from cursor.stream(sql, values)
+
+    def pages(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
+        """Like stream(), for a slow consumer: the timeout applies to each page."""
+        with self._translated(), self._run(query, values, yield_per=_PAGE_ROWS) as result:
             yield from (row_type(**row) for row in result.mappings())
 
     def one(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Row:
@@ -63,7 +76,9 @@ class Snapshot:
             yield
         except ConnectionLostError:
             raise
-        except Exception:
+        except Exception as error:
+            # A stream that the error interrupted still holds the connection, until it is dropped.
+            traceback.clear_frames(error.__traceback__)
             self._plain("ROLLBACK TO SAVEPOINT isolated")
             if self._met_a_lock:
                 # Waiting out the same lock once per check would take minutes.
@@ -74,26 +89,34 @@ class Snapshot:
         with self._translated():
             self.connection.exec_driver_sql(statement)
 
-    def _run(self, query: str, values: dict[str, Any], **options: Any) -> CursorResult[Any]:
+    @cached_property
+    def _driver(self) -> psycopg.Connection[Any]:
+        return cast(psycopg.Connection[Any], self.connection.connection.driver_connection)
+
+    def _statement(self, query: str, values: dict[str, Any]) -> tuple[TextClause, dict[str, Any]]:
         values = self.values | values
         given = {f":{name}" for name, v in values.items() if v is not None and v is not False}
         statement = text(compose(query, self.facts | given, self.schema))
         if self.show_sql:
             compiled = statement.compile(dialect=self.connection.dialect)
-            driver: Any = self.connection.connection.driver_connection
-            filled = psycopg.ClientCursor(driver).mogrify(compiled.string, values)
+            filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, values)
             self.show_sql(f"-- queries/{query}.sql\n{filled};\n")
-        return self.connection.execute(statement, values, execution_options=options)
+        return statement, values
+
+    def _run(self, query: str, values: dict[str, Any], **options: Any) -> CursorResult[Any]:
+        return self.connection.execute(*self._statement(query, values), execution_options=options)
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
+        driver = self._driver
         try:
             yield
-        except DBAPIError as error:
-            if not isinstance(error.orig, psycopg.Error):
+        except (DBAPIError, psycopg.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if not isinstance(cause, psycopg.Error):
                 raise
-            self._met_a_lock |= error.orig.sqlstate == "55P03"
-            raise query_failure(error.orig, connected=not error.connection_invalidated) from None
+            self._met_a_lock |= cause.sqlstate == "55P03"
+            raise query_failure(cause, connected=not driver.closed) from None
 
 
 @contextmanager

@@ -37,7 +37,10 @@ _HARNESS_TAGS = (
 RECALLED = "recalled memory"
 
 # Every pattern without `openings` contains one of these.
-HINTS = ("emory", "## ", "(untrusted metadata)")
+HINTS = (
+    *("<memory-context>", "<honcho-memory", "Honcho Mem", "Honcho mem"),
+    *("## User", "## AI ", "## Honcho", "## HONCHO", "(untrusted metadata)"),
+)
 MARKERS = (
     Marker(RECALLED, r"<memory-context>\s*\[System note: [^]]*recalled memory context"),
     Marker(RECALLED, rf"{_LINE}\[(?:Honcho Memory for [^]\n]+\]:|Honcho memory\])\s*\S"),

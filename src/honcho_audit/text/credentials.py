@@ -12,7 +12,7 @@ MASK = "[masked]"
 class Shape:
     name: str
     hint: str
-    """A small lower-case regex, valid in Postgres too, that every match contains."""
+    """Lower-case text that every match contains: `|` separates choices, and `*` is any text."""
     pattern: str
     """Group 1 is the secret."""
     labelled: Literal["assigned", "mentioned"] | None = None
@@ -20,7 +20,7 @@ class Shape:
 
 
 _START = r"(?<![A-Za-z0-9])"
-_LABEL = "passw(?:or)?d|passphrase|secret|token|key|비밀번호"
+_AFTER_A_LABEL = ("=", ":", '"', "'", " =", " :", "  ", " is", "는")
 SHAPES = (
     Shape(
         "private key",
@@ -28,7 +28,7 @@ SHAPES = (
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)*"
         r"((?:[A-Za-z-]+: \S+\s+)*[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)",
     ),
-    Shape("GitHub token", "gh[pousr]_", _START + r"gh[pousr]_([A-Za-z0-9]{30,})"),
+    Shape("GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_", _START + r"gh[pousr]_([A-Za-z0-9]{30,})"),
     Shape("GitHub token", "_pat_", _START + r"github_pat_([A-Za-z0-9_]{30,})"),
     Shape("GitLab token", "glpat-", _START + r"glpat-([A-Za-z0-9_-]{20,})"),
     Shape("API key", "sk-", _START + r"sk-((?=[\w-]*?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"),
@@ -40,11 +40,11 @@ SHAPES = (
     Shape("Slack webhook", "slack.com/serv", r"hooks\.slack\.com/services/([A-Za-z0-9/]{30,})"),
     Shape("AWS key", "akia|asia", _START + r"(?:AKIA|ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])"),
     Shape("Google key", "aiza", _START + r"AIza([A-Za-z0-9_-]{35})"),
-    Shape("Telegram bot token", "[0-9]:aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
-    Shape("JSON web token", "[.]eyj", r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
+    Shape("Telegram bot token", ":aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
+    Shape("JSON web token", ".eyj", r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
     Shape(
         "password in a URL",
-        "://[^ /]*:[^ ]*@",
+        "://*@",
         r"://[^\s/:@]{0,200}:((?!\d+/)[^\s/][^\s\"']{0,200})@[\w\[]",
     ),
     Shape(
@@ -55,23 +55,23 @@ SHAPES = (
     ),
     Shape(
         "password",
-        "(?:_pass|_pwd|passw(?:or)?d|passphrase|비밀번호)[\"']? *[=:]",
+        "_pass|_pwd|passw|passp|비밀번호",
         r"""(?i:passw(?:or)?d|passphrase|_pass|_pwd|비밀번호)["']? *[=:] *["'`]?"""
         r"""((?<=")[^"\n]{4,200}(?=")|(?<=')[^'\n]{4,200}(?=')|[^\s"'`]{4,})""",
         labelled="assigned",
     ),
     Shape(
         "password or key",
-        f"(?:{_LABEL})[\"']? *(?:[=:]|is |는 )",
+        "|".join(["secret", *(word + end for word in ("key", "token") for end in _AFTER_A_LABEL)]),
         r"(?i:passw(?:or)?d|passphrase|secret|비밀번호"
         r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
         r"[\"']? *(?:[=:]|(?<= )is |는 ) *[\"'`]?([!#-&(-+\--:<-_a-~]{8,})",
         labelled="mentioned",
     ),
 )
-HINT = "|".join(shape.hint for shape in SHAPES)
+HINTS = [hint for shape in SHAPES for hint in shape.hint.split("|")]
 
-_HINT = re.compile(HINT)
+_HINT = re.compile("|".join(re.escape(hint).replace(r"\*", r"\S{0,400}") for hint in HINTS))
 _PLACEHOLDER = re.compile(
     r"^[<{\[%]|^\$(?:[{(]|(?-i:[A-Z0-9_]+|[a-z_]+)\W*$)|"
     r"\*\*\*|\.\.\.|…|xxxx|example|redacted|placeholder|changeme|(?:^|[_-])your|"

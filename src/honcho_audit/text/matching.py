@@ -6,7 +6,7 @@ so the result does not depend on the database's locale.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -26,6 +26,7 @@ _ASCII_WITH_TWINS = "iks;`"
 _ANY_JAMO = b"%\xe1%"
 # Each byte pattern costs a pass over the row; beyond this many, one regex is cheaper.
 _MOST_BYTE_PATTERNS = 6
+_HAS_TRIGRAM = re.compile(rb"[ .,/:=a-z0-9-][a-z0-9]{2}")
 
 
 def nfc(text: str) -> str:
@@ -82,14 +83,21 @@ class Needle:
     def sql_values(self) -> dict[str, object]:
         """The values that the fragments in queries/match/ bind."""
         byte_patterns = None if self.regex else _byte_patterns(self.terms)
+        # For one Korean word, strpos beats LIKE; the byte pattern then only looks for its parts.
+        hangul = (
+            self.terms[0] if len(self.terms) == 1 and all(map(_is_hangul, self.terms[0])) else None
+        )
+        indexable = all(_HAS_TRIGRAM.search(pattern) for pattern in byte_patterns or [b""])
         return {
+            "hangul": hangul,
+            "trigram_patterns": [p.decode() for p in byte_patterns or ()] if indexable else None,
             "regex": self.regex,
             "pattern": self.pattern,
             "loose_pattern": self.loose_pattern,
             "whole_numbers": self.pattern != self.loose_pattern,
             "may_need_normalizing": MAY_NEED_NORMALIZING,
             "rough_pattern": f"{self.loose_pattern}|{MAY_NEED_NORMALIZING}",
-            "byte_patterns": byte_patterns,
+            "byte_patterns": [_ANY_JAMO] if hangul else byte_patterns,
             "fold_ascii": any(re.search(b"[a-z]", pattern) for pattern in byte_patterns or ()),
         }
 
@@ -97,6 +105,12 @@ class Needle:
 def literal(text: str) -> str:
     """Escapes text for both regex dialects."""
     return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+def byte_hints(hints: Iterable[str]) -> list[bytes]:
+    """LIKE patterns for bytea, which Postgres tests several times faster than any regex."""
+    escaped = (re.sub(r"[%_\\]", r"\\\g<0>", hint).replace("*", "%") for hint in hints)
+    return [f"%{hint}%".encode() for hint in escaped]
 
 
 @cache

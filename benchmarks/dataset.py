@@ -1,0 +1,133 @@
+"""Builds a seeded, Honcho-shaped database of a given size."""
+
+import random
+from pathlib import Path
+
+from honcho_audit.database.tables import TABLES, column_type
+from honcho_audit.demo.builder import Sample
+
+RARE_NUMBER, RARE_KOREAN, RARE_LATIN, COMMON_WORD = (
+    "0.8537",
+    "물푸레나무",
+    "threshfield",
+    "redeploy",
+)
+FACTS = [str(700000 + number) for number in range(50)]
+
+_ENGLISH = (
+    "the a of and to in is it that for with on as was this from we after before should could "
+    "server request cache worker build branch test log table index query note file folder report "
+    "garden ticket meeting invoice window memory token key reply draft review change error limit "
+    "reads writes fails passes moves checks opens closes stores sends keeps needs takes shows "
+    "slow fast empty large small stale fresh nightly weekly shared local remote first last next"
+)
+_KOREAN = (
+    "서버 요청 캐시 작업 빌드 가지 시험 기록 표 색인 질문 메모 파일 폴더 보고서 회의 청구서 "
+    "창문 기억 답장 초안 검토 변경 오류 한도 읽고 쓰고 실패해 통과해 옮기고 확인해 "
+    "열고 닫고 저장해 보내고 느린 "
+    "빠른 비어 있는 작은 오래된 새로운 밤마다 매주 함께 먼저 다음에 그리고 하지만 그래서 다시 지금"
+)
+_SHARED_INDEXES = {
+    "messages": ["(created_at)", "(peer_name)", "(workspace_name)"],
+    "documents": [
+        *("(observed)", "(observer)", "(session_name)", "(workspace_name)", "(sync_state)"),
+        *("USING gin (source_ids)", "(deleted_at) WHERE deleted_at IS NOT NULL"),
+    ],
+    "message_embeddings": ["(message_id)", "(session_name)", "(sync_state)", "(workspace_name)"],
+    "queue": [
+        *("(id)", "(created_at)", "(processed)", "(work_unit_key, processed, id)"),
+        "(message_id) WHERE message_id IS NOT NULL",
+    ],
+}
+_INDEXES = {
+    "3.0": {
+        "messages": [
+            *("UNIQUE (id)", "UNIQUE (public_id)", "(session_name, id) INCLUDE (created_at)"),
+            "UNIQUE (workspace_name, session_name, seq_in_session)",
+            "USING gin (to_tsvector('english', content))",
+        ],
+        "documents": ["UNIQUE (id)", "(created_at)"],
+        "sessions": ["UNIQUE (name, workspace_name)"],
+        "session_peers": ["UNIQUE (workspace_name, session_name, peer_name)"],
+    },
+    "3.6": {
+        "messages": [
+            *("UNIQUE (tenant_id, id)", "UNIQUE (tenant_id, public_id)"),
+            "UNIQUE (tenant_id, workspace_name, session_name, seq_in_session)",
+            "(tenant_id, workspace_name, peer_name, created_at)",
+            "(tenant_id, workspace_name, session_name, id) INCLUDE (created_at, token_count)",
+            "USING gin (tenant_id, workspace_name, to_tsvector('english', content))",
+            "USING gin (tenant_id, workspace_name, content gin_trgm_ops)",
+        ],
+        "documents": [
+            *("UNIQUE (tenant_id, id)", "(tenant_id, workspace_name, session_name)"),
+            "(tenant_id, observer, observed, workspace_name, created_at)",
+            "(tenant_id, workspace_name, created_at, id) WHERE deleted_at IS NULL",
+        ],
+        "document_sources": [
+            "UNIQUE (tenant_id, derived_id, source_id)",
+            "(source_id, workspace_name)",
+        ],
+        "conclusion_source_messages": [
+            *("UNIQUE (tenant_id, conclusion_id, message_id)", "(message_id, workspace_name)"),
+        ],
+        "sessions": ["UNIQUE (tenant_id, name, workspace_name)"],
+        "session_peers": ["UNIQUE (tenant_id, workspace_name, session_name, peer_name)"],
+    },
+}
+# From 3.2 premises move to a table, and from 3.5 new observations cite a message.
+_RESHAPE = """
+INSERT INTO document_sources (workspace_name, derived_id, source_id, position)
+SELECT workspace_name, id, source, n FROM documents,
+       jsonb_array_elements_text(nullif(source_ids, 'null')) WITH ORDINALITY AS premise(source, n);
+INSERT INTO conclusion_source_messages (workspace_name, conclusion_id, message_id)
+SELECT workspace_name, id, bench.id('m', (internal_metadata #>> '{message_ids, 1}')::bigint)
+FROM documents, bench.size WHERE level = 'explicit' AND created_at > bench.at(blocks * 9);
+CREATE EXTENSION pg_trgm;
+CREATE EXTENSION btree_gin;
+"""
+
+
+def sentences(chance):
+    """2,000 English sentences and 2,000 Korean ones, of about 100 bytes."""
+    for words in (_ENGLISH.split(), _KOREAN.split()):
+        for _ in range(2000):
+            sentence = chance.choice(words).capitalize()
+            while len(sentence.encode()) < 94:
+                sentence += " " + chance.choice(words)
+            yield sentence + "."
+
+
+def build(database, shape, messages):
+    layout = Sample("bench", tenant="default" if shape == "3.6" else None)
+    later = {"tenants", "document_sources", "conclusion_source_messages", "queue_item_batches"}
+    with database.connect(autocommit=True) as connection:
+        run = connection.execute
+        run("SET maintenance_work_mem = '1GB'; CREATE SCHEMA bench")
+        for table in TABLES.keys() - (
+            set() if layout.tenant else {*later, "dream_runs", "dream_run_changes"}
+        ):
+            columns = [
+                f"{name} {column_type(table, name)}" + " DEFAULT 'default'" * (name == "tenant_id")
+                for name in layout.columns(table)
+            ]
+            run(f"CREATE TABLE {table} ({', '.join(columns)})")
+        run("CREATE TABLE bench.size (blocks bigint, revision text)")
+        revision = "4f9c2a7e8d31" if layout.tenant else "e4eba9cfaa6f"
+        run("INSERT INTO bench.size VALUES (%s, %s)", [messages // 10, revision])
+        run("CREATE TABLE bench.sentence (n int PRIMARY KEY, text text)")
+        with connection.cursor().copy("COPY bench.sentence FROM STDIN") as copy:
+            for row in enumerate(sentences(random.Random(1))):
+                copy.write_row(row)
+        run("ANALYZE; SET jit = off")
+        run(Path(__file__).with_name("fill.sql").read_text())
+        if layout.tenant:
+            run(_RESHAPE)
+        run("DROP SCHEMA bench CASCADE")
+        for indexes in (_SHARED_INDEXES, _INDEXES[shape]):
+            for table, definitions in indexes.items():
+                for definition in definitions:
+                    unique = "UNIQUE" * definition.startswith("UNIQUE")
+                    run(f"CREATE {unique} INDEX ON {table} {definition.removeprefix('UNIQUE')}")
+        run("VACUUM (FREEZE, ANALYZE)")
+        run("CHECKPOINT")
