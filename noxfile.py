@@ -42,3 +42,10 @@ def wheel(session: nox.Session) -> None:
         with session.chdir(folder):
             session.run("honcho-audit", "--version")
             session.run("audit", "demo")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Times whole commands beside psql. See docs/speed.md."""
+    session.install("-e", ".[dev]")
+    session.run("python", "-m", "benchmarks.run", *session.posargs)

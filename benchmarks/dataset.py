@@ -12,7 +12,10 @@ RARE_NUMBER, RARE_KOREAN, RARE_LATIN, COMMON_WORD = (
     "threshfield",
     "redeploy",
 )
-FACTS = [str(700000 + number) for number in range(50)]
+NUMBER_FACTS = [str(number) for number in random.Random(2).sample(range(1000, 9100), 50)]
+WORD_FACTS = [
+    "".join(random.Random(n).choices("abcdefghijklmnopqrstuvwxyz", k=8)) for n in range(50)
+]
 
 _ENGLISH = (
     "the a of and to in is it that for with on as was this from we after before should could "

@@ -2,7 +2,8 @@
 WITH candidate AS MATERIALIZED (
   SELECT workspace, session, peer, 'message' AS place, public_id AS id, created_at, content
   FROM {{scope/messages}} m
-  WHERE ltrim(left(content, 70), E' \n\r\t') ^@ ANY (CAST(:openings AS text[]))
+  WHERE CASE WHEN ascii(content) = ANY (CAST(:initials AS int[]))
+             THEN ltrim(left(content, 70), E' \n\r\t') ^@ ANY (CAST(:openings AS text[])) END
      OR textsend(content) LIKE ANY (CAST(:hints AS bytea[]))
   UNION ALL
   SELECT workspace, session, observed, 'observation', id, created_at, content

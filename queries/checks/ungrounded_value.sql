@@ -15,9 +15,9 @@ WITH stated AS MATERIALIZED (
     -- The deriver writes dates out in full, and takes the year from the clock.
     WHERE number <> date_part('year', d.created_at)::text
       AND NOT EXISTS (
-        SELECT FROM {{batch_spans}} span,
+        SELECT FROM {{batch_ids}} listed,
         LATERAL (SELECT m.content, strpos(m.content, number) AS place FROM {{messages}} m
-                 WHERE m.id = span.first OFFSET 0) m
+                 WHERE m.id = listed.id OFFSET 0) m
         WHERE CASE WHEN place > 0 THEN
           substr(m.content, place - 1, 1) COLLATE "C" !~ '[0-9.,]'
           AND substr(m.content, place + length(number), 2) COLLATE "C" !~ '^[.,]?[0-9]' END))

@@ -1,15 +1,13 @@
 -- Each message in scope with how far it got. `observed` follows today's settings unless a queue
 -- row survives.
-WITH span AS MATERIALIZED (
-  SELECT d.workspace, d.session, d.observed, span.*
-  FROM {{batches}} d, LATERAL {{batch_spans}} span
-), derived AS (
-  SELECT first AS id FROM span WHERE first = last
+WITH batch AS MATERIALIZED {{batches}}, derived AS (
+  SELECT listed.id FROM batch d, LATERAL {{batch_ids}} listed
   UNION
-  SELECT m.id FROM span JOIN {{messages}} m
-    ON (m.workspace, m.session, m.peer) = (span.workspace, span.session, span.observed)
-   AND m.id BETWEEN span.first AND span.last
-  WHERE span.first < span.last
+  SELECT m.id
+  FROM batch d CROSS JOIN LATERAL {{batch_spans}} span
+  JOIN {{messages}} m ON (m.workspace, m.session, m.peer) = (d.workspace, d.session, d.observed)
+                     AND m.id BETWEEN span.first AND span.last
+  WHERE jsonb_typeof(d.batch -> 0) = 'array'
   UNION -- if conclusion_source_messages
   SELECT m.id FROM {{citations}} c JOIN {{messages}} m ON m.public_id = c.message -- if conclusion_source_messages
 ), item AS (

@@ -172,6 +172,7 @@ class Report:
     checks: list[CheckResult] = field(default_factory=list)
     missed: bool = False
     """The command did not get what it looked for, which exits 1 like a finding."""
+    checked_nothing: bool = False
     as_of: datetime | None = None
     source: str = ""
     warnings: list[str] = field(default_factory=list)
@@ -188,7 +189,7 @@ class Report:
 
     @property
     def exit_code(self) -> int:
-        if self.errored:
+        if self.errored or self.checked_nothing:
             return 3
         return int(self.missed or any(finding.fails(self.fail_on) for finding in self.findings))
 

@@ -26,7 +26,10 @@ def test_each_fact_alone_and_all_in_one_pass(sample, load, findings, settings):
         ), fact
         one_by_one += found
     settings("".join(f"[[expect]]\n{fact}\n" for fact in FACTS))
-    assert findings(database, "expected-fact") == one_by_one
+    together = findings(database, "expected-fact")
+    assert [(f["severity"], f["evidence"]) for f in together] == [
+        (f["severity"], f["evidence"]) for f in one_by_one
+    ]
 
 
 def test_a_mistyped_workspace_does_not_pass_for_absent(audit, sample, settings):
@@ -57,3 +60,15 @@ def test_wait_looks_again_in_a_new_transaction(
     settings('[[expect]]\ntext = "walrus"')
     assert audit(database, "check", "--wait", "3s").code == code
     assert len(naps) == (1 if arrives else 3)
+
+
+def test_a_baseline_that_accepts_a_slow_fact_does_not_accept_a_missing_one(audit, sample, settings):
+    settings('[[expect]]\ntext = "rye"\nmax_latency = 1')
+    assert audit(sample, "check", "--write-baseline", "base.json").code == 0
+    sample.tables["documents"].clear()
+    assert audit(sample, "check", "--baseline", "base.json").code == 1
+
+
+def test_a_gate_at_which_no_check_could_run_does_not_pass(audit, sample):
+    result = audit(sample, "check", "--only", "expected-fact")
+    assert result.code == 3 and "no [[expect]] entries" in result.text

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
-from honcho_audit.audit import Audit
+from honcho_audit.audit import UNSCOPED, Audit
 from honcho_audit.checks.base import Check, Skipped
 from honcho_audit.errors import AuditError, EmptyScopeError
 from honcho_audit.honcho.drawer import Drawer
@@ -31,7 +32,12 @@ _PENDING = (
 
 
 def find(audit: Audit) -> Iterator[Finding]:
-    facts, scope = audit.settings.expectations, audit.settings.workspace
+    # Text that must be forgotten does not belong in a report, so such a fact goes by its number.
+    facts = [
+        replace(fact, name=f"expect[{number}]") if fact.absent and not fact.name else fact
+        for number, fact in enumerate(audit.settings.expectations, 1)
+    ]
+    scope = audit.settings.workspace
     wanted = [fact for fact in facts if None in (scope, fact.workspace) or scope == fact.workspace]
     if not facts:
         raise Skipped("the settings file has no [[expect]] entries")
@@ -39,10 +45,11 @@ def find(audit: Audit) -> Iterator[Finding]:
         audit.warnings.append(f"Not checked: {counted(outside, 'expected fact')} outside {scope}.")
     if not wanted:
         raise Skipped(f"no expected fact is in workspace {scope}")
-    candidates = candidate_rows(audit, [Needle.of([fact.text]) for fact in wanted])
-    for fact in wanted:
-        options = {"workspace": fact.workspace or scope}
-        search = Search(audit, Needle.of([fact.text]), _ROWS, candidates | options)
+    needles = [Needle.of([fact.text]) for fact in wanted]
+    # As in a trace, the scope must not hide a drawer that holds the fact.
+    candidates = candidate_rows(audit, needles, **UNSCOPED)
+    for fact, needle, among in zip(wanted, needles, candidates, strict=True):
+        search = Search(audit, needle, _ROWS, among | {"workspace": fact.workspace or scope})
         try:
             readers = _readers(audit, fact)
         except EmptyScopeError as error:
@@ -56,7 +63,8 @@ def find(audit: Audit) -> Iterator[Finding]:
                 fact.name or fact.text,
                 f'"{fact.name or fact.text}" {message}',
                 1,
-                key=f"{fact.text} {fact.reader} {fact.absent}",
+                # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
+                key=f"{fact.text} {fact.reader} {fact.absent} {trace.verdict}",
                 severity=severity,
                 evidence=[*(row.public_id for row in trace.messages), *trace.observation_ids],
                 fix=fix,

@@ -41,12 +41,14 @@ class Marked:
 
 
 def find(audit: Audit) -> Iterator[Finding]:
+    openings = [opening for marker in MARKERS for opening in marker.openings]
     by_kind: dict[tuple[str, str], list[Marked]] = defaultdict(list)
     for row in audit.db.rows(
         "checks/machine_text",
         Marked,
         patterns=[marker.pattern for marker in MARKERS],
-        openings=[opening for marker in MARKERS for opening in marker.openings],
+        openings=openings,
+        initials=sorted({ord(text[0]) for text in (*openings, *" \n\r\t")}),
         hints=byte_hints(HINTS),
     ):
         marker = MARKERS[row.marker]

@@ -20,7 +20,7 @@ CHECK = Check(
     fix="Compare each with its messages, delete the conclusion if it is wrong, and say the right "
     "value again. If it recurs, use a stronger deriver model.",
     limits="Dates, times, peer names and integers under 100 do not count. 1,250 is 1250, 25k is "
-    "25000 and 85% is 0.85; where the messages spell numbers in words, none is judged. A value "
+    "25000 and 85% is 0.85; values that the messages may spell in words are not judged. A value "
     "that the deriver worked out correctly, such as a sum, is reported too.",
     heuristic=True,
 )

@@ -57,9 +57,12 @@ def mark_unstored_values(audit: Audit, probes: list[Probe]) -> None:
     for probe in probes:
         values = {value for attempt in probe.attempts for value in stated_values(probe, attempt)}
         scope = UNSCOPED | {"workspace": probe.drawer.workspace}
-        needles = {value: Needle.of(spellings(value)) for value in values}
-        options = scope | candidate_rows(audit, list(needles.values()), **scope)
-        searches = {value: Search(audit, needle, 1, options) for value, needle in needles.items()}
+        needles = [Needle.of(spellings(value)) for value in values]
+        candidates = candidate_rows(audit, needles, **scope)
+        searches = {
+            value: Search(audit, needle, 1, scope | among)
+            for value, needle, among in zip(values, needles, candidates, strict=True)
+        }
         unstored = {value for value in values if not any(map(searches[value].total, KINDS))}
         for attempt in probe.attempts:
             attempt.unstored_values = [v for v in stated_values(probe, attempt) if v in unstored]

@@ -6,6 +6,7 @@ so the result does not depend on the database's locale.
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -152,9 +153,18 @@ def _byte_patterns(terms: Sequence[str]) -> list[bytes] | None:
     patterns = [_byte_pattern(term) for term in terms]
     if any(len(pattern.replace(b"%", b"")) < 2 for pattern in patterns):
         return None
-    if any(map(_is_hangul, "".join(terms))):
-        patterns.append(_ANY_JAMO)
-    return patterns if len(patterns) <= _MOST_BYTE_PATTERNS else None
+    if len(patterns) > _MOST_BYTE_PATTERNS:
+        return _shared_digits(terms)
+    return [*patterns, _ANY_JAMO] if any(map(_is_hangul, "".join(terms))) else patterns
+
+
+def _shared_digits(terms: Sequence[str]) -> list[bytes] | None:
+    """For many terms that each have a digit: a few digits, of which every term has one."""
+    chosen, left = [], list(terms)
+    while digits := Counter(digit for term in left for digit in set(re.findall("[0-9]", term))):
+        chosen.append(max(sorted(digits), key=digits.__getitem__))
+        left = [term for term in left if chosen[-1] not in term]
+    return None if left else byte_hints(chosen)
 
 
 def _byte_pattern(term: str) -> bytes:

@@ -9,17 +9,22 @@ from honcho_audit.text.matching import Needle
 from honcho_audit.tracing.rows import CardLine, MessageHits, ObservationHits, Summary
 
 KINDS = ("messages", "observations", "summaries", "cards")
-MOST_CANDIDATES = 5000
+MOST_CANDIDATES = 2000
 
 
-def candidate_rows(audit: Audit, needles: list[Needle], **scope: Any) -> dict[str, Any]:
-    """Search options that spare each needle a scan of its own, unless too many rows match."""
+def candidate_rows(audit: Audit, needles: list[Needle], **scope: Any) -> list[dict[str, Any]]:
+    """For each needle, Search options that spare it a scan, unless too many rows match."""
     if len(needles) < 2:
-        return {}
+        return [{} for _ in needles]
     union = Needle(tuple(term for needle in needles for term in needle.terms))
-    values = union.sql_values | scope
-    found = audit.db.one("trace/candidates", dict[str, list[Any]], **values, most=MOST_CANDIDATES)
-    return {name: ids for name, ids in found.items() if len(ids) < MOST_CANDIDATES}
+    rows = audit.db.rows(
+        "trace/candidates",
+        dict[str, list[Any]],
+        **union.sql_values | scope,
+        needles=[needle.loose_pattern for needle in needles],
+        most=MOST_CANDIDATES,
+    )
+    return [{name: ids for name, ids in row.items() if len(ids) < MOST_CANDIDATES} for row in rows]
 
 
 @dataclass
@@ -44,7 +49,11 @@ class Search:
 
     @cached_property
     def messages(self) -> MessageHits:
-        return self.audit.db.one("trace/find_messages", MessageHits, **self.values)
+        db, values = self.audit.db, self.values
+        indexed = "trigrams.messages" in db.facts and values["trigram_patterns"]
+        if indexed and ("among_messages" in values or db.value("trace/is_common", **values)):
+            values = values | {"trigram_patterns": None}
+        return db.one("trace/find_messages", MessageHits, **values)
 
     @cached_property
     def observations(self) -> ObservationHits:

@@ -58,6 +58,7 @@ def check_report(audit: Audit, ids: Sequence[str], baseline: Baseline | None) ->
             ],
         },
         findings=findings,
+        checked_nothing=all(result.outcome == "skipped" for result in results),
         checks=[
             outcomes.get(name, CheckResult(name, "skipped", left_out)) for name in all_checks()
         ],
@@ -67,6 +68,8 @@ def check_report(audit: Audit, ids: Sequence[str], baseline: Baseline | None) ->
 def _headline(fresh: list[Finding], findings: list[Finding], results: list[CheckResult]) -> str:
     ran = sum(result.outcome in ("passed", "found") for result in results)
     faults = [finding for finding in fresh if finding.severity != Severity.INFO]
+    if all(result.outcome == "skipped" for result in results):
+        return "NOTHING WAS CHECKED. Every check that was asked for had to be skipped."
     if faults:
         worst = sorted(faults, key=lambda finding: finding.severity.rank)
         return f"{severity_counts(faults)}: {listed(dict.fromkeys(f.check for f in worst))}."

@@ -1,0 +1,148 @@
+"""The benchmark. It prints the tables in docs/speed.md."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from tabulate import tabulate
+
+from benchmarks import dataset
+from benchmarks.measure import AUDIT, median, once
+from honcho_audit.database.dsn import parse_dsn
+from tests.clusters import cluster, installations
+from tests.servers import Database
+
+SHAPES = ("3.0", "3.6")
+TRACES = {
+    "trace, rare number": dataset.RARE_NUMBER,
+    "trace, rare Korean word": dataset.RARE_KOREAN,
+    "trace, rare Latin word": dataset.RARE_LATIN,
+    "trace, word in a fifth": dataset.COMMON_WORD,
+}
+LIBRARIES = "import typer, rich.console, psycopg, sqlalchemy, sqlalchemy.dialects.postgresql"
+
+
+def database_for(admin, shape, size):
+    """One that an earlier run left on a server named by --dsn is used again."""
+    name = f"bench_{shape.replace('.', '_')}_{size}"
+    if not admin.sql("SELECT 1 FROM pg_database WHERE datname = %s", [name]):
+        print(f"Building {name}", file=sys.stderr)
+        with admin.connect(autocommit=True) as connection:
+            connection.execute("DROP DATABASE IF EXISTS bench_unfinished")
+            connection.execute("CREATE DATABASE bench_unfinished")
+            dataset.build(admin.changed(dbname="bench_unfinished"), shape, size)
+            connection.execute(f"ALTER DATABASE bench_unfinished RENAME TO {name}")
+    return admin.changed(dbname=name)
+
+
+def commands(folder):
+    named = {name: ["trace", text] for name, text in TRACES.items()}
+    named |= {name: [name] for name in ("drawers", "config", "check")}
+    for name, facts, absent in (
+        ("1 expected number", dataset.NUMBER_FACTS[:1], "false"),
+        ("50 expected numbers", dataset.NUMBER_FACTS, "false"),
+        ("1 absent word", dataset.WORD_FACTS[:1], "true"),
+        ("50 absent words", dataset.WORD_FACTS, "true"),
+    ):
+        path = folder / f"{name}.toml"
+        path.write_text("".join(f'[[expect]]\ntext = "{f}"\nabsent = {absent}\n' for f in facts))
+        named[name] = ["check", "--only", "expected-fact", "--settings", path]
+    return named
+
+
+def time_commands(database, binaries, folder, runs):
+    def ilike(text):
+        queries = [
+            f"-cSELECT id FROM {t} WHERE content ILIKE '%{text}%'"
+            for t in ("messages", "documents")
+        ]
+        return median([binaries / "psql", "-X", "-d", database.dsn, *queries], runs)
+
+    results = {"psql, two ILIKE queries": ilike(dataset.RARE_NUMBER)}
+    for name, words in commands(folder).items():
+        command = [AUDIT, *words, "--dsn", database.dsn, "--as-of", "latest"]
+        results[name] = median(command, 1 if name == "check" else runs, codes=(0, 1))
+    return results
+
+
+def command_table(results, sizes):
+    large, small = (results["3.0", size] for size in (sizes[-1], sizes[0]))
+    rows = []
+    for name, result in large.items():
+        base = name.replace("50", "1").removesuffix("s") if "50" in name else next(iter(large))
+        later = results["3.6", sizes[-1]][name]
+        ratio = f"{result.seconds / large[base].seconds:.2f}" + " of one" * ("50" in name)
+        growth = result.seconds / small[name].seconds
+        rows.append(
+            [
+                name,
+                result.seconds,
+                ratio,
+                later.seconds,
+                growth,
+                max(result.megabytes, later.megabytes),
+            ]
+        )
+    headers = ["Command", "3.0, s", "Of psql", "3.6, s", f"Times {sizes[0]:,}", "MB"]
+    return tabulate(
+        rows, headers, "github", floatfmt=("", ".2f", "", ".2f", ".1f", ".0f"), disable_numparse=[2]
+    )
+
+
+def dump_rows(admin, database, binaries, folder):
+    path = folder / "bench.dump"
+    once([binaries / "pg_dump", "-Fc", "-Z1", "-d", database.dsn, "-f", path])
+    ours = once([AUDIT, "drawers", "--dump", path])
+    with admin.scratch() as target:
+        restore = once([binaries / "pg_restore", "-d", target.dsn, path])
+    name = database.keywords["dbname"]
+    return [[f"drawers --dump of {name}", ours], ["pg_restore of the same file", restore]]
+
+
+def startup_rows(admin):
+    from honcho_audit.demo.story import founding_case
+
+    with admin.scratch() as small:
+        small.load(founding_case().dump())
+        audit = median([AUDIT, "drawers", "--dsn", small.dsn], 11, codes=(1,))
+    bare = median([sys.executable, "-c", LIBRARIES], 11)
+    return [["drawers on the demo's rows", audit], ["importing its libraries", bare]]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dsn", help="a scratch en_US.utf8 server on which to keep the databases")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--dump-size", type=int, help="default: the largest")
+    parser.add_argument("--parts", nargs="+", default=["commands", "dump", "startup"])
+    options = parser.parse_args()
+    if not (found := installations()):
+        raise SystemExit("No Postgres was found: set HONCHO_AUDIT_TEST_POSTGRES to its bin folder.")
+    binaries = found[min(found)]
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        if options.dsn:
+            admin = Database(parse_dsn(options.dsn, "--dsn").keywords)
+        else:
+            admin = stack.enter_context(cluster(binaries, "max_wal_size=8GB")).admin
+        if "commands" in options.parts:
+            databases = {(s, n): database_for(admin, s, n) for n in options.sizes for s in SHAPES}
+            results = {
+                k: time_commands(db, binaries, folder, options.runs) for k, db in databases.items()
+            }
+            print(command_table(results, options.sizes), end="\n\n", flush=True)
+        rows = startup_rows(admin) if "startup" in options.parts else []
+        if "dump" in options.parts:
+            database = database_for(admin, "3.0", options.dump_size or options.sizes[-1])
+            rows += dump_rows(admin, database, binaries, folder)
+        cells = [
+            [name, f"{result.seconds:.2f}", f"{result.megabytes:.0f}"] for name, result in rows
+        ]
+        print(tabulate(cells, ["Run", "s", "MB"], "github", disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main()
