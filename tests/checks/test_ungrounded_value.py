@@ -38,6 +38,12 @@ def test_all_that_the_deriver_saw_counts(sample, findings):
         ("version 1.1", "version 1.2", ["1.2"]),
         ("nothing", "on 2026-03-14 at 09:30:15, since 2019, in May 2027, 42 times", []),
         ("nothing", "user-100200 likes sha256 and x86", []),
+        ("two and a half, or half a dozen", "2.5, 0.85 and 4096", ["0.85", "4096"]),
+        ("twelve dozen, a quarter each", "144 at 0.25", []),
+        ("zero point eight five", "0.85, not 0.95", ["0.95"]),
+        ("a hundred times", "31000", ["31000"]),
+        ("next year", "a trip for 2027", []),
+        ("nothing", "$2027 for 2030 tokens", ["2027", "2030"]),
         ("nothing", "a budget of 2000", ["2000"]),
     ],
 )

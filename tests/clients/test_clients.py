@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.cli.output import RENDERERS
+from honcho_audit.clients.loading import load_clients
 
 KEY = "plainkeywithoutashape"
 HOOK = 'curl -m 30 -H "X-Key: ' + KEY + '" $B/v3/workspaces/home/peers/bot/chat\n'
@@ -133,3 +134,26 @@ def test_honchos_own_levels(audit):
 
 def test_no_client_is_not_a_clean_audit(audit):
     assert audit("clients").code == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "timeouts"),
+    [
+        ("npx eslint --fix src/**/*.ts", []),
+        ("if [[ $f == *.py ]]; then ruff format gone.py; fi", []),
+        ("cd bin && bash recall.sh gone.py", [30]),
+        ("timeout 4 bin/recall.sh", [4]),
+        ("bash -c 'cd bin; timeout -k 1 5s ./recall.sh' 2>&1", [5]),
+    ],
+)
+def test_only_an_executed_file_is_a_hook_script(command, timeouts):
+    write("bin/recall.sh", HOOK)
+    hooks = {"UserPromptSubmit": [{"hooks": [{"command": command}]}]}
+    loaded = load_clients([write("settings.json", {"hooks": hooks})])
+    assert ([c.hook_timeout for c in loaded.clients], loaded.problems) == (timeouts, [])
+
+
+@pytest.mark.parametrize("name", ["honcho.json", "config.json"])
+def test_hermes_at_the_root_beside_another_plugins_block(name):
+    loaded = load_clients([write(name, HERMES | {"hosts": {"claude_code": {}}})])
+    assert {client.kind for client in loaded.clients} == {"hermes", "claude-honcho"}

@@ -123,3 +123,53 @@ def test_a_storing_hook():
     text = """curl $B/sessions/$S/messages -d '{"messages": [{"peer_id": "ada"}]}'"""
     client = read("store.sh", text)
     assert (client.stores, client.writes_as, client.reads) == (True, ("ada",), ())
+
+
+BOT, ADA = (f"http://h/v3/workspaces/home/peers/{peer}/chat" for peer in ("bot", "ada"))
+ASK = f"""curl {BOT} -d '{{"target": "ada"}}'"""
+BOT_ABOUT_ADA = {
+    "log.sh": f'URL={BOT}\necho "asking $URL"\n{ASK} || echo "$(date) {ADA} failed" >&2',
+    "log.py": f'print("not {ADA}")\npost("{BOT}", json={{"target": "ada"}})',
+    "comment.sh": f'R="$(\n  # curl "{ADA}"\n  {ASK}\n)"',
+    "program.sh": f"""P=ada\npython3 - <<'PY'\nP = "bot"\n# post("{ADA}")
+post(f"/peers/{{P}}/chat", json={{"target": "ada"}})\nPY\n""",
+    "short.js": f'const target = "ada";\nfetch("{BOT}", {{ body: dump({{ query, target }}) }});',
+    "short.sh": f"""B=$(jq -n --arg target ada '{{$query, $target}}')\ncurl {BOT} -d "$B" """,
+    "file.sh": f"""jq -n '{{target: "ada"}}' > body.json\ncurl {BOT} -d @body.json""",
+    "sdk.py": 'u = honcho.peer("ada")\na = honcho.peer("bot")\nprint(a.chat(q, target=u))',
+    "sdk.mjs": 'const p = await honcho.peer("bot");\nawait p.chat(q, { target: "ada" });',
+    "session.sh": 'curl "$B/sessions/$S/context?peer_target=ada&peer_perspective=bot"',
+}
+UNRESOLVED = {
+    "short.js": f'fetch("{BOT}", {{ body: dump({{ query, target }}) }});',
+    "member.js": f'const target = process.env.WHO;\nfetch("{BOT}", dump({{ target }}));',
+    "name.py": 'honcho.peer("bot").chat(q, target=who)',
+    "peer.py": "p = honcho.peer(who)\np.chat(q)",
+    "short.sh": f"""jq -n --arg target "$1" '{{$target}}' | curl {BOT} -d @-""",
+    "file.sh": f"curl {BOT} -d @unseen.json",
+}
+
+
+@pytest.mark.parametrize("name", BOT_ABOUT_ADA)
+def test_only_the_real_call_counts_and_keeps_its_target(name):
+    client = read(name, BOT_ABOUT_ADA[name])
+    assert (client.reads, client.partly_read) == ((("bot", "ada"),), False)
+
+
+@pytest.mark.parametrize("name", UNRESOLVED)
+def test_an_unresolved_name_is_never_a_drawer(name):
+    client = read(name, UNRESOLVED[name])
+    assert (client.reads, client.partly_read) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "seconds"),
+    [
+        ("a.js", f'fetch("{BOT}", {{ signal: AbortSignal.timeout(20_000) }})', 20),
+        ("a.py", f'post("{BOT}", timeout=(2, 20))', 20),
+        ("a.sh", f"git log | grep -m 1 Author\ncurl {BOT} | grep -m 1 content", None),
+        ("a.sh", f'curl {BOT} -d "$(cat | grep -m 1 q)" -m 20', 20),
+    ],
+)
+def test_timeouts(name, text, seconds):
+    assert read(name, text).http_timeout == seconds

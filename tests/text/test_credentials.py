@@ -31,10 +31,27 @@ SECRETS = [
         ("[Tool] PGPASSWORD={} psql", 14),
         ('{{"api_key": "{}"}}', 24),
         ("my password is {}", 13),
+        ("**Password:** `{}`", 11),
+        ("**Password**: {}", 11),
+        ("**API key:** {}", 24),
+        ("the password for the staging box is {}", 11),
+        ("SECRET_KEY_BASE={}", 64),
+        ("mysql --password {} app", 10),
+        ("curl -u admin:{} localhost", 10),
+        ("curl -s localhost --user 'admin:{}'", 10),
     ]
 ] + [("AKIA{}", noise(16, string.ascii_uppercase + "234567"))]
 
 LOOK_ALIKES = [
+    "{ apiKey: process.env.OPENAI_API_KEY, password: process.env.DB_PASSWORD }",
+    "Client(api_key=settings.OPENAI_API_KEY)",
+    "apiKey: config.apiKey",
+    "access_token=response.data.accessToken",
+    "password = hashedPassword",
+    "password: SecretStr",
+    "the token is HS256-signed. The secret is AES-256-encrypted",
+    "the password for staging is unchanged, so pass the --password argument",
+    "curl -u admin:$PASSWORD localhost && docker run -u 1000:1000 app",
     "API_KEY=your-key-here and password=****",
     "password = os.environ['DB_PASSWORD']; token: $GITHUB_TOKEN; api_key=settings.api_key",
     "postgresql://user:password@localhost/db and https://example.org:8443/a@b",
@@ -69,6 +86,9 @@ def test_look_alikes_are_left_alone(text):
     [
         ("PGPASSWORD={}", "allinlowercase"),
         ("password={}", "short1"),
+        ("PGPASSWORD={}", "MySecretPassword"),
+        ("password: {}", "Blue.Heron42"),
+        ('password = "{}"', "hashedPassword"),
         ("password={}", "$tartsWith4D0llar"),
         ("password={}", "8675309123"),
         ("passwd: {}", "Ab1,xyzPQ9921"),

@@ -2,12 +2,12 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from honcho_audit.clients.command_line import Executed, executed_files
 from honcho_audit.clients.documents import Layers
 from honcho_audit.clients.hook_script import hook_client
 from honcho_audit.errors import UsageError
@@ -45,17 +45,15 @@ def _read_command(
         yield inline
         return
     try:
-        words = shlex.split(command)
+        executed = list(executed_files(command, timeout))
     except ValueError:
         yield UsageError(f"{path}: the {name}'s command has an open quote.", "Close it.")
         return
-    # `PEER=x script.sh` overrides the script's own default.
-    given = dict(word.split("=", 1) for word in words if re.fullmatch(r"\w+=[\w.-]+", word))
-    for word in words:
-        is_script = word.endswith(_SCRIPT_SUFFIXES)
-        if "=" in word or not (is_script or "/" in word):
+    for run in executed:
+        is_script = run.word.endswith(_SCRIPT_SUFFIXES)
+        if not (is_script or "/" in run.word or run.folders):
             continue
-        script = _locate(path, word)
+        script = _locate(path, run)
         if not is_script and not script.is_file():
             continue
         try:
@@ -64,17 +62,20 @@ def _read_command(
             # Without a script's suffix, what cannot be read as text is the interpreter.
             yield from [UsageError(f"{error.cause} {path} names it.", error.remedy)] * is_script
             continue
-        for variable, value in given.items():
+        # `PEER=x script.sh` overrides the script's own default.
+        for variable, value in run.variables.items():
             text = re.sub(rf"\$\{{{variable}:?-[^}}]*\}}", value, text)
-        if client := hook_client(script, text, script.name, timeout):
+        if client := hook_client(script, text, script.name, run.timeout):
             yield client
 
 
-def _locate(settings: Path, word: str) -> Path:
+def _locate(settings: Path, run: Executed) -> Path:
     """Also looks beside the settings, which may be a copy from another machine."""
     folder = settings.absolute().parent
     project = folder.parent if folder.name == ".claude" else folder
-    word = re.sub(r"\$\{?CLAUDE_PROJECT_DIR(:-[^}]*)?\}?", lambda _: str(project), word)
-    named = project / os.path.expanduser(os.path.expandvars(word))  # noqa: PTH111
-    copied = project / re.sub(r"^(~|\$\{?HOME\}?)/", "", word)
+    named = copied = project
+    for step in (*run.folders, run.word):
+        step = re.sub(r"\$\{?CLAUDE_PROJECT_DIR(:-[^}]*)?\}?", lambda _: str(project), step)
+        named /= os.path.expanduser(os.path.expandvars(step))  # noqa: PTH111
+        copied /= re.sub(r"^(~|\$\{?HOME\}?)(?=/|$)", lambda _: str(project), step)
     return next((place for place in (named, copied) if place.is_file()), named)

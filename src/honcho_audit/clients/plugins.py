@@ -24,17 +24,18 @@ def is_shared_config(root: dict[str, Any]) -> bool:
 def shared_config_clients(path: Path, root: dict[str, Any]) -> Iterator[Client]:
     hosts = Layers((root,)).table("hosts")
     default_host = Layers((root,)).text("defaultHost") or "hermes"
+    hermes_keys = [key for key in hosts if key.startswith("hermes") or key == default_host]
     for key in hosts:
-        if key.startswith("hermes") or key == default_host:
+        if key in hermes_keys:
             yield hermes_client(path, root, key)
         elif key in _PLUGINS:
             yield _switched(_PLUGINS[key](path, root, hosts[key]), root, hosts[key])
-    if not hosts:
-        for_hermes = path.name == "honcho.json" or "hermes" in path.parent.name + path.name
-        if for_hermes or not _HERMES_KEYS.isdisjoint(root):
-            yield hermes_client(path, root, default_host)
-        else:
-            yield _switched(_claude(path, root, None), root, None)
+    for_hermes = path.name == "honcho.json" or "hermes" in path.parent.name + path.name
+    # Hermes needs no block of its own: it falls back to the root.
+    if not hermes_keys and (for_hermes or not _HERMES_KEYS.isdisjoint(root)):
+        yield hermes_client(path, root, default_host)
+    elif not hosts:
+        yield _switched(_claude(path, root, None), root, None)
 
 
 def _switched(client: Client, root: dict[str, Any], block: Any) -> Client:

@@ -21,6 +21,8 @@ class Shape:
 
 _START = r"(?<![A-Za-z0-9])"
 _AFTER_A_LABEL = ("=", ":", '"', "'", " =", " :", "  ", " is", "는")
+_BOLD_END = r"(?:(?:\*\*?|__) +)?"
+_VALUE = r"[\"'`]?([!#-&(-+\--:<-_a-~]{8,})"
 SHAPES = (
     Shape(
         "private key",
@@ -56,16 +58,31 @@ SHAPES = (
     Shape(
         "password",
         "_pass|_pwd|passw|passp|비밀번호",
-        r"""(?i:passw(?:or)?d|passphrase|_pass|_pwd|비밀번호)["']? *[=:] *["'`]?"""
+        r"""(?i:passw(?:or)?d|passphrase|_pass|_pwd|비밀번호)(?:["'`]|\*\*)? *[=:] *"""
+        rf"""{_BOLD_END}["'`]?"""
         r"""((?<=")[^"\n]{4,200}(?=")|(?<=')[^'\n]{4,200}(?=')|[^\s"'`]{4,})""",
+        labelled="assigned",
+    ),
+    Shape(
+        "password",
+        "passw|passp|secret",
+        r"(?i:(?:passw(?:or)?d|passphrase|secret) (?:for|of|on|to) (?:[\w.@'-]+ ){1,4}?is:? +"
+        r"|--passw(?:or)?d +(?!-))" + _VALUE,
+        labelled="mentioned",
+    ),
+    Shape(
+        "password",
+        "curl ",
+        r"\bcurl (?:(?:\\\n|(?!&&)[^\n|;\\]){0,300}?\s)??(?:-[a-zA-Z]{0,5}u *|--user[ =])"
+        r"""["']?[^\s:"']{1,100}:([^\s"'`]{4,})""",
         labelled="assigned",
     ),
     Shape(
         "password or key",
         "|".join(["secret", *(word + end for word in ("key", "token") for end in _AFTER_A_LABEL)]),
-        r"(?i:passw(?:or)?d|passphrase|secret|비밀번호"
+        r"(?i:passw(?:or)?d|passphrase|secret(?:[_-]?key[_-]?base)?(?:\*\*)?|비밀번호"
         r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
-        r"[\"']? *(?:[=:]|(?<= )is |는 ) *[\"'`]?([!#-&(-+\--:<-_a-~]{8,})",
+        r"[\"']? *(?:[=:]|(?<= )is |는 ) *" + _BOLD_END + _VALUE,
         labelled="mentioned",
     ),
 )
@@ -83,7 +100,20 @@ _CODE = re.compile(
     r"^[A-Za-z_][\w.]*[(\[]|^[~.]{0,2}/[\w.]+/|^\w+://|^[a-z_]\w*(?:\.[a-z_]+)+$|"
     r"^[A-Z]+(?:_[A-Z0-9]+)+$|^(?:None|null|true|false|string)$"
 )
-_DATE_OR_COMPOUND = re.compile(r"^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$")
+# Names are made of whole words, which sets them apart from random letters.
+_CAMEL = r"[a-z]+(?:[A-Z][a-z]{2,}|Id|DB|API|JWT|URL)+"
+_PASCAL = r"(?:[A-Z][a-z]{2,})+"
+_MEMBER = rf"(?:{_CAMEL}|{_PASCAL}|[a-z_]+|[A-Z]+(?:_[A-Z0-9]+)*)"
+_UNQUOTED_CODE = re.compile(
+    rf"(?:{_CAMEL}|[a-z_]+|{_PASCAL}(?=\.[A-Z_]{{3}}|\.[a-z]+[A-Z]))(?:\??\.{_MEMBER})+!?"
+    rf"|(?=\w*(?:Pass|Pwd|Secret|Key|Token|Hash|Input|Value)|pass|secret|token){_CAMEL}"
+    rf"|{_PASCAL}(?:Str|String|Bytes|Field|Type)"
+)
+_VARIABLE = re.compile(rf"{_CAMEL}|(?:[a-z]+_)+(?:password|pwd|hash|input)")
+_DATE_OR_COMPOUND = re.compile(
+    r"^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$"
+    r"|^(?:[A-Z]{2,6}|[A-Z][a-z]+)-?\d{1,5}(?:-[A-Z]{2,4})?(?:-[a-z]+)*-[a-z]+ed$"
+)
 
 
 @dataclass(frozen=True)
@@ -101,12 +131,24 @@ def find_credentials(text: str) -> Iterator[Credential]:
     for shape in SHAPES:
         for match in re.finditer(shape.pattern, text):
             value = match[1].rstrip(".,;)") if shape.labelled else match[1]
-            if _PLACEHOLDER.search(value) or (shape.labelled and _CODE.search(value)):
+            if _PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match)):
                 continue
             plain = bool(shape.labelled) and (len(value) < 8 or _is_wording(value))
             if not (plain and shape.labelled == "mentioned"):
                 certain = not plain and _looks_random(value)
                 yield Credential(shape.name, *match.span(1), certain=certain)
+
+
+def _is_code(value: str, match: re.Match[str]) -> bool:
+    label = match.string[match.start() : match.start(1)]
+    if _CODE.search(value):
+        return True
+    if label.endswith(("'", '"')) or not re.search("[=:]", label):
+        return False
+    name = value.rstrip(",;)}")
+    return bool(
+        _UNQUOTED_CODE.fullmatch(name) or (label.endswith(" = ") and _VARIABLE.fullmatch(name))
+    )
 
 
 def _is_wording(value: str) -> bool:

@@ -16,6 +16,12 @@ _DATE_OR_TIME = re.compile(
     rf"|fall|winter|Q[1-4])[ -](?:of )?{_YEAR}",
     re.IGNORECASE,
 )
+# Without a month or a preposition, only a year near the present is likelier than an amount.
+_BARE_YEAR = re.compile(
+    r"(?<![\w.,$€£₩#:=])(?<!port )20[23]\d(?![.,]?\d|\w)"
+    r"(?! ?(?:%|(?:dollars|euros?|won|usd|eur|tokens|ms|[kmg]b|km|kg|k?cal\w*|rows|steps)\b))",
+    re.IGNORECASE,
+)
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
 # Digits after a letter belong to a name or a hash, unless the letter is the v of a version.
 _STATED = re.compile(rf"(?<![A-Za-z0-9_])(?<![0-9][.,])v?({_NUMBER})(?![A-Za-z]*[0-9])")
@@ -32,17 +38,24 @@ _SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
 _SCALED = re.compile(rf"(?<![0-9])({_NUMBER}) ?({_SCALE})(?![a-z])", re.IGNORECASE)
 # Numbers in words, or built from several parts, are not worked out.
 _WHOLE_IN_WORDS = re.compile(
-    r"(?<![0-9] )\b(?:hundred|thousand|million|dozen)|hundert|tausend|\bmille?\b|(?<![0-9] )тысяч"
+    r"hundert|tausend|\bmille?\b|(?<![0-9] )тысяч"
     r"|[일이삼사오육칠팔구십][백천]|[일삼사오육칠팔구십백천][만억]|[백천만] ?원"
     r"|[一二三四五六七八九十两][百千万]"
     r"|[0-9][백천만억万千] ?[0-9백천만]",
     re.IGNORECASE,
 )
-_FRACTION_IN_WORDS = re.compile(
-    r"\b(?:half|quarters?|point (?:zero|one|two|three|four|five|six|seven|eight|nine))\b"
-    r"|절반|[간년월] 반",
-    re.IGNORECASE,
-)
+_DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_FRACTION_WORDS = {
+    r"\bhalf\b|절반|[간년월] 반": r"50*",
+    r"\bquarters?\b": r"[27]50*",
+    **{rf"\bpoint {word}\b": rf"{digit}\d*" for digit, word in enumerate(_DIGIT_WORDS)},
+}
+_WHOLE_WORDS = {
+    r"(?<![0-9] )\bhundred": range(100, 10**4),
+    r"(?<![0-9] )\bthousand": range(500, 10**6),
+    r"(?<![0-9] )\bmillion": range(250_000, 10**9),
+    r"\bdozen": range(12, 1201, 12),
+}
 _LONGEST_NUMBER = 40
 
 
@@ -53,12 +66,11 @@ def ungrounded_values(statement: str, source: str, names: Iterable[str]) -> list
     source = unicodedata.normalize("NFKC", source)
     known = _values_in(source)
     found = []
-    for number in _STATED.findall(_DATE_OR_TIME.sub(" ", statement)):
+    for number in _STATED.findall(_BARE_YEAR.sub(" ", _DATE_OR_TIME.sub(" ", statement))):
         readings = set(_readings(number))
         if number.isdigit() and len(number.lstrip("0")) <= 2:
             continue
-        whole = "." not in number
-        if (_WHOLE_IN_WORDS if whole else _FRACTION_IN_WORDS).search(source):
+        if _may_be_in_words(number, source):
             continue
         listed = "," in number and all(set(_readings(part)) & known for part in number.split(","))
         if not (readings & known or listed):
@@ -71,6 +83,19 @@ def spellings(number: str) -> list[str]:
     plain = number.replace(",", "")
     grouped = f"{Decimal(plain):,}" if re.fullmatch(r"[1-9]\d*(\.\d+)?", plain) else plain
     return list(dict.fromkeys([number, plain, grouped]))
+
+
+def _may_be_in_words(number: str, source: str) -> bool:
+    """Whether the source has a number word that could stand for this value."""
+    _, point, fraction = number.partition(".")
+    if point:
+        words = [word for word, digits in _FRACTION_WORDS.items() if re.fullmatch(digits, fraction)]
+    elif _WHOLE_IN_WORDS.search(source):
+        return True
+    else:
+        values = [int(value) for value in _readings(number) if isinstance(value, Decimal)]
+        words = [word for word, span in _WHOLE_WORDS.items() if any(v in span for v in values)]
+    return any(re.search(word, source, re.IGNORECASE) for word in words)
 
 
 def _readings(number: str) -> Iterator[Decimal | str]:
