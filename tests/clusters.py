@@ -89,6 +89,13 @@ class Cluster:
             with _started(self.binaries, folder, "max_standby_streaming_delay=100ms") as standby:
                 yield standby
 
+    def replicated(self, database, standby):
+        """The same database on the standby, once that has replayed all that is written here."""
+        ((written,),) = self.admin.sql("SELECT pg_current_wal_flush_lsn()::text")
+        caught_up = "SELECT 1 WHERE pg_last_wal_replay_lsn() >= %s::pg_lsn"
+        eventually(lambda: standby.admin.sql(caught_up, [written]))
+        return database.changed(port=standby.admin.keywords["port"])
+
     @contextmanager
     def pooler(self, database):
         """PgBouncer in transaction mode, with one server connection that all clients share."""

@@ -1,14 +1,20 @@
 """The command line as a real process."""
 
+import signal
 import subprocess
 import sys
 import time
 
 
+def _accept_ctrl_c():
+    # A shell's background jobs ignore SIGINT, and their children inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(*arguments, **options):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [sys.executable, "-m", "honcho_audit", *map(str, arguments)]
-    return subprocess.Popen(command, **streams | options)
+    return subprocess.Popen(command, **streams | {"preexec_fn": _accept_ctrl_c} | options)
 
 
 def eventually(condition):

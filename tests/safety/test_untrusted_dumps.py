@@ -1,0 +1,57 @@
+"""A dump is data: nothing in it runs, and its size is bounded."""
+
+import gzip
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from honcho_audit.database import dump_reader
+from honcho_audit.database.embedded import install_directory
+from tests.clusters import private_folder
+
+pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
+
+
+def test_commands_in_a_dump_do_not_run(audit, sample, new_database):
+    opening, rest = sample.dump().split(b"\n", 1)
+    with private_folder() as folder:
+        commands = (
+            f"\\! touch {folder}/shell\n"
+            f"COPY (SELECT 1) TO PROGRAM 'cat > {folder}/to';\n"
+            "CREATE TABLE bait (line text);\n"
+            f"COPY bait (line) FROM PROGRAM 'touch {folder}/from';\n"
+        ).encode()
+        Path("dump.sql").write_bytes(b"\n".join([opening, commands, rest, commands]))
+        result = audit("messages", "--dump", "dump.sql", "--json")
+        assert (result.code, result.json["total"]) == (0, 2)
+        assert list(folder.iterdir()) == []
+
+        # psql does run these lines, so the empty folder above means something.
+        psql = [install_directory() / "bin/psql", "-Xq", "-d", new_database().dsn]
+        subprocess.run(psql, input=commands, check=True)
+        assert (folder / "shell").exists()
+
+
+def refusal(audit, script):
+    Path("dump.sql.gz").write_bytes(gzip.compress(script, compresslevel=1))
+    result = audit("drawers", "--dump", "dump.sql.gz")
+    assert (result.code, result.out) == (3, "")
+    return result.err
+
+
+def test_a_line_over_the_limit(audit, sample):
+    script = sample.dump().replace(b"Noted.", b"x" * dump_reader.MAX_LINE_BYTES)
+    assert "limit for one line, 16 MiB" in refusal(audit, script)
+
+
+def test_an_unpacked_size_over_the_limit(audit, sample, monkeypatch):
+    monkeypatch.setattr(dump_reader, "MAX_UNPACKED_BYTES", 2**20)
+    for _ in range(20):
+        sample.say("chat", "ada", "x" * 60_000)
+    assert "limit for unpacked size, 1 MiB" in refusal(audit, sample.dump())
+
+
+def test_sql_over_the_limit(audit, sample, monkeypatch):
+    monkeypatch.setattr(dump_reader, "MAX_SCRIPT_BYTES", 2**20)
+    assert "limit for SQL, 1 MiB" in refusal(audit, sample.dump() + b"SELECT 1;\n" * 2**17)
