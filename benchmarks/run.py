@@ -11,6 +11,7 @@ from tabulate import tabulate
 from benchmarks import dataset
 from benchmarks.measure import AUDIT, median, once
 from honcho_audit.database.dsn import parse_dsn
+from honcho_audit.demo.story import founding_case
 from tests.clusters import cluster, installations
 from tests.servers import Database
 
@@ -102,13 +103,23 @@ def dump_rows(admin, database, binaries, folder):
 
 
 def startup_rows(admin):
-    from honcho_audit.demo.story import founding_case
-
     with admin.scratch() as small:
         small.load(founding_case().dump())
         audit = median([AUDIT, "drawers", "--dsn", small.dsn], 11, codes=(1,))
     bare = median([sys.executable, "-c", LIBRARIES], 11)
     return [["drawers on the demo's rows", audit], ["importing its libraries", bare]]
+
+
+def transcript_rows(admin, folder):
+    rows = []
+    with admin.scratch() as database:
+        database.load(founding_case().dump())
+        for megabytes in (100, 1000):
+            path = dataset.write_transcripts(folder / f"transcripts-{megabytes}", megabytes)
+            for words in (["trace", dataset.RARE_NUMBER, "--also"], ["capture"]):
+                result = once([AUDIT, *words, path, "--dsn", database.dsn], codes=(1,))
+                rows.append([f"{words[0]} on {megabytes:,} MB of transcripts", result])
+    return rows
 
 
 def main():
@@ -117,7 +128,9 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--dump-size", type=int, help="default: the largest")
-    parser.add_argument("--parts", nargs="+", default=["commands", "dump", "startup"])
+    parser.add_argument(
+        "--parts", nargs="+", default=["commands", "dump", "startup", "transcripts"]
+    )
     options = parser.parse_args()
     if not (found := installations()):
         raise SystemExit("No Postgres was found: set HONCHO_AUDIT_TEST_POSTGRES to its bin folder.")
@@ -138,6 +151,7 @@ def main():
         if "dump" in options.parts:
             database = database_for(admin, "3.0", options.dump_size or options.sizes[-1])
             rows += dump_rows(admin, database, binaries, folder)
+        rows += transcript_rows(admin, folder) if "transcripts" in options.parts else []
         cells = [
             [name, f"{result.seconds:.2f}", f"{result.megabytes:.0f}"] for name, result in rows
         ]

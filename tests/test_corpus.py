@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 from honcho_audit.cli.output import RENDERERS
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
+from tests.other_stores import plant_everywhere, write_transcript
 
 pytestmark = needs_corpus
 
@@ -176,3 +178,54 @@ def test_the_founding_plan(on):
         """'{"observe_others": true}'"""
     ]
     assert script.count('"observer_id": "claude-code"') == 1 + 522
+
+
+def test_a_fact_in_every_store_shows_on_one_timeline(on):
+    labels = plant_everywhere(Path("stores"), "0.85")
+    trace = on("incident", "trace", "0.85", "--also", "stores", "--json").json
+    assert ({row["store"] for row in trace["elsewhere"]}, len(trace["messages"])) == (labels, 2)
+    screen = on("incident", "trace", "0.85", "--also", "stores").out
+    times = re.findall(r"^\d{4}-\S+ \S+", screen, re.MULTILINE)
+    assert times == sorted(times) and len(times) >= len(labels) + 4
+
+
+def test_capture_finds_exactly_what_was_dropped_cut_and_doubled(audit, new_database):
+    database = new_database()
+    reader = restore("incident", database)
+    rows = database.sql(
+        "SELECT id, peer_name = 'claude-code', content, created_at FROM messages "
+        "WHERE session_name = 'claude-code' ORDER BY id"
+    )
+    write_transcript(
+        "t.jsonl", [("assistant" if agent else "user", *turn) for _, agent, *turn in rows]
+    )
+    assert audit(reader, "capture", "t.jsonl", "--json").json["turns"] == []
+    dropped, cut, doubled = (rows[line - 1][0] for line in (11, 22, 33))
+    database.sql("ALTER TABLE messages DISABLE TRIGGER ALL")
+    database.sql("DELETE FROM messages WHERE id = %s", [dropped])
+    database.sql("UPDATE messages SET content = left(content, 30) WHERE id = %s", [cut])
+    database.sql(
+        "INSERT INTO messages (public_id, content, created_at, peer_name, workspace_name, "
+        "session_name, seq_in_session) SELECT repeat('x', 21), content, created_at, peer_name, "
+        "workspace_name, session_name, 99999 FROM messages WHERE id = %s",
+        [doubled],
+    )
+    result = audit(reader, "capture", "t.jsonl", "--json")
+    found = [(turn["fault"], turn["place"]) for turn in result.json["turns"]]
+    assert (result.code, found) == (
+        1,
+        [("lost", "line 11"), ("cut", "line 22"), ("twice", "line 33")],
+    )
+
+
+def test_an_export_holds_every_live_observation_once_per_drawer(on):
+    assert on("incident", "export", "out", "--format", "jsonl").code == 0
+    rows = [json.loads(line) for path in Path("out").glob("*.jsonl") for line in path.open()]
+    keys = ("workspace", "observer", "observed")
+    counts = Counter(tuple(row[key] for key in keys) for row in rows)
+    assert sorted([*drawer, n] for drawer, n in counts.items()) == picked(
+        ANSWERS["incident"]["drawers"], *keys, "observations"
+    )
+    assert len({row["id"] for row in rows}) == len(rows) and all(
+        row["source_messages"] for row in rows
+    )

@@ -122,6 +122,9 @@ class Audit:
         given |= {"--until": iso(self.until)} if self.until else {}
         return " ".join(f"{flag} {value}" for flag, value in given.items() if value)
 
+    def in_window(self, time: datetime | None) -> bool:
+        return time is None or (self.since or time) <= time <= (self.until or time)
+
     def age(self, moment: datetime) -> float:
         return (self.as_of - moment).total_seconds()
 

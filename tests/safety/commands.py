@@ -13,6 +13,8 @@ DATABASE_COMMANDS = {
     "diff": "diff {dsn} {dsn} --json",
     "init": "init {source} -o -",
     "clients": "clients {client} {source} --json",
+    "capture": "capture {transcript} {source} --json",
+    "export": "export {folder} {source} --json",
     "plan": "plan {source} --json",
     "recall": "recall Bread? --expect rye --reader home/bot:ada --dry-run --url {url} {source} "
     "--json",

@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 
 from tests.clusters import cluster, installations, pgbouncer
+from tests.other_stores import write_transcript
 from tests.safety.commands import DATABASE_COMMANDS
 
 
@@ -93,10 +94,12 @@ def command_line(tmp_path):
     client = tmp_path / "honcho.json"
     hermes = {"workspace": "home", "peerName": "ada", "aiPeer": "bot"}
     client.write_text(json.dumps({"hosts": {"hermes": hermes}}))
+    places = {"transcript": tmp_path / "t.jsonl", "folder": tmp_path / "export"}
+    write_transcript(places["transcript"], [("user", "I like rye bread.", "2026-03-09T09:00:20Z")])
 
     def arguments(name, database):
         words = DATABASE_COMMANDS[name].replace("{source}", "--dsn {dsn}").split()
-        filled = [word.format(dsn=database.dsn, client=client, url=url) for word in words]
+        filled = [word.format(dsn=database.dsn, client=client, url=url, **places) for word in words]
         return [*filled, "--as-of", "latest"]
 
     # A port that is held but not listening: a dry run that made a call would fail.

@@ -100,7 +100,7 @@ def test_odd_rows_neither_crash_nor_vanish(sample, load, audit, command_line, sp
     every_format = [f"--output={name}=report.{name}" for name in RENDERERS if name != "json"]
     for name in DATABASE_COMMANDS:
         arguments = command_line(name, database)
-        if "--json" in arguments:
+        if "--json" in arguments and name != "export":
             arguments += ["--limit=0", "--output=-", *every_format]
         result = audit(*arguments)
         assert result.code in (0, 1), (name, result.err)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from honcho_audit.cli.command import command
-from honcho_audit.cli.options import Full, Regex, Substring
+from honcho_audit.cli.options import DATABASE, Full, Regex, Substring, stores
 from honcho_audit.errors import UsageError, one_of
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 FIND = "Find where memory went"
 READ = "Read what is stored"
 START = "Get started"
+_SEARCHING = (stores, *DATABASE)
 Terms = Annotated[
     list[str] | None, Argument(metavar="TEXT", help="Any of these.", show_default=False)
 ]
@@ -44,7 +45,7 @@ def drawers(
     return run.show(drawers_report)
 
 
-@command(FIND, 'audit trace "0.72" --demo --reader sam')
+@command(FIND, 'audit trace "0.72" --demo --reader sam', shared=_SEARCHING)
 def trace(
     run: "Run",
     terms: Terms = None,
@@ -61,8 +62,10 @@ def trace(
     from honcho_audit.views.trace import id_trace_report, text_trace_report
 
     if row_id is not None:
-        if terms or not row_id.strip():
-            raise UsageError("--id takes one id, and no search text.", "Give one or the other.")
+        if terms or run.flags["also"] or not row_id.strip():
+            raise UsageError(
+                "--id takes one id, and no search text or --also.", "Give one or the other."
+            )
         return run.show(lambda audit: id_trace_report(audit, row_id.strip(), full=full))
     needle = Needle.of(terms or (), substring=substring, regex=regex)
     return run.show(lambda audit: text_trace_report(audit, needle, full=full))
@@ -76,7 +79,7 @@ def config(run: "Run") -> int:
     return run.show(config_report)
 
 
-@command(READ, 'audit grep "0.72" -C 1 --in all --demo')
+@command(READ, 'audit grep "0.72" -C 1 --in all --demo', shared=_SEARCHING)
 def grep(
     run: "Run",
     terms: Terms = None,

@@ -9,13 +9,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from honcho_audit import __version__
-from honcho_audit.cli import gating, inspecting, reading
+from honcho_audit.cli import beyond, gating, inspecting, reading
 from honcho_audit.errors import AuditError
 
 COMMANDS = (
     *(inspecting.drawers, inspecting.trace, inspecting.config),
     *(gating.check, gating.pipeline, gating.diff, gating.explain),
     *(reading.clients, reading.recall, reading.plan),
+    *(beyond.capture, beyond.export),
     *(inspecting.grep, inspecting.messages, inspecting.demo, gating.init),
 )
 INTERRUPTED = 130

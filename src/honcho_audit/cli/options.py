@@ -137,6 +137,14 @@ def output(
 ) -> None: ...
 
 
+def stores(
+    also: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="Search transcripts, notes and other stores too. Repeatable."),
+    ] = None,
+) -> None: ...
+
+
 def budgets(
     max_latency: Annotated[
         str | None, Option(metavar="45m", help="The p95 allowed from message to observation.")

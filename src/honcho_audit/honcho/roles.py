@@ -29,8 +29,12 @@ class Standard:
     by_role: dict[str, dict[str, bool]]
 
 
+def is_agent_name(peer: str) -> bool:
+    return bool(_CLIENT_AGENT.fullmatch(peer))
+
+
 def has_agent_fingerprint(member: Member) -> bool:
-    return member.wrote_as_agent or bool(_CLIENT_AGENT.fullmatch(member.peer))
+    return member.wrote_as_agent or is_agent_name(member.peer)
 
 
 def looks_like_agent(member: Member) -> bool:

@@ -18,7 +18,7 @@ from honcho_audit.report import (
     Report,
     Table,
 )
-from honcho_audit.text.safety import visible
+from honcho_audit.text.safety import code_block, code_span, visible
 
 # An underscore between two letters is never emphasis, so names such as observe_me stay readable.
 _SYNTAX = re.compile(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]|(?<=^\d)[.)]|(?<=\w):(?=//)")
@@ -29,20 +29,10 @@ def escape(text: str) -> str:
     return html.escape(_SYNTAX.sub(r"\\\g<0>", plain), quote=False)
 
 
-def code(text: str) -> str:
-    fence = _fence(text, 1)
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{visible(text)}{padding}{fence}" if text else ""
-
-
-def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def render(report: Report) -> str:
     parts = [f"## {escape(report.headline)}", escape(provenance(report))]
     parts += [f"**Warning:** {escape(warning)}" for warning in report.warnings]
-    parts += [f"**Failed:** {code(c.id)} {escape(c.reason or '')}" for c in report.errored]
+    parts += [f"**Failed:** {code_span(c.id)} {escape(c.reason or '')}" for c in report.errored]
     for block in report.body:
         parts += _block(block, report)
     return "\n\n".join(filter(None, [*parts, outcome(report)])) + "\n"
@@ -55,8 +45,7 @@ def _block(block: Block, report: Report) -> Iterator[str]:
         case Paragraph(text, label):
             yield f"**{escape(label)}:** " * bool(label.strip()) + escape(text)
         case Code(text):
-            fence = _fence(text, 3)
-            yield "\n".join([f"{fence}sh", visible(text, keep="\n"), fence])
+            yield code_block(text, "sh")
         case Table(columns, rows) if rows:
             yield tabulate(
                 [[escape(cell_text(cell)) for cell in row] for row in rows],
@@ -72,7 +61,7 @@ def _block(block: Block, report: Report) -> Iterator[str]:
 
 
 def _event(event: Event) -> str:
-    head = [event.when, f"**{escape(event.what)}**", escape(event.who), code(event.row_id)]
+    head = [event.when, f"**{escape(event.what)}**", escape(event.who), code_span(event.row_id)]
     lines = ["- " + " ".join(filter(None, head))]
     if event.quote:
         pieces = event.quote.pieces()
@@ -85,9 +74,9 @@ def _finding(finding: Finding) -> str:
     details = {
         "Text": " ".join(f"“{escape(quote)}”" for quote in finding.quotes),
         "Cost": escape(finding.cost),
-        "Rows": ", ".join(map(code, finding.evidence)),
+        "Rows": ", ".join(map(code_span, finding.evidence)),
         "Fix": escape(finding.fix),
-        "More": code(finding.more),
+        "More": code_span(finding.more),
     }
     lines = [
         f"- **{finding.severity}** {escape(finding_title(finding))}: {escape(finding.message)}"

@@ -76,6 +76,7 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         servers=(*flag_servers, *file_servers),
         questions=read_entries(file, "question", path, question_from),
         url=file.get("url"),
+        also=tuple(values.get("also", ())),
         reference=values.get("reference"),
         agents=tuple(values.get("agents", ())),
         thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),

@@ -96,6 +96,7 @@ class Settings:
     readers: tuple[Reader, ...] = ()
     client_paths: tuple[Path, ...] = ()
     clients: tuple[Client, ...] = ()
+    also: tuple[Path, ...] = ()
     reference: str | None = None
     agents: tuple[str, ...] = ()
     thresholds: Thresholds = field(default_factory=Thresholds)

@@ -30,7 +30,7 @@ KEYS: dict[str, Any] = {
     **dict.fromkeys(("since", "until", "as_of"), "a time"),
     **dict.fromkeys(("readers", "agents", "only", "skip"), "a list of texts"),
     **dict.fromkeys(("timeout", "max_latency", "max_silence"), "a duration"),
-    "clients": "a list of paths",
+    **dict.fromkeys(("clients", "also"), "a list of paths"),
     "question": [
         {
             **dict.fromkeys(("ask", "workspace", "reader"), "text"),

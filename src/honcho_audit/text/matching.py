@@ -78,7 +78,11 @@ class Needle:
         return [] if self.regex else [match.span() for match in re.finditer(self.pattern, text)]
 
     def found_in(self, text: str) -> bool:
-        return not self.regex and re.search(self.pattern, nfc(text)) is not None
+        return not self.regex and self._compiled.search(nfc(text)) is not None
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
 
     @cached_property
     def sql_values(self) -> dict[str, object]:

@@ -20,3 +20,18 @@ def safe_json(
     """JSON that keeps other scripts readable."""
     text = json.dumps(value, ensure_ascii=False, indent=indent, default=default)
     return _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
+def code_span(text: str) -> str:
+    """Markdown that shows the text as it is, on one line."""
+    fence, padding = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{padding}{visible(text)}{padding}{fence}" if text else ""
+
+
+def code_block(text: str, language: str) -> str:
+    fence = _fence(text, 3)
+    return "\n".join([fence + language, visible(text, keep="\n\t"), fence])
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -7,9 +7,10 @@ from honcho_audit.audit import Audit
 from honcho_audit.report import Block, Event, Heading, Record, Report, cut_list
 from honcho_audit.text.matching import Needle
 from honcho_audit.text.times import stored_time
-from honcho_audit.text.words import counted, second
+from honcho_audit.text.words import counted, listed, second
 from honcho_audit.tracing.rows import CardLine, Message, MessageHits, Observation, Summary
 from honcho_audit.tracing.search import Search
+from honcho_audit.views import elsewhere
 from honcho_audit.views.common import (
     MESSAGE_COLUMNS,
     NOUNS,
@@ -45,10 +46,9 @@ def grep_report(
         report.blocks += [*blocks, *cut_note(len(records), totals[kind], NOUNS[kind][1])]
         rows += [{"kind": NOUNS[kind][0], **record} for record in records]
     set_aside, note = set_aside_note(search, kinds)
-    total, echo = sum(totals.values()), audit.quoter.echo(needle)
+    total = sum(totals.values())
     report.blocks += note
     report.data |= {
-        "terms": audit.quoter.terms(needle),
         "total": total,
         "set_aside": set_aside,
         "lists": {kind: cut_list(len(report.data[kind]), totals[kind]) for kind in kinds},
@@ -56,9 +56,20 @@ def grep_report(
     report.csv_rows, report.csv_columns = rows, MESSAGE_COLUMNS
     if list(kinds) != ["messages"]:
         report.csv_columns = ("kind", *MESSAGE_COLUMNS, "id", "observer", "observed")
+    where = [tally(totals)] * bool(total)
+    if audit.settings.also:
+        found = elsewhere.search_elsewhere(audit, needle, limit, full=full)
+        elsewhere.add_elsewhere(report.data, found)
+        report.blocks += [Heading("Elsewhere")] * bool(found.hits)
+        report.blocks += [*map(elsewhere.hit_event, found.hits), *elsewhere.store_blocks(found)]
+        report.csv_columns = (*report.csv_columns, *elsewhere.COLUMNS)
+        rows += report.data["elsewhere"]
+        where += [f"{counted(found.totals.total(), 'place')} elsewhere"] * bool(found.hits)
+        total = report.data["total"] = total + found.totals.total()
+    echo, report.data["terms"] = audit.quoter.echo(needle), audit.quoter.terms(needle)
     report.missed = not total
     searched = " or ".join(NOUNS[kind][0] for kind in kinds)
-    report.headline = f"{echo} is in {tally(totals)}." if total else f"{echo} is in no {searched}."
+    report.headline = f"{echo} is in {listed(where)}." if total else f"{echo} is in no {searched}."
     report.tone = "plain" if total else "warn"
     return report
 

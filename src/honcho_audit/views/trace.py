@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from honcho_audit.audit import Audit
 from honcho_audit.report import Block, Column, Heading, Paragraph, Record, Report, Table, cut_list
+from honcho_audit.stores.search import Elsewhere
 from honcho_audit.text.matching import Needle
 from honcho_audit.tracing.lineage import Lineage, lineage_of
 from honcho_audit.tracing.rows import Observation
 from honcho_audit.tracing.search import Search
 from honcho_audit.tracing.trace import Trace, known_readers, trace_id, trace_text
+from honcho_audit.views import elsewhere
 from honcho_audit.views.common import (
     MESSAGE_COLUMNS,
     NO_READER,
@@ -19,7 +21,7 @@ from honcho_audit.views.common import (
 )
 from honcho_audit.views.grep import DEFAULT_LIMIT, derived_row
 from honcho_audit.views.trace_timeline import observations_to_show, timeline
-from honcho_audit.views.trace_verdict import TONES, headline, next_step, why_unseen
+from honcho_audit.views.trace_verdict import TONES, headline, next_step, only_elsewhere, why_unseen
 
 SCREEN_HOLDERS = 8
 
@@ -28,18 +30,31 @@ def text_trace_report(audit: Audit, needle: Needle, *, full: bool) -> Report:
     audit.require_rows()
     limit = audit.settings.limit_or(DEFAULT_LIMIT)
     search = Search(audit, needle, limit)
-    return _report(trace_text(search, known_readers(audit)), full)
+    trace = trace_text(search, known_readers(audit))
+    if not audit.settings.also:
+        return _report(trace, full)
+    found = elsewhere.search_elsewhere(audit, needle, limit, full=full)
+    report = _report(trace, full, found)
+    elsewhere.add_elsewhere(report.data, found)
+    report.csv_columns = (*report.csv_columns, *elsewhere.COLUMNS)
+    rows = [{"verdict": trace.verdict, **row} for row in report.data["elsewhere"]]
+    report.csv_rows = [*report.csv_rows, *rows]
+    return report
 
 
 def id_trace_report(audit: Audit, row_id: str, *, full: bool) -> Report:
     return _report(trace_id(audit, row_id), full)
 
 
-def _report(trace: Trace, full: bool) -> Report:
+def _report(trace: Trace, full: bool, found: Elsewhere | None = None) -> Report:
     audit, search = trace.audit, trace.search
     lineage = lineage_of(trace, audit.settings.limit_or(DEFAULT_LIMIT))
     data = _data(trace, lineage, full)
-    blocks: list[Block] = [*timeline(trace, lineage, full), *_holders(trace)]
+    blocks: list[Block] = [
+        *timeline(trace, lineage, full, found.hits if found else []),
+        *_holders(trace),
+    ]
+    blocks += elsewhere.store_blocks(found) if found else ()
     if why := why_unseen(trace):
         blocks.append(Paragraph(why, label="Why"))
     if search:
@@ -48,7 +63,9 @@ def _report(trace: Trace, full: bool) -> Report:
         blocks += note
     if trace.readers is None:
         blocks.append(Paragraph(NO_READER, tone="quiet"))
-    data["next"] = next_step(trace, lineage)
+    opening, data["next"] = headline(trace, lineage), next_step(trace, lineage)
+    if found and found.hits and trace.verdict == "not_found":
+        opening, data["next"] = only_elsewhere(found, trace.audit.scope)
     blocks.append(Paragraph(data["next"], label="Next"))
     doubtful = trace.verdict == "stored" and (trace.unseen_by or lineage.later)
     rows = [{"kind": "message", **record} for record in data["messages"]]
@@ -56,7 +73,7 @@ def _report(trace: Trace, full: bool) -> Report:
         rows += [{"kind": NOUNS[kind][0], **record} for record in data[kind]]
     return Report(
         "trace",
-        headline(trace, lineage),
+        opening,
         "warn" if doubtful else TONES[trace.verdict],
         blocks,
         data,

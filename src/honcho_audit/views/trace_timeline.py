@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from honcho_audit.report import Block, Event, Heading, Paragraph, Tone
+from honcho_audit.stores.search import Hit
 from honcho_audit.text.times import stored_time
 from honcho_audit.text.words import counted, duration, listed, minute, second
 from honcho_audit.tracing.lineage import Lineage
 from honcho_audit.tracing.rows import Message, Observation, QueuedMessage
 from honcho_audit.tracing.trace import Trace
 from honcho_audit.views.common import cut_note, message_event, quote_of
+from honcho_audit.views.elsewhere import hit_event
 from honcho_audit.views.grep import derived_row
 
 SCREEN_ROWS = 4
+SCREEN_PER_STORE = 2
 _FATE_TONES: dict[str, Tone] = {"derived": "plain", "merged": "plain", "pending": "warn"}
 
 
 @dataclass(frozen=True)
 class Moment:
-    workspace: str
+    workspace: str | None
     session: str | None
     time: datetime | None
     event: Event
@@ -39,7 +42,7 @@ def observations_to_show(trace: Trace) -> list[Observation]:
     return [row for row in rows if row.contains_text is not False or row.id in instead]
 
 
-def timeline(trace: Trace, lineage: Lineage, full: bool) -> Iterator[Block]:
+def timeline(trace: Trace, lineage: Lineage, full: bool, hits: list[Hit]) -> Iterator[Block]:
     audit, search = trace.audit, trace.search
     most = audit.settings.limit_or(SCREEN_ROWS)
     # The message that decides the verdict must be among those on the screen.
@@ -69,6 +72,11 @@ def timeline(trace: Trace, lineage: Lineage, full: bool) -> Iterator[Block]:
     for line in trace.cards[:most]:
         event = derived_row(audit, line, trace.needle, full=full)[1]
         moments.append(Moment(line.workspace, None, None, event))
+    for store in dict.fromkeys(hit.store for hit in hits):
+        earliest = [hit for hit in hits if hit.store == store][
+            : audit.settings.limit_or(SCREEN_PER_STORE)
+        ]
+        moments += [Moment(None, None, hit.entry.time, hit_event(hit)) for hit in earliest]
     yield from _in_order(moments)
     if lineage.premises_gone:
         gone = counted(lineage.premises_gone, "premise")
@@ -83,7 +91,7 @@ def _in_order(moments: list[Moment]) -> Iterator[Block]:
     moments.sort(key=lambda moment: (moment.time is None, moment.time or 0))
     workspace = session = None
     for moment in moments:
-        if moment.workspace != workspace or moment.session not in (None, session):
+        if moment.workspace not in (None, workspace) or moment.session not in (None, session):
             workspace, session = moment.workspace, moment.session
             yield Heading(f"workspace {workspace}" + (f" · session {session}" if session else ""))
         yield moment.event

@@ -3,6 +3,8 @@
 from collections import Counter
 
 from honcho_audit.report import Tone
+from honcho_audit.stores.discovery import HERMES, TRANSCRIPT
+from honcho_audit.stores.search import Elsewhere
 from honcho_audit.text.words import command, counted, listed
 from honcho_audit.tracing.fates import observers_of
 from honcho_audit.tracing.lineage import Lineage
@@ -16,6 +18,7 @@ TONES: dict[str, Tone] = {
     "lost": "bad",
     "not_found": "bad",
 }
+_SAY_IT = "These stores do not feed Honcho. Say it in an observed session, or add a conclusion."
 _RAW_SEARCH = "Honcho's chat may still find the raw message."
 # What happened, and what to do about it.
 _LOST = {
@@ -55,6 +58,20 @@ def headline(trace: Trace, lineage: Lineage) -> str:
     if fate_name := _commonest_loss(trace):
         return f"LOST. It was said, but {_LOST[fate_name][0]}."
     return f"LOST. Only {'a deleted observation' if trace.observation_ids else 'a summary'} has it."
+
+
+def only_elsewhere(found: Elsewhere, scope: str) -> tuple[str, str]:
+    """The headline and the next step for a fact that only other stores have."""
+    stores = listed(sorted(found.totals))
+    absent = f"Honcho has no row with it{' in this scope' * bool(scope)}."
+    if said := [hit for hit in found.hits if hit.entry.kind == "speech"]:
+        step = f"See what else did not arrive: {command('capture', str(said[0].path))}"
+        is_transcript = said[0].store in (TRANSCRIPT, HERMES)
+        return (
+            f"SAID, NEVER STORED. It is in: {stores}. {absent}",
+            step if is_transcript else _SAY_IT,
+        )
+    return f"ONLY ELSEWHERE. It is in: {stores}. {absent}", _SAY_IT
 
 
 def _held(trace: Trace) -> str:

@@ -1,0 +1,1 @@
+"""Comparing what was said in a transcript with what reached Honcho."""

@@ -1,0 +1,1 @@
+"""Drawers as plain files."""

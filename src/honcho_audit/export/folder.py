@@ -1,0 +1,83 @@
+"""The export folder. A manifest of hashes tells our untouched files from everyone else's."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from honcho_audit.errors import AuditError, UsageError
+from honcho_audit.export.formats import EXPORT_VERSION
+from honcho_audit.files import replacing, write_file
+
+MANIFEST = ".honcho-audit-export.json"
+
+
+class _Keep(Exception):
+    """Abandons a draft, and leaves the file as it is."""
+
+
+class ExportFolder:
+    def __init__(self, path: Path, scope: str) -> None:
+        """`scope` names the filters that would change a file's contents."""
+        self.path, self.scope = path, scope
+        self.hashes: dict[str, str] = {}
+        manifest = path / MANIFEST
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            if manifest.is_symlink():
+                raise ValueError
+            if manifest.exists():
+                self._read_manifest(json.loads(manifest.read_bytes()))
+        except OSError as error:
+            raise AuditError(
+                f"Cannot use {path}: {error.strerror}.", "Name another folder."
+            ) from None
+        except (ValueError, LookupError, TypeError):
+            raise UsageError(f"{manifest} is damaged.", "Export to another folder.") from None
+
+    def _read_manifest(self, manifest: dict[str, object]) -> None:
+        if manifest["format_version"] != EXPORT_VERSION:
+            raise UsageError(f"{self.path} is from a later release.", "Upgrade honcho-audit.")
+        if manifest["scope"] != self.scope:
+            raise UsageError(
+                f"{self.path} holds an export with another tenant, -s, --since or --until.",
+                "Export to another folder, so that a part does not replace the whole.",
+            )
+        if not isinstance(files := manifest["files"], dict):
+            raise TypeError
+        self.hashes = files
+
+    def write(self, name: str, pieces: Iterable[str]) -> str:
+        """Returns `written`, `unchanged`, or `kept` for a file that is not ours to replace."""
+        path, digest, state = self.path / name, hashlib.sha256(), "written"
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            return "kept"
+        try:
+            with replacing(path) as stream:
+                for piece in pieces:
+                    stream.write(piece)
+                    digest.update(piece.encode())
+                # Looked at last, so that an edit made during a long export is seen too.
+                if (present := _hash_of(path)) == digest.hexdigest():
+                    state = "unchanged"
+                elif present not in (None, self.hashes.get(name)):
+                    state = "kept"
+                if state != "written":
+                    raise _Keep
+        except _Keep:
+            pass
+        if state != "kept":
+            self.hashes[name] = digest.hexdigest()
+        return state
+
+    def save_manifest(self) -> None:
+        files = dict(sorted(self.hashes.items()))
+        manifest = {"format_version": EXPORT_VERSION, "scope": self.scope, "files": files}
+        write_file(self.path / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def _hash_of(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

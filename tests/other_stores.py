@@ -1,0 +1,75 @@
+"""Small files in the formats of other memory stores."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text, encoding="utf-8")
+
+
+def write_transcript(path, turns, session="s1"):
+    """A turn is (role, content, time), or a whole record."""
+    lines = []
+    for number, turn in enumerate(turns):
+        if isinstance(turn, tuple):
+            role, content, time = turn
+            turn = {"type": role, "timestamp": str(time), "message": {"content": content}}
+        lines.append(json.dumps({"uuid": f"{session}-{number}", "sessionId": session} | turn))
+    write(path, "\n".join(lines) + "\n")
+
+
+def open_hermes(path, rows, source="cli"):
+    """An old schema in WAL mode. Its rows stay in the WAL until the connection closes."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    database = sqlite3.connect(path, isolation_level=None)
+    database.executescript(
+        "PRAGMA journal_mode = WAL; CREATE TABLE sessions (id, source, user_id);"
+        "CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id DEFAULT 'h1', role, content, "
+        "timestamp, tool_calls, compacted, api_content)"
+    )
+    database.execute("INSERT INTO sessions VALUES ('h1', ?, '42')", [source])
+    for row in rows:
+        slots = ", ".join(f":{name}" for name in row)
+        database.execute(f"INSERT INTO messages ({', '.join(row)}) VALUES ({slots})", row)
+    return closing(database)
+
+
+def plant_everywhere(root, fact):
+    """Returns the label of each store."""
+    said, when = f"The cut-off is {fact}.", "2026-07-15T01:18:00Z"
+    write_transcript(root / ".claude/projects/p/s1.jsonl", [("user", said, when)])
+    with open_hermes(
+        root / ".hermes/state.db", [{"role": "user", "content": said, "timestamp": 1784078400}]
+    ):
+        pass
+    wrapped = json.dumps({"type": "user_message", "message": said})
+    agent = {"messages": [{"role": "user", "content": [{"text": wrapped}], "created_at": when}]}
+    files = {
+        "Claude Code auto memory": (
+            ".claude/projects/p/memory/a.md",
+            f"---\nname: a: b\nmetadata:\n  modified: {when}\n---\n{said}",
+        ),
+        "Hermes memory": (".hermes/memories/USER.md", f"Likes rye\n§\n{said}"),
+        "OpenClaw memory": ("workspace/MEMORY.md", f"- {said}"),
+        "OpenClaw daily note": ("workspace/memory/2026-07-16-work.md", said),
+        "Letta Code memory": (".letta/agents/a/memory/system/human.md", said),
+        "GBrain page": (
+            "brain/a.md",
+            f"<!-- timeline -->\n- **2026-07-14** | {said} [Source: Ada, chat]",
+        ),
+        "Denote note": ("notes/20260717T101500--기준__x.org", f"#+author: Ada\n\n{said}"),
+        "beads": (
+            ".beads/issues.jsonl",
+            json.dumps(
+                {"id": "b-1", "comments": [{"author": "bo", "text": said, "created_at": when}]}
+            ),
+        ),
+        "Letta agent file": ("agent.af", json.dumps({"agents": [agent]})),
+    }
+    for name, text in files.values():
+        write(root / name, text)
+    return {*files, "Claude Code transcript", "Hermes state.db"}
