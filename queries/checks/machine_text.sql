@@ -1,10 +1,12 @@
 -- Rows that carry one of the clients' markers. Two cheap tests spare most rows the regexes.
-WITH candidate AS MATERIALIZED (
+WITH message AS MATERIALIZED (
   SELECT workspace, session, peer, 'message' AS place, public_id AS id, created_at, content
   FROM {{scope/messages}} m
   WHERE CASE WHEN ascii(content) = ANY (CAST(:initials AS int[]))
              THEN ltrim(left(content, 70), E' \n\r\t') ^@ ANY (CAST(:openings AS text[])) END
      OR textsend(content) LIKE ANY (CAST(:hints AS bytea[]))
+), candidate AS MATERIALIZED (
+  SELECT * FROM message
   UNION ALL
   SELECT workspace, session, observed, 'observation', id, created_at, content
   FROM {{scope/observations}} d WHERE strpos(content, '<memory-context>') > 0

@@ -22,6 +22,7 @@ CHECK = Check(
     "code and plain words do not count, so a weak password can be missed.",
     heuristic=True,
 )
+_PUNCTUATION = ":-_='\""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,14 @@ def find(audit: Audit) -> Iterator[Finding]:
     places: dict[str, Counter[str]] = defaultdict(Counter)
     kinds: dict[str, set[str]] = defaultdict(set)
     examples: dict[str, list[tuple[bool, str]]] = defaultdict(list)
-    for row in audit.db.stream("checks/secret_stored", Suspect, hints=byte_hints(HINTS)):
+    punctuated = [hint for hint in HINTS if set(hint) & set(_PUNCTUATION)]
+    for row in audit.db.stream(
+        "checks/secret_stored",
+        Suspect,
+        punctuation=byte_hints(_PUNCTUATION),
+        punctuated_hints=byte_hints(punctuated),
+        plain_hints=byte_hints(sorted(set(HINTS) - set(punctuated))),
+    ):
         if found := {c.kind for c in find_credentials(row.content) if c.certain}:
             places[row.workspace][row.place] += 1
             kinds[row.workspace] |= found
