@@ -59,12 +59,15 @@ def time_commands(database, binaries, folder, runs):
             f"-cSELECT id FROM {t} WHERE content ILIKE '%{text}%'"
             for t in ("messages", "documents")
         ]
-        return median([binaries / "psql", "-X", "-d", database.dsn, *queries], runs)
+        return median([binaries / "psql", "-X", "-d", database.dsn, *queries], 3)
 
     results = {"psql, two ILIKE queries": ilike(dataset.RARE_NUMBER)}
     for name, words in commands(folder).items():
         command = [AUDIT, *words, "--dsn", database.dsn, "--as-of", "latest"]
-        results[name] = median(command, 1 if name == "check" else runs, codes=(0, 1))
+        results[name] = median(command, runs if name.startswith("trace, rare") else 1, codes=(0, 1))
+        print(
+            f"{database.keywords['dbname']}: {name}: {results[name].seconds:.2f}", file=sys.stderr
+        )
     return results
 
 
@@ -126,7 +129,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dsn", help="a scratch en_US.utf8 server on which to keep the databases")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=3, help="for the rare traces, which are short")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
     parser.add_argument(
         "--parts", nargs="+", default=["commands", "dump", "startup", "transcripts"]

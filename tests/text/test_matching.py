@@ -83,8 +83,10 @@ def random_cases(seed):
         terms = [text[start : start + chance.randint(1, 5)] for text, start in starts]
         terms = [term for term in terms if term.strip()][: chance.choice([1, 1, 1, 2, 8])]
         searches += [(terms, chance.random() < 0.2)] * bool(terms)
+    texts += ["TİE", "ſtay", "\u212aeep", "tıe"]
+    words = ["tie", "stay", "keep", "at", "te", "ea", "ks"]
     numbers = [text[:4] for text in texts if re.match(r"\S.?[0158]", text)]
-    return texts, [*searches, (numbers[:9], False)]
+    return texts, [*searches, (numbers[:9], False), (words, False)]
 
 
 def assert_postgres_agrees(database, sample, seed):

@@ -25,8 +25,8 @@ MAY_NEED_NORMALIZING = (
 _ASCII_WITH_TWINS = "iks;`"
 # In UTF-8, every part of a decomposed Hangul syllable starts with this byte.
 _ANY_JAMO = b"%\xe1%"
-# Each byte pattern costs a pass over the row; beyond this many, one regex is cheaper.
-_MOST_BYTE_PATTERNS = 6
+_LETTER_TWINS = [f"%{letter}%".encode() for letter in "İıſ\u212a"]
+_MANY_TERMS = 6
 _HAS_TRIGRAM = re.compile(rb"[ .,/:=a-z0-9-][a-z0-9]{2}")
 
 
@@ -154,12 +154,14 @@ def _whole_number(term: str) -> str:
 
 def _byte_patterns(terms: Sequence[str]) -> list[bytes] | None:
     """LIKE patterns over lower-cased UTF-8, one of which every matching text satisfies."""
-    patterns = [_byte_pattern(term) for term in terms]
+    many = len(terms) > _MANY_TERMS
+    if many and (digits := _shared_digits(terms)):
+        return digits
+    # With many terms, loose patterns would let too many rows through to a very slow regex.
+    patterns = [_byte_pattern(term, ";`" if many else _ASCII_WITH_TWINS) for term in terms]
     if any(len(pattern.replace(b"%", b"")) < 2 for pattern in patterns):
         return None
-    if len(patterns) > _MOST_BYTE_PATTERNS:
-        return _shared_digits(terms)
-    return [*patterns, _ANY_JAMO] if any(map(_is_hangul, "".join(terms))) else patterns
+    return patterns + _LETTER_TWINS * many + [_ANY_JAMO] * any(map(_is_hangul, "".join(terms)))
 
 
 def _shared_digits(terms: Sequence[str]) -> list[bytes] | None:
@@ -171,9 +173,9 @@ def _shared_digits(terms: Sequence[str]) -> list[bytes] | None:
     return None if left else byte_hints(chosen)
 
 
-def _byte_pattern(term: str) -> bytes:
+def _byte_pattern(term: str, wildcards: str) -> bytes:
     def kept(character: str) -> str:
-        plain = character.isascii() and character.lower() not in _ASCII_WITH_TWINS + "%_\\"
+        plain = character.isascii() and character.lower() not in wildcards + "%_\\"
         return character.lower() if plain or _is_hangul(character) else "%"
 
     return re.sub("%+", "%", f"%{''.join(map(kept, term))}%").encode()
