@@ -27,7 +27,7 @@ def once(command, codes=(0,)):
         peak = 0
         while process.poll() is None:
             peak = max(peak, _peak_kilobytes(process.pid))
-            time.sleep(0.005)
+            time.sleep(0.02)
         seconds = time.perf_counter() - started
         if process.returncode not in codes:
             raise SystemExit(f"{command[:3]} exited with {process.returncode}")

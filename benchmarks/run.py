@@ -1,6 +1,7 @@
 """The benchmark. It prints the tables in docs/speed.md."""
 
 import argparse
+import compileall
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+import honcho_audit
 from benchmarks import dataset
 from benchmarks.measure import AUDIT, median, once
 from honcho_audit.database.dsn import parse_dsn
@@ -22,7 +24,7 @@ TRACES = {
     "trace, rare Latin word": dataset.RARE_LATIN,
     "trace, word in a fifth": dataset.COMMON_WORD,
 }
-LIBRARIES = "import typer, rich.console, psycopg, sqlalchemy, sqlalchemy.dialects.postgresql"
+LIBRARIES = "import typer, pydantic.main, rich.console, psycopg, sqlalchemy.dialects.postgresql"
 
 
 def database_for(admin, shape, size):
@@ -135,6 +137,8 @@ def main():
         "--parts", nargs="+", default=["commands", "dump", "startup", "transcripts"]
     )
     options = parser.parse_args()
+    # An installed package has its bytecode; an editable one may not.
+    compileall.compile_dir(Path(honcho_audit.__file__).parent, quiet=1)
     if not (found := installations()):
         raise SystemExit("No Postgres was found: set HONCHO_AUDIT_TEST_POSTGRES to its bin folder.")
     binaries = found[min(found)]
