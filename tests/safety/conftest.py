@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import socket
@@ -94,11 +95,12 @@ def command_line(tmp_path):
     client = tmp_path / "honcho.json"
     hermes = {"workspace": "home", "peerName": "ada", "aiPeer": "bot"}
     client.write_text(json.dumps({"hosts": {"hermes": hermes}}))
-    places = {"transcript": tmp_path / "t.jsonl", "folder": tmp_path / "export"}
-    write_transcript(places["transcript"], [("user", "I like rye bread.", "2026-03-09T09:00:20Z")])
+    transcript, runs = tmp_path / "t.jsonl", itertools.count()
+    write_transcript(transcript, [("user", "I like rye bread.", "2026-03-09T09:00:20Z")])
 
     def arguments(name, database):
         words = DATABASE_COMMANDS[name].replace("{source}", "--dsn {dsn}").split()
+        places = {"transcript": transcript, "folder": tmp_path / f"export-{next(runs)}"}
         filled = [word.format(dsn=database.dsn, client=client, url=url, **places) for word in words]
         return [*filled, "--as-of", "latest"]
 
