@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.cli.main import run
-from honcho_audit.demo.builder import AGENT, USER, Sample
+from honcho_audit.demo.builder import Sample
+from tests.examples import healthy
 from tests.servers import Database, default_server
 
 
@@ -75,11 +76,7 @@ def audit(capsys, load):
 @pytest.fixture(params=[None, "default"], ids=["3.0", "3.6"])
 def sample(request):
     """A healthy workspace, in the oldest and the newest shape: ada talks, and bot observes her."""
-    sample = Sample("home", tenant=request.param)
-    sample.session("chat", {"ada": USER, "bot": AGENT})
-    sample.derive([sample.say("chat", "ada", "I like rye bread.")], "ada likes rye bread.", "bot")
-    sample.say("chat", "bot", "Noted.")
-    return sample
+    return healthy(request.param)
 
 
 @pytest.fixture

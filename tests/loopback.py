@@ -30,3 +30,8 @@ def serving(respond):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def answering(text):
+    """A Honcho whose search and chat both return this text."""
+    return serving(lambda *_: (200, {"representation": text, "content": text}))

@@ -57,3 +57,10 @@ def test_waiting_at_the_gate_is_no_fault(sample, findings, settings):
     sample.wait(days=3)
     settings("[honcho]\nbatch_max_age_seconds = 0")
     assert stalled(findings, sample) == []
+
+
+def test_work_that_was_just_claimed_is_in_progress(sample, findings):
+    key = leave_waiting(sample, 600)["work_unit_key"]
+    assert stalled(findings, sample)
+    sample.add("active_queue_sessions", work_unit_key=key, last_updated=sample.now)
+    assert stalled(findings, sample) == []

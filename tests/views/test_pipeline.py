@@ -1,5 +1,7 @@
 import pytest
 
+from tests.examples import EXAMPLES
+
 
 def test_each_message_is_counted_once_and_the_gate_is_kept_apart(audit, sample):
     sample.derive([sample.say("chat", "ada", "Short.")], "ada was brief.", after=1807)
@@ -28,3 +30,12 @@ def test_the_first_word_says_whether_storing_works(audit, sample, item, state):
     sample.wait(hours=2)
     screen = audit(sample, "pipeline", "--as-of", sample.now.isoformat()).out
     assert screen.startswith(f"{state.upper()}.")
+
+
+@pytest.mark.parametrize(
+    ("check", "state"), [("silent-deriver", "silent"), ("capture-stopped", "not capturing")]
+)
+def test_faults_that_leave_the_queue_empty(audit, sample, check, state):
+    EXAMPLES[check](sample, True)
+    document = audit(sample, "pipeline", "--json").json
+    assert document["state"] == state and document["headline"].startswith(state.upper())

@@ -190,3 +190,10 @@ def test_the_scope_picks_the_messages_and_the_verdict_rests_on_all_drawers(audit
         assert (document["verdict"], fates(document)) == ("stored", ["not_observed"])
     screen = audit(sample, "trace", "bread", "-s", "later").text
     assert "in this scope" in screen and "never reached" not in screen
+
+
+def test_unmatched_outranks_pending(sample, trace):
+    sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada"], processed=False)
+    sample.derive([sample.say("chat", "ada", "The walrus again.")], "ada saw a sea mammal.")
+    document = trace("walrus")
+    assert (document["verdict"], fates(document)) == ("unmatched", ["pending", "unmatched"])

@@ -1,0 +1,167 @@
+"""Every command's screen and JSON on our own sample rows.
+
+HONCHO_AUDIT_TEST_UPDATE=1 rewrites the files beside this one. Read their diff before you commit.
+"""
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from honcho_audit.cli.main import COMMANDS
+from honcho_audit.demo.builder import AGENT, Sample
+from honcho_audit.demo.story import founding_case
+from tests import examples
+from tests.loopback import answering
+from tests.other_stores import write, write_transcript
+
+FOLDER = Path(__file__).with_name("expected")
+FAULTS = (
+    *("split-drawer", "nobody-observed", "config-drift", "observer-gap", "capture-stopped"),
+    *("machine-text", "duplicate-messages", "split-identity", "secret-stored", "queue-errors"),
+    *("silent-deriver", "embedding-failed", "misfiled-subject", "ungrounded-value"),
+    *("prompt-example", "summary-corrupt", "dream-overdue", "dangling-premise", "card-full"),
+    "queue-stalled",
+)
+RUNS = {
+    "drawers": "drawers {garden} --reader sam",
+    "drawers-one": "drawers hermes:sam {garden}",
+    "drawers-growth": "drawers --by day {garden}",
+    "trace": "trace 0.72 {garden}",
+    "trace-stranded": "trace 0.72 --reader sam --also notes --also session.jsonl {garden}",
+    "trace-id": "trace --id bMm6Nf3xV1Wf5xEzY5I7u {garden}",
+    "trace-unmatched": "trace 온실 {garden}",
+    "trace-not-found": "trace walnuts --also session.jsonl {garden}",
+    "trace-lost": "trace kayak {faults}",
+    "trace-pending": "trace canoe {faults}",
+    "trace-card": "trace allotment {garden}",
+    "config": "config {garden}",
+    "config-drift": "config -w config-drift {faults}",
+    "grep": "grep 0.72 -C 1 --in all --also notes {garden}",
+    "grep-summaries": "grep spoke --in summaries {faults}",
+    "messages": "messages -s chat {garden}",
+    "check": "check --reader sam {garden}",
+    "check-faults": "check {faults}",
+    "check-clean": "check -w embedding-failed --skip embedding-failed {faults}",
+    "check-list": "check --list",
+    "explain": "explain split-drawer",
+    "pipeline": "pipeline {garden}",
+    "pipeline-stalled": "pipeline -w queue-stalled {faults}",
+    "diff": "diff {before} {after} --as-of latest",
+    "clients": "clients honcho.json recall.sh .env {garden}",
+    "clients-files": "clients honcho.json recall.sh",
+    "recall": "recall Which? --expect 0.72 --reader sam --reader helper --url {url} {garden}",
+    "plan": "plan -w observer-gap {faults}",
+    "plan-garden": "plan --limit 3 {garden}",
+    "plan-by-hand": "plan -w card-full {faults}",
+    "capture": "capture session.jsonl --injected {garden}",
+    "export": "export memory {garden}",
+}
+WITHOUT_JSON = {"init": "init -o - {garden}", "demo": "demo"}
+FORMATS = ("markdown", "csv", "junit", "github")
+
+
+def every_fault():
+    sample = Sample("")
+    for check in FAULTS:
+        sample.workspace = check
+        examples.add_healthy_talk(sample)
+        examples.EXAMPLES[check](sample, True)
+    return sample
+
+
+def repaired():
+    sample = founding_case()
+    sample.session("editor", {"helper": AGENT})
+    sample.derive([sample.say("editor", "sam", "I bought a hoe.")], "sam has a hoe.", "helper")
+    sample.say("editor", "helper", "Noted.")
+    return sample
+
+
+@pytest.fixture(scope="module")
+def places(server):
+    with server.scratch() as garden, server.scratch() as faults, server.scratch() as after:
+        for database, build in ((garden, founding_case), (faults, every_fault), (after, repaired)):
+            database.load(build().dump())
+        yield {
+            "garden": f"--as-of latest --dsn {shlex.quote(garden.dsn)}",
+            "faults": f"--as-of latest --dsn {shlex.quote(faults.dsn)}",
+            "before": shlex.quote(garden.dsn),
+            "after": shlex.quote(after.dsn),
+        }
+
+
+@pytest.fixture
+def output_of(audit, places, monkeypatch):
+    monkeypatch.setattr("honcho_audit.recall.server.perf_counter", lambda: 0)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    write("notes/plot.md", "---\nauthor: Sam\ndate: 2026-03-11\n---\n\nThe cut-off is 0.72.\n")
+    hook = {"type": "hook_success", "hookName": "UserPromptSubmit", "content": "It was 0.72."}
+    turns = [
+        ("user", "I sow the broad beans in March.", "2026-03-09T09:00:20Z"),
+        {"type": "attachment", "attachment": hook, "timestamp": "2026-03-09T09:00:21Z"},
+        ("user", "And I never plant walnuts.", "2026-03-09T09:00:50Z"),
+    ]
+    write_transcript("session.jsonl", turns)
+    hermes = {"workspace": "garden", "peerName": "sam", "dialecticReasoningLevel": "max"}
+    write("honcho.json", json.dumps({"hosts": {"hermes": hermes}}))
+    write("recall.sh", "curl -m 4 $URL/v3/workspaces/garden/peers/sam/chat\n")
+    write(".env", "DIALECTIC_LEVELS__max__MODEL_CONFIG__MODEL=big\n")
+
+    def run(line, *more):
+        with answering("It is 0.65.") as url:
+            result = audit(*shlex.split(line.format(**places, url=url)), *more)
+        return result.out, result.code
+
+    return run
+
+
+def assert_same(name, text):
+    if os.getenv("HONCHO_AUDIT_TEST_UPDATE"):
+        (FOLDER / name).write_text(text, encoding="utf-8")
+    assert text == (FOLDER / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def steady_label(monkeypatch):
+    monkeypatch.setattr("honcho_audit.database.dsn.Target.label", "the database")
+
+
+@pytest.mark.parametrize("name", RUNS | WITHOUT_JSON)
+def test_screen(output_of, name):
+    line = (RUNS | WITHOUT_JSON)[name]
+    screen, code = output_of(line)
+    assert_same(f"{name}.txt", f"$ audit {line}\n{screen}[exit {code}]\n")
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_json(output_of, name):
+    text, code = output_of(RUNS[name], "--json")
+    document = json.loads(text)
+    assert document["exit_code"] == code
+    if not document["source"]:
+        assert re.fullmatch(r"\d{4}-.*Z", document["as_of"])
+        document["as_of"] = "2026-01-01T00:00:00Z"
+    assert_same(f"{name}.json", json.dumps(document, indent=1, sort_keys=True) + "\n")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_other_formats(output_of, form):
+    assert_same(f"check.{form}", output_of(RUNS["check"], "--format", form)[0])
+
+
+def test_the_first_rows_of_each_csv(output_of):
+    tables = {
+        name: "".join(output_of(line, "--format", "csv")[0].splitlines(keepends=True)[:3])
+        for name, line in RUNS.items()
+        if name != "export"
+    }
+    assert_same("csv.txt", "\n".join(f"# {name}\n{table}" for name, table in tables.items()))
+
+
+def test_every_command_is_pinned():
+    pinned = {line.split()[0] for line in (RUNS | WITHOUT_JSON).values()}
+    assert pinned == {command.name for command in COMMANDS}
