@@ -42,6 +42,17 @@ def wheel(session: nox.Session) -> None:
         with session.chdir(folder):
             session.run("honcho-audit", "--version")
             session.run("audit", "demo")
+            session.run("audit", "explain", "split-drawer", "--format", "html", silent=True)
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Rewrites the snapshots, the generated parts of the manual and the README's picture."""
+    session.install("-e", ".[dev]")
+    # In this order and in one process, since the schema is tested on the snapshots.
+    session.run(
+        "pytest", "-n0", "tests/snapshots", "tests/manual", env={"HONCHO_AUDIT_TEST_UPDATE": "1"}
+    )
 
 
 @nox.session

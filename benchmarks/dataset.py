@@ -4,8 +4,8 @@ import json
 import random
 from pathlib import Path
 
-from honcho_audit.database.tables import TABLES, column_type
-from honcho_audit.demo.builder import Sample
+from honcho_audit.sources.database.tables import TABLES, column_type
+from honcho_audit.sources.demo.builder import Sample
 
 RARE_NUMBER, RARE_KOREAN, RARE_LATIN, COMMON_WORD = (
     "0.8537",

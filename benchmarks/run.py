@@ -12,8 +12,8 @@ from tabulate import tabulate
 import honcho_audit
 from benchmarks import dataset
 from benchmarks.measure import AUDIT, median, once
-from honcho_audit.database.dsn import parse_dsn
-from honcho_audit.demo.story import founding_case
+from honcho_audit.sources.database.dsn import parse_dsn
+from honcho_audit.sources.demo.story import founding_case
 from tests.clusters import cluster, installations
 from tests.servers import Database
 

@@ -1,4 +1,5 @@
 -- The "now" for ages: the server's clock, or the newest row.
+-- switches :latest
 SELECT now() -- unless :latest
 -- if :latest
 SELECT coalesce(greatest(

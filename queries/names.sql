@@ -1,4 +1,5 @@
 -- With :name, the workspaces that have a row so named. Without, names to suggest instead.
+-- switches :of_workspace :of_session :of_peer
 SELECT DISTINCT workspace -- if :name
 SELECT DISTINCT name -- unless :name
 FROM (SELECT name AS workspace, name FROM {{workspaces}} w) named -- if :of_workspace

@@ -1,5 +1,6 @@
 -- Sessions, folded where their members, settings and speakers are the same.
 -- MATERIALIZED keeps stale statistics from making the planner repeat a step for every session.
+-- switches :talk
 WITH talk AS MATERIALIZED (
   SELECT workspace, session, peer, count(*) AS messages, max(created_at) AS last_at,
          -- claude-honcho and Codex mark what the agent wrote.

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psycopg
 
-from honcho_audit.database.keeper import unprivileged
+from honcho_audit.sources.database.keeper import unprivileged
 from tests.processes import eventually
 from tests.servers import Database
 

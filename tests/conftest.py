@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.cli.main import run
-from honcho_audit.demo.builder import Sample
+from honcho_audit.sources.demo.builder import Sample
 from tests.examples import healthy
 from tests.servers import Database, default_server
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.database.embedded import install_directory
+from honcho_audit.sources.database.embedded import install_directory
 
 FOLDER = Path(os.getenv("HONCHO_AUDIT_TEST_CORPUS") or Path(__file__).parents[2] / "shared/corpus")
 ANSWERS = {

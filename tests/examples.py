@@ -8,8 +8,8 @@ command's further arguments, and may write files into the current folder.
 import json
 from pathlib import Path
 
-from honcho_audit.demo.builder import AGENT, UNSET, USER, Sample
-from tests.other_stores import write_transcript
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER, Sample
+from tests.other_stores import write, write_transcript
 
 EXAMPLES = {}
 
@@ -85,6 +85,8 @@ def capture_stopped(sample, faulty):
         sample.session(f"day-{number}", {"ada": USER, "bot": AGENT})
         if number < (4 if faulty else 7):
             sample.say(f"day-{number}", "ada", "Hello.")
+        if number == 6 and not faulty:
+            sample.say(f"day-{number}", "bot", "Hello.")
 
 
 @example
@@ -245,3 +247,27 @@ def recall(sample, faulty):
     """The stand-in for Honcho answers "It is rye."."""
     _tell(sample, "Or else spelt.", "ada also likes spelt.")
     return ["Which bread?", "--expect", "spelt" if faulty else "rye", "--reader", "bot:ada"]
+
+
+@example
+def client_file(sample, faulty):
+    Path("config.json").write_text('{"peerName": "ada"' + ("" if faulty else "}"))
+    return ["config.json"]
+
+
+@example
+def database(sample, faulty):
+    return [_hermes(), "--schema", "memory" if faulty else "public"]
+
+
+@example
+def transcripts(sample, faulty):
+    (path,) = capture(sample, faulty=False)
+    Path(path).write_text(Path(path).read_text() + ("{cut off\n" if faulty else "\n"))
+    return [path]
+
+
+@example
+def export(sample, faulty):
+    write(f"memory/{'home--bot--ada' if faulty else 'mine'}.md", "My own notes.")
+    return ["memory"]

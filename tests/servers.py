@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import psycopg
 from psycopg.conninfo import make_conninfo
 
-from honcho_audit.database.dsn import Target, parse_dsn
-from honcho_audit.database.dump_loader import load_dump
-from honcho_audit.database.dump_reader import DumpReader
-from honcho_audit.database.embedded import embedded_server
+from honcho_audit.sources.database.dsn import Target, parse_dsn
+from honcho_audit.sources.database.dump_loader import load_dump
+from honcho_audit.sources.database.dump_reader import DumpReader
+from honcho_audit.sources.database.embedded import embedded_server
 
 READER_PASSWORD = "r3ader-Pa55word"
 _numbers = itertools.count()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import RENDERERS
+from honcho_audit.cli.output import FORMATS
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
 from tests.other_stores import plant_everywhere, write_transcript
 
@@ -83,7 +83,7 @@ def test_founding_case_drawers(on):
 def test_founding_case_trace(on):
     result = on("incident", "trace", "0.85")
     assert result.code == 0
-    for words in ("+17 s", "claude-code → claude-code", "user-default-hermes holds no copy"):
+    for words in ("+17 s", "claude-code's memory of itself", "user-default-hermes holds no copy"):
         assert words in result.text
     assert result.out.count(" said ") == 3
     assert "10.85" not in result.out
@@ -99,7 +99,7 @@ def test_founding_case_later_release(on):
 def test_founding_case_config(on):
     screen = on("incident", "config").text
     assert screen.startswith("claude-code lacks observe_others, which hermes has.")
-    assert "Only reading both drawers brings the past back" in screen
+    assert "Recommended: have the client ask both drawers" in screen
     assert '"observe_me": false' not in screen
     differences = on("incident", "config", "--json").json["differences"]
     assert picked(differences, "peer", "setting", "severity") == [
@@ -111,15 +111,15 @@ def test_founding_case_config(on):
 @pytest.mark.parametrize("name", having("drawers"))
 def test_check_in_every_format(on, name):
     answers = ANSWERS[name]
-    result = on(name, "check", *(f"--output={form}={form}" for form in RENDERERS), "--include-text")
-    outputs = {form: Path(form).read_text() for form in RENDERERS}
+    result = on(name, "check", *(f"--output={form}={form}" for form in FORMATS), "--include-text")
+    outputs = {form: Path(form).read_text() for form in FORMATS}
     findings = json.loads(outputs["json"])["findings"]
     found = {(finding["workspace"], finding["check"]) for finding in findings}
     assert result.code == int(any(finding["severity"] == "error" for finding in findings))
     for workspace, checks in answers.get("must_find", {}).items():
         for check in checks:
             assert (workspace, check) in found
-            for form in set(RENDERERS) - {"json", "csv"}:
+            for form in set(FORMATS) - {"json", "csv"}:
                 assert re.search(f"{check}( .heuristic.)? · workspace {workspace}", outputs[form])
             assert re.search(f"^{check},\\w+,{workspace},", outputs["csv"], re.MULTILINE)
     for workspace, checks in answers.get("must_not_find", {}).items():

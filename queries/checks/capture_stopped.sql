@@ -35,7 +35,7 @@ SELECT workspace, peer, last_at,
        count(*) FILTER (WHERE NOT since AND NOT spoke) AS empty_before,
        count(*) FILTER (WHERE since) AS empty_since,
        max(created_at) FILTER (WHERE since) - min(created_at) FILTER (WHERE since) AS spread,
-       (array_agg(session ORDER BY created_at DESC) FILTER (WHERE since))[1:5] AS examples
+       coalesce((array_agg(session ORDER BY created_at DESC) FILTER (WHERE since))[1:5], '{}') AS examples
 FROM judged
 GROUP BY workspace, peer, last_at, last_id
 ORDER BY workspace COLLATE "C", peer COLLATE "C"

@@ -31,8 +31,7 @@ WITH route AS (
                            = (late.workspace, late.session, late.observed, late.observed)
   WHERE {{batch_start}} < coalesce(late.first_message, 9e18)
     -- A batch that is still being saved has not reached every drawer yet.
-    AND NOT EXISTS (SELECT FROM {{queue}} q WHERE q.message_id = {{batch_start}}
-                      AND q.task_type = 'representation' AND NOT q.processed)
+    AND NOT EXISTS (SELECT FROM {{state/items}} q WHERE q.message_id = {{batch_start}} AND q.pending)
     AND NOT EXISTS (SELECT FROM {{all_observations}} held
                     WHERE (held.workspace, held.observer, held.observed, held.content)
                         = (late.workspace, late.observer, late.observed, d.content))

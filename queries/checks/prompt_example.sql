@@ -9,16 +9,16 @@ WITH example AS (
 ), line AS MATERIALIZED (
   SELECT * FROM {{scope/card_entries}} c JOIN example ON c.content ~* example.claim
 )
-SELECT d.workspace, d.observed, d.id, d.content, example.number AS example,
+SELECT d.workspace, d.observed, 'observation' AS place, d.id, d.content, example.number AS example,
        octet_length(seen.text) < length(seen.text) * 1.1 AS in_latin_script
 FROM suspect d
 JOIN example ON d.content ~* example.claim,
 LATERAL (SELECT string_agg(content, E'\n') AS text FROM {{seen_messages}} seen) seen
 WHERE seen.text !~* example.ground AND d.observed !~* example.ground
 UNION ALL
-SELECT workspace, observed, 'card of ' || observer, content, number, false
+SELECT workspace, observed, '', 'card of ' || observer, content, number, false
 FROM line
 WHERE observed !~* ground
   AND NOT EXISTS (SELECT FROM {{messages}} m
                   WHERE (m.workspace, m.peer) = (line.workspace, line.observed) AND m.content ~* ground)
-ORDER BY 1, 2, 5, 3
+ORDER BY 1, 2, 6, 4

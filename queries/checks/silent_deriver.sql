@@ -1,16 +1,16 @@
 -- Long runs of observed messages from which nothing was derived, per speaker and per workspace.
 -- A run is numbered by how many derived messages came before it.
 WITH judged AS MATERIALIZED (
-  SELECT * FROM {{pipeline/states}} m WHERE state IN ('derived', 'nothing')
+  SELECT * FROM {{state/messages}} m WHERE fate IN ('derived', 'no_observation')
 ), numbered AS (
-  SELECT id, workspace, peer, token_count, created_at, state = 'derived' AS derived,
-         count(*) FILTER (WHERE state = 'derived')
+  SELECT id, workspace, peer, token_count, created_at, fate = 'derived' AS derived,
+         count(*) FILTER (WHERE fate = 'derived')
            OVER (PARTITION BY workspace COLLATE "C" ORDER BY id) AS in_workspace,
-         count(*) FILTER (WHERE state = 'derived')
+         count(*) FILTER (WHERE fate = 'derived')
            OVER (PARTITION BY workspace COLLATE "C", peer COLLATE "C" ORDER BY id) AS of_speaker,
          queued
   FROM judged
-  WHERE workspace IN (SELECT workspace FROM judged WHERE state = 'nothing' GROUP BY 1
+  WHERE workspace IN (SELECT workspace FROM judged WHERE fate = 'no_observation' GROUP BY 1
                       HAVING count(*) >= :fewest_messages)
 ), run AS MATERIALIZED (
   SELECT workspace, coalesce(in_workspace, of_speaker) = 0 AND NOT bool_or(queued) AS from_the_start,

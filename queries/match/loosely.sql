@@ -1,5 +1,6 @@
 -- Whether `content` has the text, if only inside a longer number. CASE fixes the order, so the
 -- exact test runs only on the few rows that pass the cheap one.
+-- switches :regex :fold_ascii
 {{match/nfc}} ~* :pattern -- if :regex
 -- unless :regex
 CASE WHEN

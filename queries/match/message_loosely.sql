@@ -1,4 +1,5 @@
 -- As match/loosely, with a condition that the trigram index of Honcho 3.3 and later can serve.
+-- switches :fold_ascii
 {{match/loosely}}
 -- if trigrams.messages
 -- if :trigram_patterns

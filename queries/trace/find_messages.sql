@@ -1,4 +1,5 @@
 -- One pass over the messages: how many have the text, which to show, and who else was there.
+-- switches :newest
 WITH hit AS MATERIALIZED (
   SELECT id, workspace, session, peer, created_at, {{match/whole}} AS whole
   FROM {{scope/messages}} m
@@ -10,7 +11,7 @@ SELECT count(*) FILTER (WHERE whole) AS total,
        ARRAY(SELECT id FROM hit WHERE whole
              ORDER BY created_at DESC, id DESC -- if :newest
              ORDER BY created_at, id -- unless :newest
-             LIMIT :limit) AS ids,
+             LIMIT :limit) AS found,
        ARRAY(SELECT DISTINCT ARRAY[member.workspace, member.peer]
              FROM (SELECT DISTINCT workspace, session, peer FROM hit WHERE whole) speaker
              JOIN {{members}} member USING (workspace, session)

@@ -1,4 +1,5 @@
 -- One pass over the observations: how many have the text, which to show, and in which drawers.
+-- switches :live_only :newest
 WITH hit AS MATERIALIZED (
   SELECT id, workspace, observer, observed, created_at, deleted_at IS NOT NULL AS deleted,
          {{match/whole}} AS whole
@@ -13,7 +14,7 @@ SELECT count(*) FILTER (WHERE whole) AS total,
        ARRAY(SELECT id FROM hit WHERE whole
              ORDER BY created_at DESC, id COLLATE "C" -- if :newest
              ORDER BY deleted, created_at, id COLLATE "C" -- unless :newest
-             LIMIT :limit) AS ids,
+             LIMIT :limit) AS found,
        ARRAY(SELECT jsonb_build_array(workspace, observer, observed, count(*))
              FROM hit WHERE whole AND NOT deleted GROUP BY workspace, observer, observed
        ) AS holders

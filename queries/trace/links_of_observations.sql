@@ -1,4 +1,5 @@
 -- The messages linked to a few observations, and whether each has the text.
+-- switches :pattern
 SELECT linked.id AS message, d.id AS observation, linked.link AS kind, linked.has_text
 FROM {{all_observations}} d,
 LATERAL (SELECT id, link,

@@ -1,5 +1,5 @@
--- What the queue and the clock say about each message. Summary items carry a message id too,
--- so only representation items count.
+-- What the queue and the clock say about each message.
+-- switches :pattern
 SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at,
        {{match/regex_hit}} AS regex_hit, {{arrival}} AS arrived_at,
        item.queued_at, item.pending_unit, item.error, item.routes,
@@ -15,12 +15,11 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_a
 FROM {{messages}} m,
 LATERAL (
   SELECT min(q.created_at) AS queued_at,
-         min(q.work_unit_key) FILTER (WHERE NOT q.processed) AS pending_unit,
+         min(q.work_unit_key) FILTER (WHERE q.pending) AS pending_unit,
          min(q.error) AS error,
          -- Before 3.0 each observer had an item of its own.
          jsonb_agg(coalesce(q.payload -> 'observers', q.payload -> 'observer')) AS routes
-  FROM {{queue}} q
-  WHERE q.message_id = m.id AND q.task_type = 'representation'
+  FROM {{state/items}} q WHERE q.message_id = m.id
 ) item
 WHERE m.id = ANY (CAST(:ids AS bigint[]))
 ORDER BY m.created_at, m.id

@@ -1,4 +1,5 @@
 -- Later (or :earlier) observations about the same peer whose wording differs only in its numbers.
+-- switches :earlier :pattern
 SELECT min(d.id) AS id, d.workspace, d.observed, d.content, max(d.created_at) AS created_at,
        count(*) OVER () AS total
 FROM {{observations}} d

@@ -5,22 +5,26 @@ WITH hit AS MATERIALIZED (
 ), deleted AS MATERIALIZED (
   SELECT id, workspace, session, observed, batch
   FROM {{all_observations}} d WHERE deleted_at IS NOT NULL AND {{match/exactly}}
+), removal AS (
+  SELECT m.id FROM hit m JOIN deleted d ON {{batch_holds}}
+  UNION
+  SELECT m.id FROM deleted d
+  JOIN {{citations}} c ON c.observation = d.id JOIN hit m ON m.public_id = c.message
 ), open AS MATERIALIZED (
-  SELECT m.*, item.pending
+  -- Each one's fate if it has live observations. The joins below stop at the first that has.
+  SELECT m.*, {{state/fate}} AS fate
   FROM hit m
-  LEFT JOIN (SELECT message_id, bool_or(NOT processed) AS pending FROM {{queue}} q
-             WHERE task_type = 'representation' AND (NOT processed OR error IS NOT NULL)
-             GROUP BY 1) item ON item.message_id = m.id
-  WHERE NOT EXISTS (SELECT FROM deleted d WHERE {{batch_holds}})
-    AND NOT EXISTS (SELECT FROM deleted d JOIN {{citations}} c ON c.observation = d.id
-                    WHERE c.message = m.public_id)
+  LEFT JOIN removal USING (id)
+  LEFT JOIN (SELECT message_id AS id, bool_or(pending) AS pending, bool_or(failed) AS failed
+             FROM {{state/items}} q WHERE pending OR failed GROUP BY 1) item USING (id),
+  LATERAL (SELECT false AS kept, removal.id IS NOT NULL AS removed, false AS repeated,
+                  true AS linked, true AS routed, true AS reasoning) evidence
 )
-(SELECT m.id FROM open m JOIN {{observations}} d ON {{batch_holds}}
- WHERE m.pending IS NULL LIMIT 1)
+(SELECT m.id FROM open m JOIN {{observations}} d ON {{batch_holds}} WHERE fate = 'unmatched' LIMIT 1)
 UNION ALL
 (SELECT m.id FROM open m
  JOIN {{citations}} c ON c.message = m.public_id JOIN {{observations}} d ON d.id = c.observation
- WHERE m.pending IS NULL LIMIT 1)
+ WHERE fate = 'unmatched' LIMIT 1)
 UNION ALL
-(SELECT min(id) FROM open WHERE pending HAVING count(*) > 0)
+(SELECT min(id) FROM open WHERE fate = 'pending' HAVING count(*) > 0)
 LIMIT 1

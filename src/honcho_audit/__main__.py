@@ -1,3 +1,3 @@
-from honcho_audit.cli.main import main
+from .cli.main import main
 
 main()

@@ -2,21 +2,25 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, replace
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from honcho_audit.errors import UsageError
-from honcho_audit.files import write_file
-from honcho_audit.report import CheckResult, Finding, Severity
-from honcho_audit.settings.files import read_text
-from honcho_audit.text.credentials import mask
+from .errors import UsageError
+from .files import check_writable, note_inputs, write_file
+from .findings import Finding, Findings
+from .records import Record
+from .settings.files import read_text
+from .settings.scope import Scope
+from .states import Severity, Standing
+from .text import mask
 
 BASELINE_VERSION = 1
 _KIND = "honcho-audit baseline"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Record):
     check: str
     workspace: str | None
     severity: Severity
@@ -26,35 +30,51 @@ class Entry:
 Baseline = dict[str, Entry]
 
 
-def fingerprint(finding: Finding) -> str:
-    identity = json.dumps([finding.check, finding.workspace, finding.key])
+def fingerprint(finding: Finding, key: str) -> str:
+    identity = json.dumps([finding.check, finding.workspace, key])
     return hashlib.sha256(identity.encode()).hexdigest()[:24]
 
 
-def baseline_of(findings: list[Finding]) -> Baseline:
+def baseline_of(findings: Findings) -> Baseline:
     return {
-        fingerprint(f): Entry(f.check, f.workspace and mask(f.workspace), f.severity, f.count)
+        fingerprint(f, key): Entry(f.check, f.workspace and mask(f.workspace), f.severity, f.count)
         for f in findings
+        for key in f.keys
     }
 
 
-def against(baseline: Baseline, finding: Finding) -> Finding:
-    """The finding, marked as new, grown or known."""
-    entry = baseline.get(fingerprint(finding))
-    if entry is None:
-        return replace(finding, baseline="new")
-    grown = finding.count > entry.count or finding.severity.rank < entry.severity.rank
-    return replace(finding, baseline="grown" if grown else "known")
+def against(baseline: Baseline, findings: Findings) -> list[Finding]:
+    """The findings, each marked as new, grown or known."""
+    together: Counter[object] = Counter()
+    for finding in findings:
+        together[finding.check, finding.workspace, finding.combined] += finding.count
+
+    def standing(finding: Finding) -> Standing:
+        counts = dict.fromkeys(finding.keys, finding.count)
+        if combined := finding.combined:
+            total = together[finding.check, finding.workspace, combined]
+            counts[combined.key] = min(combined.count, total)
+        covered = [
+            count <= entry.count and finding.severity.rank >= entry.severity.rank
+            for key, count in counts.items()
+            if (entry := baseline.get(fingerprint(finding, key)))
+        ]
+        return Standing.KNOWN if any(covered) else Standing.GROWN if covered else Standing.NEW
+
+    return [replace(finding, baseline=standing(finding)) for finding in findings]
 
 
-def outside(baseline: Baseline, checks: list[CheckResult], workspace: str | None) -> Baseline:
-    """The entries that a run over these checks and this workspace says nothing about."""
-    ran = {check.id for check in checks if check.outcome != "skipped"}
-    return {
-        key: entry
-        for key, entry in baseline.items()
-        if entry.check not in ran or workspace not in (None, entry.workspace)
+def updated(earlier: Baseline, today: Baseline, ran: Collection[str], scope: Scope) -> Baseline:
+    """An earlier entry goes, or shrinks, only if this run looked at all that it covers."""
+    judged = {
+        k for k, e in earlier.items() if e.check in ran and scope.workspace in (None, e.workspace)
     }
+    kept = {key: entry for key, entry in earlier.items() if scope.narrowed or key not in judged}
+    for key in kept.keys() & today.keys():
+        old, new = kept[key], today[key]
+        worst = min(old.severity, new.severity, key=lambda severity: severity.rank)
+        kept[key] = replace(old, severity=worst, count=max(old.count, new.count))
+    return today | kept
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -73,6 +93,13 @@ def read_baseline(path: Path) -> Baseline:
             f"{path} is not a baseline, or is damaged.",
             "Name another file, or remove this one and run `audit check --write-baseline`.",
         ) from None
+
+
+def open_to_write(path: Path) -> Baseline:
+    """What the file holds now. It must be a baseline, and no other output may go there."""
+    check_writable(path)
+    note_inputs(path)
+    return read_baseline(path) if path.exists() and path.stat().st_size else {}
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or left as it was."""
+"""Writing a file so that it is whole or left as it was, and never over an input of the run."""
 
 import os
 import secrets
@@ -7,7 +7,30 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from honcho_audit.errors import AuditError
+from .errors import AuditError, UsageError
+
+inputs: set[object] = set()
+"""Every file that this run reads or was told to read."""
+
+
+def _identity(path: Path) -> object:
+    """The same under every name, link and letter case."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+def note_inputs(*paths: Path | None) -> None:
+    inputs.update(_identity(path) for path in paths if path)
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise UsageError(f"Cannot write {path}.", "Name a file in a folder that exists.")
+    if _identity(path) in inputs and not path.is_char_device():
+        raise UsageError(f"{path} is an input of this run.", "Write to another file.")
 
 
 @contextmanager
@@ -20,10 +43,10 @@ def replacing(path: Path) -> Iterator[TextIO]:
         else:
             yield from _through_draft(path.resolve())
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
 
 
-def _unwritable(path: Path, error: OSError) -> AuditError:
+def unwritable(path: Path | str, error: OSError) -> AuditError:
     return AuditError(
         f"Cannot write {path}: {error.strerror}.", "Check the folder, its rights and its room."
     )
@@ -53,4 +76,4 @@ def append_file(path: Path, text: str) -> None:
         with path.open("a", encoding="utf-8") as stream:
             stream.write(text)
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None

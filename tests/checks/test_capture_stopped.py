@@ -1,6 +1,6 @@
 import pytest
 
-from honcho_audit.demo.builder import AGENT, USER
+from honcho_audit.sources.demo.builder import AGENT, USER
 
 
 def sessions(sample, pattern, minutes=60):

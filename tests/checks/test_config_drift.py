@@ -1,4 +1,4 @@
-from honcho_audit.demo.builder import AGENT, UNSET, USER
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 
 
 def test_the_odd_session_is_named(sample, findings):

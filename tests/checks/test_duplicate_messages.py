@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from honcho_audit.demo.builder import USER
+from honcho_audit.sources.demo.builder import USER
 
 LONG = "Please move the meeting to the big room."
 

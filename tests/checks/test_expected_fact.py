@@ -1,6 +1,6 @@
 import pytest
 
-from honcho_audit.cli import gating
+from honcho_audit.cli.commands import check
 
 FACTS = {
     'text = "rye"': None,
@@ -55,8 +55,8 @@ def test_wait_looks_again_in_a_new_transaction(
         if arrives:
             database.sql("UPDATE documents SET content = 'ada saw a walrus.'")
 
-    monkeypatch.setattr(gating, "sleep", nap)
-    monkeypatch.setattr(gating, "monotonic", lambda: sum(naps))
+    monkeypatch.setattr(check, "sleep", nap)
+    monkeypatch.setattr(check, "monotonic", lambda: sum(naps))
     settings('[[expect]]\ntext = "walrus"')
     assert audit(database, "check", "--wait", "3s").code == code
     assert len(naps) == (1 if arrives else 3)

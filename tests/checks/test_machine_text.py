@@ -1,4 +1,4 @@
-from honcho_audit.demo.builder import USER
+from honcho_audit.sources.demo.builder import USER
 
 FAULTS = {
     "recalled memory": [

@@ -1,4 +1,4 @@
-from honcho_audit.demo.builder import AGENT, UNSET, USER
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 
 
 def talk(sample, session, members):

@@ -1,6 +1,6 @@
 import pytest
 
-from honcho_audit.demo.builder import AGENT, USER
+from honcho_audit.sources.demo.builder import AGENT, USER
 
 
 def talk(sample, turns, peer="ada", session="chat", tokens=60):

@@ -1,4 +1,4 @@
-from honcho_audit.demo.builder import AGENT, UNSET
+from honcho_audit.sources.demo.builder import AGENT, UNSET
 
 
 def converse(sample, session, **members):

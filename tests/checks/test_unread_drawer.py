@@ -1,4 +1,4 @@
-from honcho_audit.demo.builder import AGENT, UNSET, USER
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 
 
 def test_copies_count_once(sample, findings):
@@ -11,7 +11,7 @@ def test_copies_count_once(sample, findings):
 
 def test_a_reader_whose_drawer_is_empty(sample, findings):
     found = findings(sample, "unread-drawer", "--reader", "bot")
-    assert any("is empty: bot → bot" in finding["message"] for finding in found)
+    assert any("is empty: bot's memory of itself" in finding["message"] for finding in found)
 
 
 def test_near_misses(sample, findings):

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from honcho_audit.cli.output import RENDERERS
-from honcho_audit.demo.builder import UNSET
+from honcho_audit.answers.checking import checks_of
+from honcho_audit.cli.output import FORMATS
+from honcho_audit.sources.demo.builder import UNSET
 
 PRIVATE = "ada chose 31337 for the private vault."
 
@@ -26,13 +27,18 @@ def faulty(sample):
 
 def test_a_healthy_database_is_quiet_and_says_what_it_assumed(audit, sample):
     result = audit(sample, "check", "--fail-on", "warning")
-    assert result.code == 0 and result.out.startswith("No fault found by 20 checks.")
-    assert "batch_tokens=512" in result.text and "slow-derivation: no --max-latency" in result.text
+    assert result.code == 0 and result.out.startswith(
+        f"No fault found by {len(checks_of('check')) - 5} checks."
+    )
+    assert "recall was not checked" in result.text and "default thresholds" in result.text
+    details = ("batch_tokens=512", "slow-derivation: no --max-latency", "Passed split-drawer")
+    verbose = audit(sample, "check", "--verbose").text
+    assert all(words in verbose and words not in result.text for words in details)
 
 
 def test_the_format_never_changes_the_exit_code(audit, faulty, load):
     database = load(faulty)
-    assert {audit(database, "check", "--format", name).code for name in RENDERERS} == {1}
+    assert {audit(database, "check", "--format", name).code for name in FORMATS} == {1}
     assert audit(database, "check", "--fail-on", "never").code == 0
     assert audit(database, "check", "--skip", "split-drawer").code == 0
     assert audit(database, "check", "--skip", "split-drawer", "--fail-on", "warning").code == 1
@@ -48,7 +54,11 @@ def test_several_outputs_without_conversation_text(audit, faulty, load, monkeypa
     assert result.out.startswith("::error title=split-drawer::")
     assert json.loads(Path("a.json").read_text())["findings"][1]["quotes"] == [PRIVATE]
     suite = ElementTree.parse("a.xml").find("testsuite")
-    assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["25", "1", "0"]
+    assert [suite.get(name) for name in ("tests", "failures", "errors")] == [
+        str(len(checks_of("check"))),
+        "1",
+        "0",
+    ]
     assert all(words in outputs[2] for words in ('class="heat"', "<svg", 'class="bar"'))
     assert "http" not in outputs[2].replace("http-equiv", "")
     result = audit(database, "check", *arguments, "--include-text")
@@ -140,6 +150,28 @@ def test_init_writes_settings_that_load(audit, faulty, load):
 
 
 def test_list_and_explain_need_no_database(audit):
-    assert len(audit("check", "--list", "--json").json["catalog"]) == 25
+    assert len(audit("check", "--list", "--json").json["catalog"]) == len(checks_of("check")) >= 25
     assert "heuristic" in audit("explain", "ungrounded-value").out
     assert "Did you mean card-full" in audit("explain", "cardfull").err
+
+
+@pytest.mark.parametrize(
+    "name", ["capture", "recall", "client-file", "database", "transcripts", "export"]
+)
+def test_every_id_that_a_report_can_show_is_explained(audit, name):
+    assert audit("explain", name, "--json").json["check"]["fix"]
+
+
+def test_each_finding_has_its_own_fix_and_its_rows_say_what_they_are(audit, sample):
+    split(sample)
+    blocks = audit(sample, "check", "--reader", "ada").out.split("\n\n")[1:3]
+    assert [block.count("  Fix ") for block in blocks] == [1, 1]
+    assert "Rows  session code" in blocks[0] and "Rows  observation " in blocks[1]
+    assert "same cause as above" in blocks[1]
+
+
+def test_many_findings_of_one_check_fit_a_screen(audit, sample):
+    for number in range(200):
+        sample.card(f"guest{number}", f"guest{number}", ["Fact"] * 40)
+    screen = audit(sample, "check").out
+    assert len(screen.splitlines()) < 40 and "Showing 3 of 200 card-full" in screen

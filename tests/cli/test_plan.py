@@ -3,7 +3,8 @@ import subprocess
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from honcho_audit.demo.builder import UNSET, USER
+from honcho_audit.sources.demo.builder import UNSET, USER
+from tests.examples import EXAMPLES
 from tests.loopback import serving
 from tests.text.test_credentials import noise
 
@@ -62,3 +63,22 @@ def test_a_healthy_database_needs_no_call(audit, sample):
     result = audit(sample, "plan")
     assert result.code == 0 and "Nothing to repair" in result.out
     assert all(line.startswith("#") for line in result.out.splitlines())
+
+
+def test_no_finding_is_dropped_for_want_of_a_script(audit, sample):
+    for workspace in ("one", "two"):
+        sample.workspace = workspace
+        for session, watches in (("a", False), ("b", False), ("c", True)):
+            sample.session(session, {"ada": USER, "bob": {"observe_others": watches}})
+        sample.say("a", "ada", "Hello.")
+    sample.workspace = "home"
+    EXAMPLES["observer-gap"](sample, True)
+    titles = [
+        step["title"] for step in audit(sample, "plan", "--json", "--reader", "bot").json["steps"]
+    ]
+    by_hand = (
+        "config-drift in workspace one",
+        "config-drift in workspace two",
+        "unread-drawer in workspace home",
+    )
+    assert {f"By hand: {title}" for title in by_hand} <= set(titles)

@@ -1,10 +1,11 @@
 import threading
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
-from honcho_audit.recall import server
-from honcho_audit.recall.stages import looks_cut_off
+from honcho_audit.analysis.recall.stages import looks_cut_off
+from honcho_audit.sources import honcho_api
 from tests.loopback import serving
 
 KEY = "plainkeywithoutashape"
@@ -75,7 +76,7 @@ def test_the_stage_that_failed(ask, honcho, options, retrieved, answer, stage):
 
 def test_levels_latency_and_invented_numbers(ask, honcho, monkeypatch):
     clock = [0]
-    monkeypatch.setattr(server, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(honcho_api, "perf_counter", lambda: clock[0])
 
     def chat(body):
         low = body["reasoning_level"] == "low"
@@ -133,3 +134,14 @@ def test_a_suite(audit, sample, honcho, settings):
 )
 def test_cut_off(sample, answer, cut):
     assert looks_cut_off(answer) is cut
+
+
+def test_the_timeout_of_queries_is_not_that_of_calls(ask, monkeypatch):
+    waits, post = [], httpx.Client.post
+
+    def recording(client, url, **options):
+        waits.append(options["timeout"])
+        return post(client, url, **options)
+
+    monkeypatch.setattr(httpx.Client, "post", recording)
+    assert (ask("--timeout", "7s").code, waits) == (0, [120, 120])

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from honcho_audit import __version__
-from honcho_audit.cli.main import COMMANDS
+from honcho_audit.cli.main import COMMANDS, load_command
 
 PASSWORD = "hunter2xyz"
 
@@ -25,7 +25,9 @@ def test_help_imports_no_database_library():
     assert "typer" in imports and not re.search("psycopg|sqlalchemy", imports)
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+@pytest.mark.parametrize(
+    "command", list(map(load_command, COMMANDS)), ids=lambda command: command.name
+)
 def test_each_command_has_examples_that_work(audit, command):
     assert f"Example: audit {command.name}" in audit(command.name, "--help").text
     for example in command.examples:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import RENDERERS
-from honcho_audit.clients.loading import load_clients
+from honcho_audit.cli.output import FORMATS
+from honcho_audit.sources.clients.loading import load_clients
 
 KEY = "plainkeywithoutashape"
 HOOK = 'curl -m 30 -H "X-Key: ' + KEY + '" $B/v3/workspaces/home/peers/bot/chat\n'
@@ -66,7 +66,7 @@ def test_the_usual_places_without_a_database(audit, home):
         ),
     }
     assert "Without a database" in document["left_out"]
-    assert not any(KEY in audit("clients", "--format", name).text for name in RENDERERS)
+    assert not any(KEY in audit("clients", "--format", name).text for name in FORMATS)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,12 @@ def test_a_broken_file_is_named_with_its_line_and_the_rest_are_reported(audit, h
     Path("home/bin/recall.sh").unlink()
     result = audit("clients")
     assert result.code == 3 and KEY not in result.text
-    for words in ("config.json, line 4", "openclaw.json, line 3", "recall.sh", "reads bot → ada"):
+    for words in (
+        "config.json, line 4",
+        "openclaw.json, line 3",
+        "recall.sh",
+        "bot's memory of ada",
+    ):
         assert words in result.text
 
 
@@ -110,7 +115,7 @@ def test_other_commands_read_client_files_only_when_asked(audit, sample, home, s
     assert audit(sample, "trace", "rye").code == 0
     settings('clients = ["~/.claude/settings.json"]')
     assert (
-        "STRANDED in ada → ada and bot → ada: not read by recall.sh"
+        "STRANDED in ada's memory of itself and bot's memory of ada: not read by recall.sh"
         in audit(sample, "trace", "rye").text
     )
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.clients.loading import load_clients
+from honcho_audit.sources.clients.loading import load_clients
 
 ONE_CALL = {
     "plain.sh": """#!/bin/bash

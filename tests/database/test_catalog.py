@@ -1,6 +1,6 @@
 import pytest
 
-from honcho_audit.demo.builder import USER
+from honcho_audit.sources.demo.builder import USER
 
 only_3_6 = pytest.mark.parametrize("sample", ["default"], indirect=True)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.database.embedded import install_directory
+from honcho_audit.sources.database.embedded import install_directory
 
 pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 

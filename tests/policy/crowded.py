@@ -1,6 +1,6 @@
 """One workspace with two unrelated faults of each kind that a single finding used to cover."""
 
-from honcho_audit.demo.builder import AGENT, UNSET, USER
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples import converse, healthy
 
 ARGUMENTS = ("--reader", "helper", "--reader", "codex", "--max-silence", "2d")

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from honcho_audit.cli.main import COMMANDS
-from honcho_audit.database import snapshot
-from honcho_audit.database.dsn import Target
 from honcho_audit.errors import AuditError
+from honcho_audit.sources.database import snapshot
+from honcho_audit.sources.database.dsn import Target
 from tests.safety.commands import DATABASE_COMMANDS, WITHOUT_A_DATABASE
 
 # PgBouncer sets application_name itself, for each client.
@@ -34,7 +34,7 @@ def answers(audit, command_line):
 
 def test_no_command_is_left_out():
     listed = {line.split()[0] for line in DATABASE_COMMANDS.values()}
-    assert listed | WITHOUT_A_DATABASE == {command.name for command in COMMANDS}
+    assert listed | WITHOUT_A_DATABASE == set(COMMANDS)
 
 
 @pytest.mark.parametrize(("postgres", "sample"), [(15, None), (18, "default")], indirect=True)

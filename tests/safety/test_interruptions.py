@@ -8,7 +8,7 @@ from datetime import timedelta
 
 import pytest
 
-from honcho_audit.database import snapshot
+from honcho_audit.sources.database import snapshot
 from tests.processes import eventually, start
 from tests.safety.commands import DATABASE_COMMANDS
 from tests.servers import Database

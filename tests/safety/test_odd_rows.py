@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from honcho_audit.cli.output import RENDERERS
-from honcho_audit.demo.builder import AGENT, USER
+from honcho_audit.cli.output import FORMATS
+from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.safety.commands import DATABASE_COMMANDS
 
 ODD_VALUES = [
@@ -97,7 +97,7 @@ def longest_values(sample):
 def test_odd_rows_neither_crash_nor_vanish(sample, load, audit, command_line, spoil):
     spoil(sample)
     database, reports = load(sample), {}
-    every_format = [f"--output={name}=report.{name}" for name in RENDERERS if name != "json"]
+    every_format = [f"--output={name}=report.{name}" for name in FORMATS if name != "json"]
     for name in DATABASE_COMMANDS:
         arguments = command_line(name, database)
         if "--json" in arguments and name != "export":

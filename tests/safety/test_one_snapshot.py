@@ -2,7 +2,7 @@
 
 import pytest
 
-from honcho_audit.database import snapshot
+from honcho_audit.sources.database import snapshot
 from tests.safety.commands import DATABASE_COMMANDS
 
 ONE_MORE_OF_EACH = """

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.database import dump_reader
-from honcho_audit.database.embedded import install_directory
+from honcho_audit.sources.database import dump_reader
+from honcho_audit.sources.database.embedded import install_directory
 from tests.clusters import private_folder
 
 pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.errors import UsageError
+from honcho_audit.honcho.thresholds import Threshold
 from honcho_audit.settings.merge import merge_settings
 
 
@@ -38,7 +39,7 @@ def test_honchos_own_files(windows):
     assert (settings.source.dsn, settings.schema) == ("host=db", "mem")
     thresholds = settings.thresholds
     assert (thresholds.flush_enabled, thresholds.dream_documents) == (True, 7)
-    assert thresholds.described()["dream_enabled"] == {"value": True, "from": "default"}
+    assert thresholds.described()["dream_enabled"] == Threshold(True, "default")
 
 
 def test_a_file_from_a_windows_editor_reads_the_same():

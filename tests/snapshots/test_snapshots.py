@@ -1,10 +1,9 @@
 """Every command's screen and JSON on our own sample rows.
 
-HONCHO_AUDIT_TEST_UPDATE=1 rewrites the files beside this one. Read their diff before you commit.
+`nox -s generate` rewrites the files beside this one. Read their diff before you commit.
 """
 
 import json
-import os
 import re
 import shlex
 from pathlib import Path
@@ -12,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.cli.main import COMMANDS
-from honcho_audit.demo.builder import AGENT, Sample
-from honcho_audit.demo.story import founding_case
+from honcho_audit.sources.demo.builder import AGENT, Sample
+from honcho_audit.sources.demo.story import founding_case
 from tests import examples
+from tests.generated import assert_current
 from tests.loopback import answering
 from tests.other_stores import write, write_transcript
 
@@ -44,6 +44,7 @@ RUNS = {
     "grep-summaries": "grep spoke --in summaries {faults}",
     "messages": "messages -s chat {garden}",
     "check": "check --reader sam {garden}",
+    "check-verbose": "check --verbose {garden}",
     "check-faults": "check {faults}",
     "check-clean": "check -w embedding-failed --skip embedding-failed {faults}",
     "check-list": "check --list",
@@ -96,7 +97,7 @@ def places(server):
 
 @pytest.fixture
 def output_of(audit, places, monkeypatch):
-    monkeypatch.setattr("honcho_audit.recall.server.perf_counter", lambda: 0)
+    monkeypatch.setattr("honcho_audit.sources.honcho_api.perf_counter", lambda: 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     write("notes/plot.md", "---\nauthor: Sam\ndate: 2026-03-11\n---\n\nThe cut-off is 0.72.\n")
     hook = {"type": "hook_success", "hookName": "UserPromptSubmit", "content": "It was 0.72."}
@@ -119,22 +120,16 @@ def output_of(audit, places, monkeypatch):
     return run
 
 
-def assert_same(name, text):
-    if os.getenv("HONCHO_AUDIT_TEST_UPDATE"):
-        (FOLDER / name).write_text(text, encoding="utf-8")
-    assert text == (FOLDER / name).read_text(encoding="utf-8")
-
-
 @pytest.fixture(autouse=True)
 def steady_label(monkeypatch):
-    monkeypatch.setattr("honcho_audit.database.dsn.Target.label", "the database")
+    monkeypatch.setattr("honcho_audit.sources.database.dsn.Target.label", "the database")
 
 
 @pytest.mark.parametrize("name", RUNS | WITHOUT_JSON)
 def test_screen(output_of, name):
     line = (RUNS | WITHOUT_JSON)[name]
     screen, code = output_of(line)
-    assert_same(f"{name}.txt", f"$ audit {line}\n{screen}[exit {code}]\n")
+    assert_current(FOLDER / f"{name}.txt", f"$ audit {line}\n{screen}[exit {code}]\n")
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -145,12 +140,12 @@ def test_json(output_of, name):
     if not document["source"]:
         assert re.fullmatch(r"\d{4}-.*Z", document["as_of"])
         document["as_of"] = "2026-01-01T00:00:00Z"
-    assert_same(f"{name}.json", json.dumps(document, indent=1, sort_keys=True) + "\n")
+    assert_current(FOLDER / f"{name}.json", json.dumps(document, indent=1, sort_keys=True) + "\n")
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_other_formats(output_of, form):
-    assert_same(f"check.{form}", output_of(RUNS["check"], "--format", form)[0])
+    assert_current(FOLDER / f"check.{form}", output_of(RUNS["check"], "--format", form)[0])
 
 
 def test_the_first_rows_of_each_csv(output_of):
@@ -159,9 +154,11 @@ def test_the_first_rows_of_each_csv(output_of):
         for name, line in RUNS.items()
         if name != "export"
     }
-    assert_same("csv.txt", "\n".join(f"# {name}\n{table}" for name, table in tables.items()))
+    assert_current(
+        FOLDER / "csv.txt", "\n".join(f"# {name}\n{table}" for name, table in tables.items())
+    )
 
 
 def test_every_command_is_pinned():
     pinned = {line.split()[0] for line in (RUNS | WITHOUT_JSON).values()}
-    assert pinned == {command.name for command in COMMANDS}
+    assert pinned == set(COMMANDS)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -132,3 +133,15 @@ def test_grep_finds_it_through_the_settings(audit, sample, settings):
         1,
         "A walrus.",
     )
+
+
+@pytest.mark.parametrize("limit", ["1", "0"])
+def test_the_window_applies_to_a_note_that_only_its_file_dates(audit, sample, limit):
+    for name, year in (("a", 2030), ("b", 2020), ("c", 2020)):
+        write(f"notes/{name}.md", "A walrus.")
+        os.utime(f"notes/{name}.md", ((year - 1970) * 365 * 86400,) * 2)
+    window = ["--until", "2027-01-01", "--limit", limit, "--json"]
+    late = audit(sample, "grep", "walrus", "--also", "notes/a.md", *window)
+    assert (late.code, late.json["headline"]) == (1, '"walrus" is in no message.')
+    found = audit(sample, "grep", "walrus", "--also", "notes", *window).json
+    assert (found["total"], found["elsewhere"][0]["path"]) == (2, "notes/b.md")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from honcho_audit.capture import comparison
+from honcho_audit.analysis.capture import comparison
 from tests.other_stores import open_hermes, write_transcript
 
 PEERS = {"user": "ada", "assistant": "bot"}

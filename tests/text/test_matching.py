@@ -5,6 +5,10 @@ import unicodedata
 
 import pytest
 
+from honcho_audit.analysis.audit import begin_audit
+from honcho_audit.analysis.matching import search_for
+from honcho_audit.settings.model import LiveSource, Settings
+from honcho_audit.sources.opening import open_database
 from honcho_audit.text.matching import MAY_NEED_NORMALIZING, Needle, nfc
 
 
@@ -90,16 +94,13 @@ def random_cases(seed):
 
 
 def assert_postgres_agrees(database, sample, seed):
-    from honcho_audit.settings.model import LiveSource, Settings
-    from honcho_audit.sources import open_database
-    from honcho_audit.tracing.search import Search
-
     texts, searches = random_cases(seed)
     for text in texts:
         sample.say("chat", "ada", text)
     stored = {row["id"]: row["content"] for row in sample.tables["messages"]}
     settings = Settings(LiveSource(database(sample).dsn, "test"))
-    with open_database(settings, len, len) as source, source.audit(settings) as audit:
+    with open_database(settings.source) as source, source.snapshot(settings, None) as db:
+        audit = begin_audit(db, settings)
         for terms, substring in searches:
             needle = Needle.of(terms, substring=substring)
             expected = [
@@ -107,7 +108,7 @@ def assert_postgres_agrees(database, sample, seed):
                 for row_id, text in stored.items()
                 if any(plainly_contains(text, term, substring) for term in terms)
             ]
-            assert Search(audit, needle, None).messages.ids == expected, terms
+            assert search_for(audit, needle, None).messages.found == expected, terms
             assert [i for i, text in stored.items() if needle.found_in(text)] == expected, terms
 
 

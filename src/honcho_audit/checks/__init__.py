@@ -1,1 +1,1 @@
-"""One module per check, each with a CHECK that describes it and a find() that judges rows."""
+"""One module per check: a CHECK that describes it, and a find() that judges rows."""

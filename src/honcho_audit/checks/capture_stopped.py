@@ -1,33 +1,20 @@
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, counted, duration, listed, minute
+from ..analysis import Audit
+from ..findings import Check, Combined, Found, of_kind
+from ..records import Record, by_workspace, grouped
+from ..states import Flow, Severity, Stage
+from ..text import counted, duration, listed, minute
 
 CHECK = Check(
-    id="capture-stopped",
-    rank=20,
-    stage="capture",
-    severity=Severity.WARNING,
-    finds="New sessions keep arriving without messages. With --max-silence, a speaker who has "
-    "been quiet for longer is an error.",
-    cost="Recall still works, so nobody notices that new conversations never reach Honcho.",
-    fix="Look at the client: its end-of-turn hook, its upload timeout and its saveMessages "
-    "setting.",
-    limits="Needs 4 empty sessions over at least 30 minutes, and a run that the earlier share of "
-    "empty sessions makes unlikely (under 1 in 100). A client that only reads looks the same.",
-    heuristic=True,
+    "capture-stopped", 20, Stage.CAPTURE, Severity.WARNING, heuristic=True, flow=Flow.NOT_CAPTURING
 )
 FEWEST_SESSIONS = 4
 SHORTEST_SPREAD = timedelta(minutes=30)
 CHANCE = 0.01
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(Record):
     workspace: str
     peer: str | None
     last_at: datetime
@@ -36,7 +23,7 @@ class Activity:
     empty_before: int
     empty_since: int
     spread: timedelta | None
-    examples: list[str] | None
+    examples: list[str]
 
     @property
     def stopped(self) -> bool:
@@ -48,38 +35,49 @@ class Activity:
         )
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+def find(audit: Audit) -> Found:
     allowed = audit.settings.max_silence or timedelta.max
 
     def is_quiet(row: Activity) -> bool:
-        return row.peer is not None and audit.as_of - row.last_at > allowed
+        return row.peer is not None and audit.scope.as_of - row.last_at > allowed
 
     activity = audit.db.stream("checks/capture_stopped", Activity)
     for workspace, rows in by_workspace(r for r in activity if r.stopped or is_quiet(r)).items():
-        more = command("messages", workspace=workspace)
-        if quiet := list(filter(is_quiet, rows)):
-            silences = listed(f"{row.peer} ({duration(audit.age(row.last_at))})" for row in quiet)
+        quiet = list(filter(is_quiet, rows))
+        combined = Combined(listed(str(row.peer) for row in quiet), len(quiet), "silence")
+        for row in quiet:
             yield CHECK.finding(
                 workspace,
-                listed(str(row.peer) for row in quiet),
-                f"Quiet for longer than {duration(allowed.total_seconds())}: {silences}.",
-                len(quiet),
-                key="silence",
+                [str(row.peer)],
+                f"Quiet for longer than {duration(allowed.total_seconds())}: {row.peer} "
+                f"({duration(audit.scope.age(row.last_at))}).",
+                key=f"silence of {row.peer}",
                 severity=Severity.ERROR,
-                evidence=[row.last_message for row in quiet],
-                more=more,
+                rows=[("message", row.last_message)],
+                more=["messages"],
+                combined=combined,
             )
-        if stopped := [row for row in rows if row.stopped]:
-            worst = max(stopped, key=lambda row: (row.empty_since, row.peer is None))
-            yield CHECK.finding(
-                workspace,
-                listed(row.peer for row in stopped if row.peer) or "sessions",
-                f"{counted(worst.empty_since, 'session')} began without any message"
-                f"{f' from {worst.peer}' if worst.peer else ''} since the last one, at "
-                f"{minute(worst.last_at)}. Before, {worst.empty_before:,} of "
-                f"{worst.sessions_before:,} stayed empty.",
-                worst.empty_since,
-                key="",
-                evidence=worst.examples or (),
-                more=more,
-            )
+        yield from _empty_sessions([row for row in rows if row.stopped])
+
+
+def _empty_sessions(stopped: list[Activity]) -> Found:
+    def subjects(rows: list[Activity]) -> list[str]:
+        return [row.peer for row in rows if row.peer] or ["sessions"]
+
+    combined = Combined(listed(subjects(stopped)), max((r.empty_since for r in stopped), default=0))
+    # Peers that fell silent in the same session, or with the whole workspace, share one fault.
+    everyone = any(row.peer is None for row in stopped)
+    for rows in grouped(stopped, lambda row: everyone or row.examples[0]).values():
+        worst = max(rows, key=lambda row: (row.empty_since, row.peer is None))
+        yield CHECK.finding(
+            worst.workspace,
+            subjects(rows),
+            f"{counted(worst.empty_since, 'session')} began without any message"
+            f"{f' from {worst.peer}' if worst.peer else ''} since the last one, at "
+            f"{minute(worst.last_at)}. Before, {worst.empty_before:,} of "
+            f"{worst.sessions_before:,} stayed empty.",
+            worst.empty_since,
+            rows=of_kind("session", worst.examples),
+            more=["messages"],
+            combined=combined,
+        )

@@ -1,71 +1,49 @@
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.honcho.routing import MEMBER_SETTINGS
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, counted, listed, named
+from ..analysis import Audit, rooms_of
+from ..findings import ROUTING, Check, Combined, Found, of_kind
+from ..honcho import MEMBER_SETTINGS, Change, Repair
+from ..records import by_workspace
+from ..states import Severity, Stage
+from ..text import counted, listed, named
 
-CHECK = Check(
-    id="config-drift",
-    rank=14,
-    stage="drawer",
-    severity=Severity.WARNING,
-    finds="One peer's effective settings differ between its sessions.",
-    cost="The same conversation is remembered in one session and not in another.",
-    fix="Set the flag in each odd session; `audit config` prints the call. Changing a client's "
-    "mode does not reach sessions that already exist.",
-    limits="Null and missing count as the default. Left out: departed members, sessions with "
-    "reasoning off, sessions idle for 30 days, OpenClaw's subagent sessions, and observe_others "
-    "where the peer is alone.",
-)
+CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
 
 
-@dataclass(frozen=True)
-class Drift:
-    workspace: str
-    peer: str
-    setting: str
-    usual: bool
-    usual_sessions: int
-    odd_sessions: list[str]
-
-
-def drifts(audit: Audit) -> list[Drift]:
+def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
+    """The change that gives the odd sessions the usual value, and how many sessions have that."""
     seen: dict[tuple[str, str, str], dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for room in audit.all_rooms:
-        if room.dormant or room.of_subagent or not room.reasoning.value:
+    for room in rooms_of(audit).all:
+        if room.dormant or room.of_subagent or not room.reasoning.effective:
             continue
         for member in room.participants:
             for name in MEMBER_SETTINGS if len(room.participants) > 1 else ("observe_me",):
-                seen[room.workspace, member.peer, name][member.setting(name).value] += room.sessions
-    found = []
+                seen[room.workspace, member.peer, name][member.setting(name).effective] += (
+                    room.sessions
+                )
     for place, sessions in sorted(seen.items()):
         if len(sessions) > 1:
             usual = len(sessions[True]) >= len(sessions[False])
-            found.append(Drift(*place, usual, len(sessions[usual]), sorted(sessions[not usual])))
-    return found
+            yield Change(*place, usual, sorted(sessions[not usual])), len(sessions[usual])
 
 
-def find(audit: Audit) -> Iterator[Finding]:
-    for workspace, found in by_workspace(drifts(audit)).items():
-        sessions = sorted({session for drift in found for session in drift.odd_sessions})
-        sentences = [
-            f"{d.peer} has {d.setting} {str(not d.usual).lower()} in "
-            f"{named('session', d.odd_sessions)}, and {str(d.usual).lower()} in "
-            f"{counted(d.usual_sessions, 'other')}."
-            for d in found[:3]
-        ]
-        if found[3:]:
-            sentences.append(f"So it is with {counted(len(found[3:]), 'more setting')}.")
-        yield CHECK.finding(
-            workspace,
-            listed(sorted({drift.peer for drift in found})),
-            " ".join(sentences),
-            len(sessions),
-            key="",
-            evidence=sessions,
-            more=command("config", workspace=workspace),
-        )
+def find(audit: Audit) -> Found:
+    usual_sessions = dict(drifts(audit))
+    for workspace, changes in by_workspace(usual_sessions).items():
+        odd = {session for change in changes for session in change.sessions}
+        combined = Combined(listed(sorted({change.peer for change in changes})), len(odd))
+        for change in changes:
+            yield CHECK.finding(
+                workspace,
+                [change.peer],
+                f"{change.peer} has {change.setting} {str(not change.value).lower()} in "
+                f"{named('session', change.sessions)}, and {str(change.value).lower()} in "
+                f"{counted(usual_sessions[change], 'other')}.",
+                len(change.sessions),
+                key=f"{change.setting} of {change.peer}",
+                rows=of_kind("session", change.sessions),
+                more=["config"],
+                repair=Repair(changes=[change] if change.value else []),
+                combined=combined,
+            )

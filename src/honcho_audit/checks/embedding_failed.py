@@ -1,28 +1,15 @@
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, counted, listed, minute
+from ..analysis import Audit
+from ..findings import Check, Found, Unchecked
+from ..records import Record, by_workspace
+from ..states import Severity, Stage
+from ..text import counted, listed, minute
 
-CHECK = Check(
-    id="embedding-failed",
-    rank=34,
-    stage="deriver",
-    severity=Severity.WARNING,
-    finds="Messages or observations whose embedding failed for good, or has failed for 4 hours.",
-    cost="Semantic search can never find these rows.",
-    fix="Check that EMBEDDING_VECTOR_DIMENSIONS and the input limit fit the embedding model. "
-    "Honcho does not retry a failed row, and keeps no error text: see the deriver's log.",
-    limits="A missing vector alone is normal with an external vector store, so only the sync "
-    "state counts. A change to another model of the same width leaves no trace.",
-)
+CHECK = Check("embedding-failed", 34, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
 
 
-@dataclass(frozen=True)
-class Stuck:
+class Stuck(Record):
     workspace: str
     kind: str
     rows: int
@@ -30,17 +17,16 @@ class Stuck:
     examples: list[str]
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+def find(audit: Audit) -> Found:
     if "message_embeddings.sync_state" not in audit.db.facts:
-        raise Skipped("this source has no message_embeddings rows with a sync state")
+        raise Unchecked("this source has no message_embeddings rows with a sync state")
     for workspace, rows in by_workspace(audit.db.rows("checks/embedding_failed", Stuck)).items():
-        examples = [example for row in rows for example in row.examples]
         yield CHECK.finding(
             workspace,
-            "embeddings",
+            ["embeddings"],
             f"Embedding failed for {listed(counted(row.rows, row.kind) for row in rows)}, the "
             f"newest from {minute(max(row.last_at for row in rows))}.",
             sum(row.rows for row in rows),
-            evidence=examples,
-            more=command("trace", f"--id={examples[0]}", workspace=workspace),
+            rows=[(row.kind, example) for row in rows for example in row.examples],
+            more=["trace", f"--id={rows[0].examples[0]}"],
         )

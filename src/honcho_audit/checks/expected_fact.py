@@ -1,29 +1,21 @@
-from collections.abc import Iterator
 from dataclasses import replace
 
-from honcho_audit.audit import UNSCOPED, Audit
-from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.errors import AuditError, EmptyScopeError
-from honcho_audit.honcho.drawer import Drawer
-from honcho_audit.report import Finding, Severity
-from honcho_audit.settings.model import Expectation
-from honcho_audit.text.matching import Needle
-from honcho_audit.text.words import command, counted, duration, listed
-from honcho_audit.tracing.search import Search, candidate_rows
-from honcho_audit.tracing.trace import Trace, known_readers, trace_text
+from ..analysis import Audit, drawers_read_by, once, readers_of, require
+from ..analysis.matching import Search, searches_for
+from ..analysis.tracing.fates import explain
+from ..analysis.tracing.trace import Trace, trace_text
+from ..errors import AuditError, EmptyScopeError
+from ..findings import Check, Found, Skipped, of_kind
+from ..honcho import Drawer
+from ..records import Record
+from ..settings.model import Expectation
+from ..settings.scope import UNSCOPED
+from ..states import Severity, Stage, Verdict
+from ..text import Needle, command, counted, duration, listed, named
 
-CHECK = Check(
-    id="expected-fact",
-    rank=60,
-    stage="recall",
-    severity=Severity.ERROR,
-    finds="A fact under [[expect]] is not stored where its reader looks, took longer than its "
-    "budget, or should be gone and is not.",
-    cost="The agent does not recall what it should, or recalls what it should not.",
-    fix="Trace it to see the stage that failed.",
-    limits="Matching is literal, so choose a text that survives rewording, such as a number. An "
-    "absent fact that only raw messages still have is a warning.",
-)
+CHECK = Check("expected-fact", 60, Stage.RECALL, Severity.ERROR)
+Problem = tuple[Severity, str, str]
+"""With what is wrong, and its fix if that is not the usual one."""
 _ROWS = 20
 _PENDING = (
     "Set DERIVER_FLUSH_ENABLED=true on a staging server and use --wait; otherwise a short message "
@@ -31,74 +23,94 @@ _PENDING = (
 )
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+class Wanted(Record):
+    facts: list[Expectation]
+    warnings: list[str]
+
+
+@once
+def _wanted(audit: Audit) -> Wanted:
+    scope, expected = audit.scope.workspace, audit.settings.expectations
     # Text that must be forgotten does not belong in a report, so such a fact goes by its number.
     facts = [
         replace(fact, name=f"expect[{number}]") if fact.absent and not fact.name else fact
-        for number, fact in enumerate(audit.settings.expectations, 1)
+        for number, fact in enumerate(expected, 1)
+        if None in (scope, fact.workspace) or scope == fact.workspace
     ]
-    scope = audit.settings.workspace
-    wanted = [fact for fact in facts if None in (scope, fact.workspace) or scope == fact.workspace]
-    if not facts:
+    outside = len(expected) - len(facts)
+    warning = f"Not checked: {counted(outside, 'expected fact')} outside {scope}."
+    return Wanted(facts, [warning] if outside else [])
+
+
+def find(audit: Audit) -> Found:
+    if not audit.settings.expectations:
         raise Skipped("the settings file has no [[expect]] entries")
-    if outside := len(facts) - len(wanted):
-        audit.warnings.append(f"Not checked: {counted(outside, 'expected fact')} outside {scope}.")
-    if not wanted:
-        raise Skipped(f"no expected fact is in workspace {scope}")
-    needles = [Needle.of([fact.text]) for fact in wanted]
+    if not (facts := _wanted(audit).facts):
+        raise Skipped(f"no expected fact is in workspace {audit.scope.workspace}")
     # As in a trace, the scope must not hide a drawer that holds the fact.
-    candidates = candidate_rows(audit, needles, **UNSCOPED)
-    for fact, needle, among in zip(wanted, needles, candidates, strict=True):
-        search = Search(audit, needle, _ROWS, among | {"workspace": fact.workspace or scope})
-        try:
-            readers = _readers(audit, fact)
-        except EmptyScopeError as error:
-            raise AuditError(f"In an expected fact: {error.cause}", error.remedy) from None
-        trace = trace_text(search, readers)
+    searches = searches_for(audit, [Needle.of([fact.text]) for fact in facts], _ROWS, **UNSCOPED)
+    for fact, everywhere in zip(facts, searches, strict=True):
+        workspace = fact.workspace or audit.scope.workspace
+        search = everywhere.within(workspace=workspace)
+        trace = trace_text(search, _reader(audit, fact))
         if problem := _still_there(fact, trace, search) if fact.absent else _missed(fact, trace):
             severity, message, fix = problem
-            reader = [f"--reader={fact.reader}"] if fact.reader else []
+            said = [case.message.public_id for case in trace.cases]
             yield CHECK.finding(
-                fact.workspace or scope,
-                fact.name or fact.text,
+                workspace,
+                [fact.name or fact.text],
                 f'"{fact.name or fact.text}" {message}',
-                1,
                 # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
                 key=f"{fact.text} {fact.reader} {fact.absent} {trace.verdict}",
                 severity=severity,
-                evidence=[*(row.public_id for row in trace.messages), *trace.observation_ids],
+                rows=of_kind("message", said) + of_kind("observation", trace.observation_ids),
                 fix=fix,
-                ongoing=fact.absent or trace.verdict != "stored",
-                more=_trace_command(fact, reader, trace),
+                ongoing=fact.absent or trace.verdict is not Verdict.STORED,
+                more=_trace_command(fact, [*trace.observation_ids, *said]),
             )
 
 
-def _trace_command(fact: Expectation, reader: list[str], trace: Trace) -> str:
+def _trace_command(fact: Expectation, ids: list[str]) -> str:
+    reader = [f"--reader={fact.reader}"] if fact.reader else []
     if fact.name:
         # A named fact keeps its text out of reports.
-        ids = [*trace.observation_ids, *(row.public_id for row in trace.messages)]
         words = ["trace", f"--id={ids[0]}", *reader] if ids else ["messages"]
         return command(*words, workspace=fact.workspace)
     workspace = [f"--workspace={fact.workspace}"] if fact.workspace else []
-    return command("trace", *reader, *workspace, *["--"] * fact.text.startswith("-"), fact.text)
+    text = ["--", fact.text] if fact.text.startswith("-") else [fact.text]
+    return command("trace", *reader, *workspace, *text)
 
 
-def _readers(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:
-    audit.require("workspace", fact.workspace)
-    if fact.reader:
-        return frozenset(audit.drawers_read_by(fact.reader))
-    return None if fact.absent else known_readers(audit)
+def _reader(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:
+    try:
+        require(audit, "workspace", fact.workspace)
+        if fact.reader:
+            return frozenset(drawers_read_by(audit, fact.reader))
+    except EmptyScopeError as error:
+        raise AuditError(f"In an expected fact: {error.cause}", error.remedy) from None
+    return frozenset() if fact.absent else None
 
 
-def _missed(fact: Expectation, trace: Trace) -> tuple[Severity, str, str] | None:
-    if trace.verdict == "stranded":
+def _missed(fact: Expectation, trace: Trace) -> Problem | None:
+    if trace.verdict is Verdict.STRANDED:
         holders = listed(sorted(map(str, trace.holders)))
         return Severity.ERROR, f"is stranded in {holders}, which its reader does not ask.", ""
-    if trace.verdict != "stored":
-        fates = sorted(trace.fates.values(), key=lambda fate: fate.name != trace.verdict)
-        why = f" {fates[0].explanation}" if fates else ""
-        fix = _PENDING if trace.verdict == "pending" else ""
+    if trace.verdict is not Verdict.STORED:
+        why = "".join(f" {explain(trace.audit, *pair)}" for pair in trace.deciding_first[:1])
+        fix = _PENDING if trace.verdict is Verdict.PENDING else ""
         return Severity.ERROR, f"is {trace.verdict.replace('_', ' ')}.{why}", fix
+    return _too_slow(fact, trace) or _out_of_reach(fact, trace)
+
+
+def _out_of_reach(fact: Expectation, trace: Trace) -> Problem | None:
+    if fact.workspace or trace.readers or not readers_of(trace.audit).drawers:
+        return None
+    places = named("workspace", sorted({drawer.workspace for drawer in trace.holders}))
+    fix = "Name a reader there, or give the fact its workspace."
+    return Severity.WARNING, f"is stored only in {places}, where no reader is known.", fix
+
+
+def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
     if fact.max_latency is None:
         return None
     latencies = [
@@ -116,16 +128,14 @@ def _missed(fact: Expectation, trace: Trace) -> tuple[Severity, str, str] | None
     return None
 
 
-def _still_there(
-    fact: Expectation, trace: Trace, search: Search
-) -> tuple[Severity, str, str] | None:
+def _still_there(fact: Expectation, trace: Trace, search: Search) -> Problem | None:
     fix = "Delete its conclusions and its session, and rebuild the card."
     if holders := sorted(map(str, trace.holders & (trace.readers or trace.holders))):
         return Severity.ERROR, f"should be gone, but is in {listed(holders)}.", fix
     if fact.reader:
         return None
-    if search.summaries:
-        sessions = listed(dict.fromkeys(summary.session for summary in search.summaries))
+    if search.summaries.total:
+        sessions = listed(dict.fromkeys(summary.session for summary in search.summaries.found))
         return Severity.ERROR, f"should be gone, but is in the summary of {sessions}.", fix
     if search.messages.total:
         left = counted(search.messages.total, "message")

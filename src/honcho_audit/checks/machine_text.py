@@ -1,33 +1,18 @@
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.honcho.markers import HINTS, MARKERS
-from honcho_audit.report import Finding, Severity
-from honcho_audit.text.matching import byte_hints
-from honcho_audit.text.words import command, listed, minute, tallied
+from ..analysis import Audit
+from ..findings import Check, Found
+from ..honcho.markers import HINTS, MARKERS
+from ..records import Record
+from ..states import Severity, Stage
+from ..text import byte_hints, listed, minute, tallied
 
-CHECK = Check(
-    id="machine-text",
-    rank=21,
-    stage="capture",
-    severity=Severity.WARNING,
-    finds="Recalled memory, memory files, skills, scheduled prompts or notices stored as speech.",
-    cost="The deriver takes it for the speaker's own words, and recalled memory feeds on itself.",
-    fix="Upgrade the client or filter this text before it is saved. Then review the observations "
-    "from batches that contain these messages; old rows stay until they are deleted.",
-    limits="Knows the markers of Hermes, claude-honcho, Codex, OpenClaw, OpenCode and Claude Code. "
-    "A marker that is only mentioned does not count, nor does one import of memory files, nor the "
-    "tool notes that clients save on purpose.",
-    heuristic=True,
-)
+CHECK = Check("machine-text", 21, Stage.CAPTURE, Severity.WARNING, heuristic=True)
+_KINDS = {"message": "message", "observation": "observation", "summary": "session"}
 
 
-@dataclass(frozen=True)
-class Marked:
+class Marked(Record):
     workspace: str
     marker: int
     place: str
@@ -40,7 +25,7 @@ class Marked:
     content: str
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+def find(audit: Audit) -> Found:
     openings = [opening for marker in MARKERS for opening in marker.openings]
     by_kind: dict[tuple[str, str], list[Marked]] = defaultdict(list)
     for row in audit.db.rows(
@@ -64,11 +49,11 @@ def find(audit: Audit) -> Iterator[Finding]:
         more = ["trace", f"--id={first}"] if rows[0].peers else ["messages", f"--session={first}"]
         yield CHECK.finding(
             workspace,
-            kind,
+            [kind],
             f"Found {kind} in {tallied(places)}"
             + (f" of {listed(peers)}, most recently at {minute(newest)}." if peers else "."),
             places.total(),
-            evidence=[example for row in rows for example in row.examples],
-            quotes=[audit.quoter.excerpt(rows[0].content)],
-            more=command(*more, workspace=workspace),
+            rows=[(_KINDS[row.place], example) for row in rows for example in row.examples],
+            quotes=[rows[0].content],
+            more=more,
         )

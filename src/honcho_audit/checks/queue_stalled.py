@@ -1,50 +1,39 @@
-from collections.abc import Iterator
+from ..analysis import Audit, deriver_signs, work_units
+from ..findings import Check, Found
+from ..records import by_workspace
+from ..states import Flow, Life, Severity, Stage
+from ..text import counted, duration
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, counted, duration
-
-CHECK = Check(
-    id="queue-stalled",
-    rank=31,
-    stage="queue",
-    severity=Severity.ERROR,
-    finds="Work that is due is more than 10 minutes late: the deriver is absent, hung or paused, "
-    "or on 3.6 the work has no batch row.",
-    cost="Messages are stored, and none of them becomes memory until the queue moves.",
-    fix="Start the deriver, which is a process apart from the API. Queued work is then picked "
-    "up; posting it again would only duplicate it.",
-    limits="Waiting at the batch gate is no fault. With a live deriver it is a warning, since "
-    "releases up to 3.0.10 never flush by age. Depends on the batch thresholds.",
-)
+CHECK = Check("queue-stalled", 31, Stage.QUEUE, Severity.ERROR, flow=Flow.STALLED)
 _FIXES = {
-    "alive": "If this is Honcho 3.0.10 or older, upgrade or set DERIVER_FLUSH_ENABLED=true. "
+    Life.ALIVE: "If this is Honcho 3.0.10 or older, upgrade or set DERIVER_FLUSH_ENABLED=true. "
     "Otherwise the deriver is behind, or its thresholds are not those assumed: pass --env-file.",
-    "hung": "Restart the deriver. From 3.0.12 its model calls have a timeout.",
-    "paused": "Resume derivation for this tenant.",
-    "unclaimable": "Rebuild queue_item_batches as Honcho's migration does; the deriver claims "
-    "work only from that table.",
+    Life.HUNG: "Restart the deriver. From 3.0.12 its model calls have a timeout.",
+    Life.PAUSED: "Resume derivation for this tenant.",
 }
+_REBUILD = (
+    "Rebuild queue_item_batches as Honcho's migration does; the deriver claims work only from "
+    "that table."
+)
 
 
-def find(audit: Audit) -> Iterator[Finding]:
-    now, thresholds = audit.as_of, audit.settings.thresholds
-    late = [u for u in audit.work_units if u.lacks_batch_row or u.overdue(now, thresholds)]
+def find(audit: Audit) -> Found:
+    now, thresholds = audit.scope.as_of, audit.settings.thresholds
+    late = [unit for unit in work_units(audit) if unit.is_late(now, thresholds)]
     for workspace, units in by_workspace(late).items():
-        state, why = audit.deriver.state(now, thresholds), audit.deriver.describe(now, thresholds)
+        signs = deriver_signs(audit)
+        state, why = signs.state(now, thresholds), signs.describe(now, thresholds)
         if stranded := sum(unit.items for unit in units if unit.lacks_batch_row):
-            state = "unclaimable"
             why = f"No batch row covers {stranded:,} of them, so no deriver will claim those."
         items = sum(unit.items for unit in units)
-        waited = duration(max(0, audit.age(units[0].oldest)))
+        waited = duration(max(0, audit.scope.age(units[0].oldest)))
         yield CHECK.finding(
             workspace,
-            "deriver",
+            ["deriver"],
             f"Overdue in the queue: {counted(items, 'item')}, the oldest for {waited}. {why}",
             items,
-            severity=Severity.WARNING if state == "alive" else Severity.ERROR,
-            evidence=[f"queue item {unit.first_item}" for unit in units],
-            fix=_FIXES.get(state, ""),
-            more=command("pipeline", workspace=workspace),
+            severity=Severity.WARNING if state is Life.ALIVE and not stranded else Severity.ERROR,
+            rows=[("", f"queue item {unit.first_item}") for unit in units],
+            fix=_REBUILD if stranded else _FIXES.get(state, ""),
+            more=["pipeline"],
         )

@@ -1,47 +1,35 @@
-from collections import defaultdict
-from collections.abc import Iterator
-
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.honcho.comparison import Difference
-from honcho_audit.honcho.routing import sessions_of
-from honcho_audit.report import Finding, Severity
-from honcho_audit.text.words import command, listed, named
+from ..analysis import Audit, comparison_of
+from ..findings import ROUTING, Check, Found, Unchecked, of_kind
+from ..honcho import Repair, merged, sessions_of
+from ..records import grouped
+from ..states import Severity, Stage
+from ..text import listed, named
 
 CHECK = Check(
-    id="reference-mismatch",
-    rank=11,
-    stage="drawer",
-    severity=Severity.WARNING,
-    finds="An agent lacks the observe_others that the reference agent has.",
-    cost="The agent forms no view of its user there, so asking it about the user finds nothing.",
-    fix="Set observe_others for the agent in each session; `audit config` prints the call. It "
-    "applies to new messages only.",
-    limits="An error for an agent named with --agent, a warning for one whose role is inferred. "
-    "Sessions with a single member are not compared.",
-    cause="split",
+    "reference-mismatch", 11, Stage.DRAWER, Severity.WARNING, cause="split", also_in=ROUTING
 )
 
 
-def find(audit: Audit) -> Iterator[Finding]:
-    comparison = audit.comparison
+def find(audit: Audit) -> Found:
+    comparison = comparison_of(audit)
     if not comparison.compared:
         reasons = sorted(set(comparison.not_compared.values())) or ["there are no sessions"]
-        raise Skipped(f"nothing was compared: {listed(reasons, 2)}")
-    lacking: dict[tuple[str, str], list[Difference]] = defaultdict(list)
-    for difference in comparison.differences:
-        if difference.severity != Severity.INFO:
-            lacking[difference.room.workspace, difference.member.peer].append(difference)
-    for (workspace, agent), differences in lacking.items():
+        raise Unchecked(f"nothing was compared: {listed(reasons, 2)}")
+    lacking = (d for d in comparison.differences if d.severity is not Severity.INFO)
+    by_agent = grouped(
+        lacking, lambda difference: (difference.room.workspace, difference.member.peer)
+    )
+    for (workspace, agent), differences in by_agent.items():
         first, sessions = differences[0], sessions_of([d.room for d in differences])
         inferred = " Its role as an agent is inferred." if first.role.basis == "inferred" else ""
         yield CHECK.finding(
             workspace,
-            agent,
+            [agent],
             f"{agent} lacks observe_others in {named('session', sessions)}, which the reference "
             f"agent {first.standard.peer} has.{inferred}",
             len(sessions),
             severity=first.severity,
-            evidence=sessions,
-            more=command("config", workspace=workspace),
+            rows=of_kind("session", sessions),
+            repair=Repair(changes=merged(difference.change for difference in differences)),
+            more=["config"],
         )

@@ -1,33 +1,17 @@
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.pipeline.routes import observed_speakers
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, listed, minute
+from ..analysis import Audit, observed_speakers
+from ..findings import Check, Combined, Found, of_kind
+from ..records import Record, by_workspace, grouped
+from ..states import Flow, Severity, Stage
+from ..text import listed, minute
 
-CHECK = Check(
-    id="silent-deriver",
-    rank=32,
-    stage="deriver",
-    severity=Severity.ERROR,
-    finds="20 or more observed messages in a row, 1,000 tokens in all, yielded no observation.",
-    cost="Every service looks healthy while nothing is remembered.",
-    fix="Use a model that follows the JSON schema, or set structured_output_mode to json_object. "
-    "Before 3.1 a failed embedding looks the same, so read the deriver's log too.",
-    limits="A warning if only one speaker is affected. Runs that dedup explains are left out. A "
-    "run that opens a speaker's history and has ended is a note, since observation may have been "
-    "off then. Deleting many observations in a row looks the same.",
-    heuristic=True,
-)
+CHECK = Check("silent-deriver", 32, Stage.DERIVER, Severity.ERROR, heuristic=True, flow=Flow.SILENT)
 FEWEST_MESSAGES = 20
 FEWEST_TOKENS = 1000
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Record):
     workspace: str
     speakers: list[str]
     messages: int
@@ -39,8 +23,12 @@ class Run:
     from_the_start: bool
     ended: bool
 
+    @property
+    def sure(self) -> bool:
+        return not (self.from_the_start and self.ended)
 
-def find(audit: Audit) -> Iterator[Finding]:
+
+def find(audit: Audit) -> Found:
     all_runs = audit.db.rows(
         "checks/silent_deriver",
         Run,
@@ -48,23 +36,37 @@ def find(audit: Audit) -> Iterator[Finding]:
         fewest_tokens=FEWEST_TOKENS,
         **observed_speakers(audit),
     )
-    for workspace, runs in by_workspace(all_runs).items():
-        sure = [run for run in runs if not (run.from_the_start and run.ended)]
-        speakers = sorted({speaker for run in sure or runs for speaker in run.speakers})
-        worst = max(sure or runs, key=lambda run: (not run.ended, run.messages))
-        severity = Severity.ERROR if len(speakers) > 1 else Severity.WARNING
+    for every in by_workspace(all_runs).values():
+        yield from _findings([run for run in every if run.sure] or every)
+
+
+def _speakers(runs: list[Run]) -> list[str]:
+    return sorted({speaker for run in runs for speaker in run.speakers})
+
+
+def _worst(runs: list[Run]) -> Run:
+    return max(runs, key=lambda run: (not run.ended, run.messages))
+
+
+def _findings(every: list[Run]) -> Found:
+    severity = Severity.ERROR if _speakers(every)[1:] else Severity.WARNING
+    combined = Combined(listed(_speakers(every)), _worst(every).messages)
+    # Speakers whose runs overlap share one fault.
+    shared = {speaker for run in every if run.speakers[1:] for speaker in run.speakers}
+    for runs in grouped(every, lambda run: run.speakers[0] in shared or run.speakers[0]).values():
+        worst = _worst(runs)
         since = "Derivation has resumed since." if worst.ended else "Nothing was derived since."
-        doubt = "" if sure else " Observation may have been off at the time."
+        doubt = "" if worst.sure else " Observation may have been off at the time."
         yield CHECK.finding(
-            workspace,
-            listed(speakers),
+            worst.workspace,
+            _speakers(runs),
             f"{worst.messages:,} messages in a row by {listed(worst.speakers)} "
             f"({worst.tokens:,} tokens), from {minute(worst.began_at)}, yielded no observation "
             f"and no error. {since}{doubt}",
             worst.messages,
-            key="",
-            severity=severity if sure else Severity.INFO,
+            severity=severity if worst.sure else Severity.INFO,
             ongoing=not worst.ended,
-            evidence=worst.examples,
-            more=command("pipeline", workspace=workspace),
+            rows=of_kind("message", worst.examples),
+            more=["pipeline"],
+            combined=combined,
         )

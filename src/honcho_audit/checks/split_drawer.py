@@ -1,68 +1,67 @@
-from collections.abc import Iterator
+from collections import Counter
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.honcho.drawer import Drawer
-from honcho_audit.honcho.routing import Room, sessions_of
-from honcho_audit.report import Finding, Severity
-from honcho_audit.text.words import command, listed, named
+from ..analysis import Audit, readers_of, rooms_of, size_of
+from ..findings import ROUTING, Check, Combined, Found, of_kind
+from ..honcho import Drawer, Repair, Room, is_agent_name, sessions_of
+from ..records import by_workspace, grouped
+from ..states import Severity, Stage
+from ..text import listed, named
 
-CHECK = Check(
-    id="split-drawer",
-    rank=10,
-    stage="drawer",
-    severity=Severity.ERROR,
-    finds="Two or more speakers in a session are derived, and no member observes another.",
-    cost="A recall reads one drawer, so it gets one side of the conversation and never both.",
-    fix="Have the client ask each speaker's own drawer. Turning on observe_others copies no "
-    "history, and its new drawer is read only with a target.",
-    limits="Rests on today's settings. Scopes do not count as observers. Silent when the known "
-    "readers cover every speaker. claude-honcho and Codex set sessions up this way by default.",
-    cause="split",
-)
+CHECK = Check("split-drawer", 10, Stage.DRAWER, Severity.ERROR, cause="split", also_in=ROUTING)
+MOST_PARTNERS = 3
 
 
-def derived_speakers(room: Room) -> list[str]:
-    return [m.peer for m in room.participants if m.spoke and room.observers_of(m.peer)]
+def _speakers(room: Room) -> tuple[str, ...]:
+    return tuple(m.peer for m in room.participants if m.spoke and room.observers_of(m.peer))
 
 
-def split_rooms(audit: Audit, workspace: str) -> list[Room]:
-    def is_split(room: Room) -> bool:
-        speakers = derived_speakers(room)
-        unread = any(
-            all(
-                Drawer(workspace, o, speaker) not in audit.readers
-                for o in room.observers_of(speaker)
-            )
-            for speaker in speakers
-        )
-        observing = any(member.observe_others.value for member in room.participants)
-        return len(speakers) > 1 and unread and not observing
-
-    return list(filter(is_split, audit.rooms.get(workspace, ())))
+def _is_split(audit: Audit, room: Room) -> bool:
+    speakers, read = _speakers(room), readers_of(audit).drawers
+    if len(speakers) < 2 or any(member.observe_others.effective for member in room.participants):
+        return False
+    return not all(
+        any(Drawer(room.workspace, by, speaker) in read for by in room.observers_of(speaker))
+        for speaker in speakers
+    )
 
 
-def split_drawers(audit: Audit, workspace: str) -> list[Drawer]:
+def _related(rooms: list[Room]) -> dict[str, list[Room]]:
+    """By the peers behind them: an agent, a peer with many partners, or else all the speakers."""
+    partners = Counter(peer for peers in set(map(_speakers, rooms)) for peer in peers)
+
+    def behind(room: Room) -> str:
+        speakers = _speakers(room)
+        hub = max(speakers, key=partners.__getitem__)
+        others = [hub] if partners[hub] > MOST_PARTNERS else speakers
+        return ", ".join(list(filter(is_agent_name, speakers)) or others)
+
+    return grouped(rooms, behind)
+
+
+def _sizes(audit: Audit, rooms: list[Room]) -> dict[Drawer, int]:
     """The own drawers that a split leaves memory in, largest first."""
-    speakers = {s for room in split_rooms(audit, workspace) for s in derived_speakers(room)}
-    drawers = [Drawer(workspace, speaker, speaker) for speaker in speakers]
-    return sorted(drawers, key=lambda drawer: (-audit.size_of(drawer), drawer))
+    drawers = {Drawer(r.workspace, peer, peer) for r in rooms for peer in _speakers(r)}
+    ordered = sorted(drawers, key=lambda drawer: (-size_of(audit, drawer), drawer))
+    return {drawer: size_of(audit, drawer) for drawer in ordered}
 
 
-def find(audit: Audit) -> Iterator[Finding]:
-    for workspace in audit.rooms:
-        if not (rooms := split_rooms(audit, workspace)):
-            continue
-        sessions = sessions_of(rooms)
-        sizes = {d.observer: audit.size_of(d) for d in split_drawers(audit, workspace)}
-        yield CHECK.finding(
-            workspace,
-            listed(sizes),
-            f"In {named('session', sessions)}, no speaker observes another. Memory is split "
-            f"between the own drawers of {listed(f'{s} ({sizes[s]:,})' for s in sizes)}. "
-            "claude-honcho and Codex default to this.",
-            len(sessions),
-            key="",
-            evidence=sessions,
-            more=command("config", workspace=workspace),
-        )
+def find(audit: Audit) -> Found:
+    split = (room for room in rooms_of(audit).all if _is_split(audit, room))
+    for workspace, every in by_workspace(split).items():
+        speakers = listed(drawer.observer for drawer in _sizes(audit, every))
+        combined = Combined(speakers, len(sessions_of(every)))
+        for peers, rooms in _related(every).items():
+            sessions, sizes = sessions_of(rooms), _sizes(audit, rooms)
+            held = listed(f"{drawer.observer} ({size:,})" for drawer, size in sizes.items())
+            yield CHECK.finding(
+                workspace,
+                [drawer.observer for drawer in sizes],
+                f"In {named('session', sessions)}, no speaker observes another. Memory is split "
+                f"between the own drawers of {held}. claude-honcho and Codex default to this.",
+                len(sessions),
+                key=peers,
+                rows=of_kind("session", sessions),
+                more=["config"],
+                repair=Repair(ask=list(sizes)),
+                combined=combined,
+            )

@@ -2,27 +2,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check
-from honcho_audit.honcho.roles import looks_like_agent
-from honcho_audit.honcho.routing import Room
-from honcho_audit.report import Finding, Severity
-from honcho_audit.text.words import command, listed
+from ..analysis import Audit, drawers_of, rooms_of
+from ..findings import Check, Combined, Found, of_kind
+from ..honcho import Room, looks_like_agent
+from ..states import Severity, Stage
+from ..text import listed
 
-CHECK = Check(
-    id="split-identity",
-    rank=23,
-    stage="capture",
-    severity=Severity.WARNING,
-    finds="One person seems to be spread over several peers: a client's fallback names, or "
-    "spellings of one name.",
-    cost="Each peer has a memory of its own, so what was said as one is unknown to the others.",
-    fix="Set the same peerName in every client; in Hermes also pinUserPeer or userPeerAliases. "
-    "Honcho cannot merge peers, so earlier memory stays where it is.",
-    limits="Platform ids beside one named user, and peers that exist only as the subject of "
-    "conclusions, are notes: a bot with several users and notes on a third party look the same.",
-    heuristic=True,
-)
+CHECK = Check("split-identity", 23, Stage.CAPTURE, Severity.WARNING, heuristic=True)
 # What Hermes and claude-honcho call the user when no name is set.
 _FALLBACK = re.compile(r"user(-default-.*|-user)?")
 _PLATFORM_ID = re.compile(r"(?:user-[a-z]+-|[a-z]+[-_])?(\d{6,})")
@@ -70,25 +56,27 @@ def _suspects(rooms: list[Room], subjects: set[str]) -> Iterator[tuple[str, Seve
         yield "peers that never joined a session", Severity.INFO, unmet | users
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+def find(audit: Audit) -> Found:
     subjects: dict[str, set[str]] = defaultdict(set)
-    for drawer in audit.drawers:
+    for drawer in drawers_of(audit):
         subjects[drawer.workspace].add(drawer.observed)
-    for workspace, rooms in audit.rooms.items():
+    for workspace, rooms in rooms_of(audit).by_workspace.items():
         groups: dict[tuple[str, Severity], list[list[str]]] = defaultdict(list)
-        for sign, severity, names in _suspects(rooms, subjects[workspace]):
-            if len(names) > 1:
-                groups[sign, severity].append(sorted(names))
+        for sign, severity, alike in _suspects(rooms, subjects[workspace]):
+            if len(alike) > 1:
+                groups[sign, severity].append(sorted(alike))
         for (sign, severity), found in groups.items():
             peers = [name for names in sorted(found) for name in names]
-            yield CHECK.finding(
-                workspace,
-                listed(peers),
-                f"These may be one person ({sign}): "
-                f"{'; '.join(listed(names, 4) for names in sorted(found)[:3])}.",
-                len(peers),
-                key=sign,
-                severity=severity,
-                evidence=peers,
-                more=command("drawers", workspace=workspace),
-            )
+            combined = Combined(listed(peers), len(peers), sign)
+            for names in sorted(found):
+                yield CHECK.finding(
+                    workspace,
+                    names,
+                    f"These may be one person ({sign}): {listed(names, 4)}.",
+                    len(names),
+                    key=f"{sign}: {', '.join(names)}",
+                    severity=severity,
+                    rows=of_kind("peer", names),
+                    more=["drawers"],
+                    combined=combined,
+                )

@@ -1,26 +1,13 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check, Tally
-from honcho_audit.report import Finding, Severity
-from honcho_audit.text.words import command, counted
+from ..analysis import Audit
+from ..findings import Check, Found, Tally, of_kind
+from ..records import Record
+from ..states import Severity, Stage
+from ..text import counted
 
-CHECK = Check(
-    id="summary-corrupt",
-    rank=43,
-    stage="deriver",
-    severity=Severity.WARNING,
-    finds="A session summary that loops, or that holds the model's own reasoning.",
-    cost="Clients put the summary into every turn, and the next summary builds on it.",
-    fix="Start a new session or clone this one, since no route removes a summary. Use a summary "
-    "model that does not loop, with its reasoning output turned off.",
-    limits="A loop has at least 60 words, of whose runs of four fewer than 35% are distinct. "
-    "Length alone is no fault, nor is a tag that is only mentioned.",
-    heuristic=True,
-)
+CHECK = Check("summary-corrupt", 43, Stage.DERIVER, Severity.WARNING, heuristic=True)
 _TAG = "think|thinking|reasoning|thought"
 _REASONING = re.compile(
     rf"\A\s*<(?:{_TAG})>(?! tag)"
@@ -33,8 +20,7 @@ FEWEST_WORDS = 60
 DISTINCT_SHARE = 0.35
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Record):
     workspace: str
     session: str
     content: str
@@ -46,7 +32,7 @@ def loops(text: str) -> bool:
     return len(words) >= FEWEST_WORDS and len(runs) < DISTINCT_SHARE * len(words)
 
 
-def find(audit: Audit) -> Iterator[Finding]:
+def find(audit: Audit) -> Found:
     tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
     for row in audit.db.stream("checks/summaries", Summary):
         if _REASONING.search(row.content):
@@ -57,10 +43,10 @@ def find(audit: Audit) -> Iterator[Finding]:
         search = ["grep", "--in=summaries", f"--session={tally.ids[0]}", "--full", "--regex", "^"]
         yield CHECK.finding(
             workspace,
-            fault,
+            [fault],
             f"Found {fault} in {counted(tally.count, 'summary', 'summaries')}.",
             tally.count,
-            evidence=tally.ids,
-            quotes=map(audit.quoter.excerpt, tally.texts),
-            more=command(*search, workspace=workspace),
+            rows=of_kind("session", tally.ids),
+            quotes=tally.texts,
+            more=search,
         )

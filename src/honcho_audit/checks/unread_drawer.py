@@ -1,96 +1,76 @@
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
 
-from honcho_audit.audit import Audit
-from honcho_audit.checks.base import Check, Skipped
-from honcho_audit.honcho.drawer import Drawer, InDrawer
-from honcho_audit.report import Finding, Severity, by_workspace
-from honcho_audit.text.words import command, counted, listed
+from ..analysis import Audit, readers_of, rooms_of, size_of
+from ..findings import ROUTING, Check, Combined, Found, Unchecked, of_kind
+from ..honcho import Drawer, InDrawer, Repair
+from ..records import by_workspace, columns
+from ..states import Severity, Stage
+from ..text import command, counted, listed
 
-CHECK = Check(
-    id="unread-drawer",
-    rank=12,
-    stage="recall",
-    severity=Severity.ERROR,
-    finds="A peer who shares a session with a reader has observations that no reader's drawer "
-    "holds, or all of a client's drawers are empty.",
-    cost="Those observations are stored and never recalled.",
-    fix="Have the client ask that drawer as well. Swapping one drawer for another only loses the "
-    "other half.",
-    limits="Needs readers. Copies count once, by content. Where a reader has a drawer about the "
-    "peer, differences that dreams can cause do not count.",
-    cause="split",
-)
+CHECK = Check("unread-drawer", 12, Stage.RECALL, Severity.ERROR, cause="split", also_in=ROUTING)
 
 
-@dataclass(frozen=True)
 class Unread(InDrawer):
     unread: int
     examples: list[str]
 
 
-def unread_peers(audit: Audit) -> list[Unread]:
-    asking = {(drawer.workspace, drawer.observer) for drawer in audit.readers}
+def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
+    asking = {(drawer.workspace, drawer.observer) for drawer in read}
     neighbours = {
         (room.workspace, member.peer)
-        for room in audit.all_rooms
+        for room in rooms_of(audit).all
         if any((room.workspace, member.peer) in asking for member in room.members)
         for member in room.members
     }
-    return audit.db.rows(
-        "checks/unread_drawer",
-        Unread,
-        reader_workspaces=[drawer.workspace for drawer in audit.readers],
-        reader_observers=[drawer.observer for drawer in audit.readers],
-        reader_observed=[drawer.observed for drawer in audit.readers],
-        workspaces=[workspace for workspace, _ in neighbours],
-        peers=[peer for _, peer in neighbours],
-    )
+    values = columns(read, "reader_workspaces", "reader_observers", "reader_observed")
+    values |= columns(neighbours, "workspaces", "peers")
+    return audit.db.rows("checks/unread_drawer", Unread, **values)
 
 
-def find(audit: Audit) -> Iterator[Finding]:
-    if not audit.readers:
-        raise Skipped("recall was not checked: no reader is known here; name one with --reader")
-    for workspace, rows in by_workspace(unread_peers(audit)).items():
-        total = sum(row.unread for row in rows)
-        read = [drawer for drawer in audit.readers if drawer.workspace == workspace]
-        clients = sorted({r.client for drawer in read for r in audit.readers[drawer] if r.client})
-        about = (
-            rows[0].observed
-            if len(rows) == 1
-            else listed(f"{r.observed} ({r.unread:,})" for r in rows)
-        )
-        yield CHECK.finding(
-            workspace,
-            listed(row.observed for row in rows),
-            f"No reader's drawer holds {counted(total, 'observation')} about {about}. "
-            f"Read{f' by {listed(clients)}' * bool(clients)}: only {listed(map(str, read), 2)}.",
-            total,
-            key="",
-            evidence=[example for row in rows for example in row.examples],
-            fix=f"Have the client also ask {listed(row.drawer.chat_call for row in rows)}. "
-            "Swapping one drawer for another only loses the other half.",
-            more=command("drawers", rows[0].drawer.argument, workspace=workspace),
-        )
+def find(audit: Audit) -> Found:
+    readers = readers_of(audit)
+    if not readers.drawers:
+        raise Unchecked("recall was not checked: no reader is known here; name one with --reader")
+    for workspace, rows in by_workspace(_unread_peers(audit, readers.drawers)).items():
+        read = readers.in_workspace(workspace)
+        clients = listed(readers.clients(read))
+        asked = f"Read{clients and f' by {clients}'}: only {listed(map(str, read), 2)}."
+        combined = Combined(listed(row.observed for row in rows), sum(row.unread for row in rows))
+        for row in rows:
+            yield CHECK.finding(
+                workspace,
+                [row.observed],
+                f"No reader's drawer holds {counted(row.unread, 'observation')} about "
+                f"{row.observed}. {asked}",
+                row.unread,
+                key=f"about {row.observed}",
+                rows=of_kind("observation", row.examples),
+                fix=f"Have the client also ask {row.drawer.chat_call}. Swapping one drawer for "
+                "another only loses the other half.",
+                more=["drawers", row.drawer.argument],
+                repair=Repair(ask=[row.drawer]),
+                combined=combined,
+            )
     yield from _empty_readers(audit)
 
 
-def _empty_readers(audit: Audit) -> Iterator[Finding]:
+def _empty_readers(audit: Audit) -> Found:
     # Readers named one by one are taken as one client's.
     by_client: dict[str | None, list[Drawer]] = defaultdict(list)
-    for drawer, readers in audit.readers.items():
+    for drawer, readers in readers_of(audit).drawers.items():
         for client in {reader.client for reader in readers}:
             by_client[client].append(drawer)
     for client, drawers in by_client.items():
-        if not any(map(audit.size_of, drawers)):
+        if not any(size_of(audit, drawer) for drawer in drawers):
             name = client or "the reader"
             yield CHECK.finding(
                 drawers[0].workspace,
-                name,
+                [name],
                 f"Every drawer that {name} reads is empty: {listed(map(str, drawers))}.",
                 len(drawers),
-                evidence=[drawer.argument for drawer in drawers],
+                rows=[("drawer", drawer.argument) for drawer in drawers],
                 fix="Point the client at a drawer that is filled, and check its workspace and "
                 "peer names.",
                 more=command("drawers"),

@@ -5,27 +5,34 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
-from honcho_audit import __version__
-from honcho_audit.cli import beyond, gating, inspecting, reading
-from honcho_audit.errors import AuditError
+from .. import __version__
+from ..errors import AuditError
+from ..files import inputs
+from ..text import mask, mask_strictly, visible
+from .command import Command, plain_flags
+from .output import write_stdout
 
 COMMANDS = (
-    *(inspecting.drawers, inspecting.trace, inspecting.config),
-    *(gating.check, gating.pipeline, gating.diff, gating.explain),
-    *(reading.clients, reading.recall, reading.plan),
-    *(beyond.capture, beyond.export),
-    *(inspecting.grep, inspecting.messages, inspecting.demo, gating.init),
+    *("drawers", "trace", "config", "check", "pipeline", "diff", "explain", "clients", "recall"),
+    *("plan", "capture", "export", "grep", "messages", "demo", "init"),
 )
 INTERRUPTED = 130
 
 
+def load_command(name: str) -> Command:
+    found: Command = getattr(import_module(f"honcho_audit.cli.commands.{name}"), name)
+    return found
+
+
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"honcho-audit {__version__}")
+        write_stdout(f"honcho-audit {__version__}\n")
         raise typer.Exit
 
 
@@ -43,6 +50,7 @@ def _root(
 
 def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
     app = typer.Typer(
+        cls=plain_flags(TyperGroup),
         epilog="Example: audit demo\n\nExit codes: 0 clean, 1 findings or no match, 2 wrong usage, "
         "3 not completed.",
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -50,14 +58,14 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
         rich_markup_mode="markdown",
     )
     app.callback()(_root)
-    # Building every command's options would slow down each run.
-    named = [command for command in COMMANDS if [command.name] == list(arguments[:1])]
-    for command in named or COMMANDS:
-        command.add_to(app)
+    # Loading every command would slow down each run.
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        load_command(name).add_to(app)
     return app
 
 
 def run(arguments: Sequence[str]) -> int:
+    inputs.clear()
     try:
         code = build_app(arguments)(list(arguments) or ["--help"], standalone_mode=False)
         return int(code or 0) if arguments else 2
@@ -67,6 +75,9 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(error.format_message(), "See --help. Options go after the command.", 2)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
+    except OSError as error:
+        cause = f"The system refused a read or a write: {error.strerror or type(error).__name__}."
+        return _fail(cause, "Check the disk's room and the files' rights.", 3)
     except Exception as error:
         if os.getenv("HONCHO_AUDIT_DEBUG"):
             raise
@@ -79,9 +90,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail(cause: str, remedy: str, code: int) -> int:
-    from honcho_audit.text.credentials import mask, mask_strictly
-    from honcho_audit.text.safety import visible
-
     for line in filter(None, (f"error: {mask_strictly(cause)}", mask(remedy))):
         print(visible(line), file=sys.stderr)
     return code

@@ -1,162 +1,86 @@
-"""Options that several commands share. Each function is only a signature."""
+"""Options that several commands share. Their values go to the settings."""
 
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
+
+Group = list[Parameter]
+_TYPES = {"": bool, "N": int | None, "FILE": Path | None, "PATH": Path | None}
+_LISTS = {
+    **dict.fromkeys(("readers", "agents", "outputs", "only", "skip"), list[str] | None),
+    **dict.fromkeys(("expect", "reject", "levels"), list[str] | None),
+    **dict.fromkeys(("clients", "also"), list[Path] | None),
+}
 
 
-def option(panel: str, *names: str, metavar: str | None = None, help: str) -> Any:
-    return Option(*names, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+def group(panel: str | None, **options: tuple[str, str]) -> Group:
+    """Each option is its flags with any metavar, then its help."""
+
+    def parameter(name: str, usage: str, help: str) -> Parameter:
+        flags = [word for word in usage.split() if word.startswith("-")]
+        metavar = "".join(usage.split()[len(flags) :])
+        kind: Any = _LISTS.get(name) or _TYPES.get(metavar, str | None)
+        option = Option(*flags, metavar=metavar, help=help, rich_help_panel=panel)
+        default, annotation = None if metavar else False, Annotated[kind, option]
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+    return [parameter(name, *described) for name, described in options.items()]
 
 
-def connection(
-    schema: Annotated[
-        str | None, option("Source", metavar="NAME", help="Honcho's schema, if there are several.")
-    ] = None,
-    tenant: Annotated[
-        str | None, option("Source", metavar="ID", help="The tenant, if there are several.")
-    ] = None,
-    env_file: Annotated[
-        Path | None,
-        option("Source", metavar="PATH", help="Honcho's .env: connection, schema and thresholds."),
-    ] = None,
-    honcho_config: Annotated[
-        Path | None, option("Source", metavar="PATH", help="Honcho's config.toml, read likewise.")
-    ] = None,
-    settings: Annotated[
-        Path | None, option("Source", metavar="FILE", help="Default: ./honcho-audit.toml.")
-    ] = None,
-    timeout: Annotated[
-        str | None, option("Source", metavar="5m", help="The most that one query may take.")
-    ] = None,
-    show_sql: Annotated[
-        bool, option("Source", "--show-sql", help="Print each statement on stderr.")
-    ] = False,
-) -> None: ...
+SOURCE = group(
+    "Source",
+    dsn=("--dsn URL", "A live Postgres. Or HONCHO_AUDIT_DSN."),
+    dump=("--dump FILE", "A pg_dump or pg_dumpall file."),
+    demo=("--demo", "Built-in sample data."),
+)
+CONNECTION = group(
+    "Source",
+    schema=("--schema NAME", "Honcho's schema, if there are several."),
+    tenant=("--tenant ID", "The tenant, if there are several."),
+    env_file=("--env-file PATH", "Honcho's .env: connection, schema and thresholds."),
+    honcho_config=("--honcho-config PATH", "Honcho's config.toml, read likewise."),
+    settings=("--settings FILE", "Default: ./honcho-audit.toml."),
+    timeout=("--timeout 5m", "The most that one query may take."),
+    show_sql=("--show-sql", "Print each statement on stderr."),
+)
+SCOPE = group(
+    "Scope",
+    workspace=("-w --workspace NAME", "Default: all."),
+    session=("-s --session NAME", "Default: all."),
+    peer=("-p --peer NAME", "Default: all."),
+    since=("--since TIME", "A date, a timestamp or an age (7d)."),
+    until=("--until TIME", "Likewise. A date includes that day."),
+    as_of=("--as-of TIME|latest", 'The "now" for ages.'),
+)
+PEERS = group(
+    "Scope",
+    readers=("--reader DRAWER", "[WORKSPACE/]OBSERVER[:OBSERVED] that a client reads. Repeatable."),
+    clients=("--client PATH", "Take readers from a client's file or hook. Repeatable."),
+    reference=("--reference PEER", "[WORKSPACE/]PEER known to be right. Default: hermes."),
+    agents=("--agent PEER", "An agent to compare. Repeatable."),
+)
+OUTPUT = group(
+    "Output",
+    format=("--format NAME", "table, json, markdown, csv, html, junit or github."),
+    json=("--json", "The same as --format json."),
+    outputs=("-o --output FILE", "Write here; - is stdout. Repeatable; a suffix picks the format."),
+    limit=("--limit N", "Rows per list; 0 for all."),
+    reveal=("--reveal", "Do not mask credentials in stored text."),
+    include_text=("--include-text", "Quote stored text in CI formats too."),
+    fail_on=("--fail-on LEVEL", "Exit 1 on: error (default), warning or never."),
+)
+BUDGETS = group(
+    None,
+    max_latency=("--max-latency 45m", "The p95 allowed from message to observation."),
+    max_silence=("--max-silence 3d", "How long a speaker may be quiet."),
+)
+FULL = group(None, full=("--full", "Show whole texts, not excerpts."))
+VERBOSE = group(None, verbose=("-v --verbose", "Also list what passed, was skipped or assumed."))
+ALSO = group(None, also=("--also PATH", "Search transcripts, notes and other stores. Repeatable."))
+DATABASE = SOURCE + CONNECTION + SCOPE + PEERS + OUTPUT
 
-
-def source(
-    dsn: Annotated[
-        str | None, option("Source", metavar="URL", help="A live Postgres. Or HONCHO_AUDIT_DSN.")
-    ] = None,
-    dump: Annotated[
-        Path | None, option("Source", metavar="FILE", help="A pg_dump or pg_dumpall file.")
-    ] = None,
-    demo: Annotated[bool, option("Source", "--demo", help="Built-in sample data.")] = False,
-) -> None: ...
-
-
-def scope(
-    workspace: Annotated[
-        str | None, option("Scope", "-w", "--workspace", metavar="NAME", help="Default: all.")
-    ] = None,
-    session: Annotated[
-        str | None, option("Scope", "-s", "--session", metavar="NAME", help="Default: all.")
-    ] = None,
-    peer: Annotated[
-        str | None, option("Scope", "-p", "--peer", metavar="NAME", help="Default: all.")
-    ] = None,
-    since: Annotated[
-        str | None, option("Scope", metavar="TIME", help="A date, a timestamp or an age (7d).")
-    ] = None,
-    until: Annotated[
-        str | None, option("Scope", metavar="TIME", help="Likewise. A date includes that day.")
-    ] = None,
-    as_of: Annotated[
-        str | None, option("Scope", metavar="TIME|latest", help='The "now" for ages.')
-    ] = None,
-) -> None: ...
-
-
-def readers(
-    readers: Annotated[
-        list[str] | None,
-        option(
-            "Scope",
-            "--reader",
-            metavar="DRAWER",
-            help="[WORKSPACE/]OBSERVER[:OBSERVED], as a client reads it. Repeatable.",
-        ),
-    ] = None,
-    clients: Annotated[
-        list[Path] | None,
-        option(
-            "Scope",
-            "--client",
-            metavar="PATH",
-            help="Take readers from a client's file or hook. Repeatable.",
-        ),
-    ] = None,
-) -> None: ...
-
-
-def roles(
-    reference: Annotated[
-        str | None,
-        option(
-            "Scope", metavar="PEER", help="[WORKSPACE/]PEER known to be right. Default: hermes."
-        ),
-    ] = None,
-    agents: Annotated[
-        list[str] | None,
-        option("Scope", "--agent", metavar="PEER", help="An agent to compare. Repeatable."),
-    ] = None,
-) -> None: ...
-
-
-def output(
-    format: Annotated[
-        str | None,
-        option("Output", metavar="NAME", help="table, json, markdown, csv, html, junit or github."),
-    ] = None,
-    json: Annotated[bool, option("Output", "--json", help="The same as --format json.")] = False,
-    outputs: Annotated[
-        list[str] | None,
-        option(
-            "Output",
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="Write here instead; - is stdout. Repeatable; the suffix picks the format.",
-        ),
-    ] = None,
-    limit: Annotated[
-        int | None, option("Output", metavar="N", help="Rows per list; 0 for all.")
-    ] = None,
-    reveal: Annotated[
-        bool, option("Output", "--reveal", help="Do not mask credentials in stored text.")
-    ] = False,
-    include_text: Annotated[
-        bool, option("Output", "--include-text", help="Quote stored text in CI formats too.")
-    ] = False,
-    fail_on: Annotated[
-        str | None,
-        option("Output", metavar="LEVEL", help="Exit 1 on: error (default), warning or never."),
-    ] = None,
-) -> None: ...
-
-
-def stores(
-    also: Annotated[
-        list[Path] | None,
-        Option(metavar="PATH", help="Search transcripts, notes and other stores too. Repeatable."),
-    ] = None,
-) -> None: ...
-
-
-def budgets(
-    max_latency: Annotated[
-        str | None, Option(metavar="45m", help="The p95 allowed from message to observation.")
-    ] = None,
-    max_silence: Annotated[
-        str | None, Option(metavar="3d", help="How long a speaker may be quiet.")
-    ] = None,
-) -> None: ...
-
-
-DATABASE = (source, connection, scope, readers, roles, output)
-
+Terms = Annotated[list[str] | None, Argument(metavar="TEXT", help="Any of these.")]
 Substring = Annotated[bool, Option("--substring", help="Let 0.5 match inside 10.5 or 0.55.")]
 Regex = Annotated[bool, Option("--regex", help="TEXT is a Postgres regular expression.")]
-Full = Annotated[bool, Option("--full", help="Show whole texts, not excerpts.")]

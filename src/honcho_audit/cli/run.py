@@ -1,32 +1,38 @@
-"""One run of a command: open the source, build the report, write it, choose the exit code."""
+"""One run of a command: open the source, compute the answer, apply the policy, present it."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from honcho_audit.audit import Audit
-from honcho_audit.cli.output import Destination, destinations, write_report
-from honcho_audit.errors import AuditError, ConnectionLostError
-from honcho_audit.honcho.client import Client
-from honcho_audit.report import CheckResult, Report
-from honcho_audit.settings.merge import merge_settings
-from honcho_audit.settings.model import Settings
-from honcho_audit.text.credentials import mask
-from honcho_audit.text.safety import visible
+from ..analysis import Audit, begin_audit, warnings_of
+from ..answers.base import AnyAnswer
+from ..answers.charts import with_charts
+from ..answers.checking import check_named
+from ..checks.unfinished import CLIENT_FILE
+from ..files import note_inputs
+from ..honcho import Client
+from ..policy import Policy
+from ..present.blocks import Screen, View
+from ..present.report import Report
+from ..settings.merge import merge_settings
+from ..settings.model import Settings
+from ..text import mask, visible
+from .output import Destination, destinations, write_report
 
 if TYPE_CHECKING:
-    from honcho_audit.sources import Database
+    from ..sources.opening import Database
 
-View = Callable[[Audit], Report]
+Present = Callable[[AnyAnswer, View], Screen]
 
 
 @dataclass
 class Run:
+    command: str
     flags: dict[str, Any]
     client_problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -39,7 +45,7 @@ class Run:
         return replace(settings, clients=self.read_clients(settings.client_paths, named=True))
 
     def read_clients(self, paths: Sequence[Path], *, named: bool) -> tuple[Client, ...]:
-        from honcho_audit.clients.loading import load_clients
+        from ..sources.clients.loading import load_clients
 
         loaded = load_clients(paths)
         self.client_problems += loaded.problems
@@ -54,75 +60,83 @@ class Run:
 
     @cached_property
     def destinations(self) -> list[Destination]:
+        note_inputs(self.settings.baseline, *self.settings.also)
         return destinations(self.flags, self.settings.format)
 
+    @cached_property
+    def policy(self) -> Policy:
+        for ignore in self.settings.ignores:
+            check_named(ignore.check, "[[ignore]] in the settings file")
+        return Policy(self.settings.ignores, self.settings.fail_on)
+
     @contextmanager
-    def database(self, settings: Settings | None = None) -> Iterator["Database"]:
+    def database(self) -> Iterator["Database"]:
         # A wrong --format or -o should fail before a long load, not after it.
         _ = self.destinations
-        from honcho_audit.sources import open_database
+        from ..sources.opening import open_database
 
         with (
-            self.progress() as tell,
-            open_database(settings or self.settings, tell, self._sql) as db,
+            _progress(quiet=self.settings.show_sql),
+            open_database(self.settings.source) as database,
         ):
-            yield db
+            yield database
 
     @contextmanager
-    def progress(self) -> Iterator[Callable[[str], None]]:
-        if not sys.stderr.isatty() or self.settings.show_sql:
-            yield lambda _: None
-            return
-        from rich.console import Console
-        from rich.text import Text
-
-        with Console(stderr=True).status("") as status:
-            yield lambda step: status.update(Text(visible(step)))
+    def audit(self, database: "Database") -> Iterator[Audit]:
+        """Each call is a new transaction."""
+        with database.snapshot(self.settings, self._sql if self.settings.show_sql else None) as db:
+            yield begin_audit(db, self.settings)
 
     def _sql(self, statement: str) -> None:
         shown = statement if self.settings.reveal else mask(statement)
         print(visible(shown, keep="\n"), file=sys.stderr)
 
-    def report(self, database: "Database", view: View) -> Report:
-        with database.audit(self.settings) as audit:
-            report = view(audit)
-            if not report.about_text and any(d.format == "html" for d in self.destinations):
-                _add_charts(audit, report)
-        return self.stamped(report, audit)
+    def answer(self, database: "Database", compute: Callable[[Audit], AnyAnswer]) -> AnyAnswer:
+        with self.audit(database) as audit:
+            answer = compute(audit)
+            if not answer.about_text and any(d.format == "html" for d in self.destinations):
+                answer = with_charts(audit, answer)
+        return stamped(answer, audit)
 
-    @staticmethod
-    def stamped(report: Report, audit: Audit) -> Report:
-        report.as_of, report.source = (
-            audit.as_of,
-            " · ".join(filter(None, [audit.source, audit.scope])),
-        )
-        report.warnings += audit.warnings
-        return report
-
-    def show(self, view: View) -> int:
+    def show(self, compute: Callable[[Audit], AnyAnswer], present: Present[AnyAnswer]) -> int:
         with self.database() as database:
-            report = self.report(database, view)
-        return self.finish(report)
+            answer = self.answer(database, compute)
+        return self.finish(answer, present)
 
-    def finish(self, report: Report) -> int:
-        report.fail_on = self.settings.fail_on
-        report.as_of = report.as_of or datetime.now(UTC)
-        report.warnings = [*self.warnings, *report.warnings]
-        report.checks += [CheckResult("client-file", "errored", p) for p in self.client_problems]
-        if report.errored:
-            report.headline, report.tone = f"INCOMPLETE. So far: {report.headline}", "bad"
-        write_report(report, self.destinations, self.settings)
-        return report.exit_code
+    def finish(self, answer: AnyAnswer, present: Present[AnyAnswer]) -> int:
+        settings = self.settings
+        failures = [CLIENT_FILE.result(failure=problem) for problem in self.client_problems]
+        answer = replace(
+            answer, warnings=[*self.warnings, *answer.warnings], checks=[*answer.checks, *failures]
+        )
+        answer = (self.policy if answer.checks else Policy((), settings.fail_on)).apply(answer)
+        screen = present(answer, View(settings.limit_or, settings.full, settings.verbose))
+        write_report(Report(self.command, answer, screen), self.destinations, settings)
+        return answer.exit_code
 
 
-def _add_charts(audit: Audit, report: Report) -> None:
-    from honcho_audit.views.charts import charts_of
+def stamped(answer: AnyAnswer, audit: Audit) -> AnyAnswer:
+    source = " · ".join(filter(None, [audit.db.label, audit.scope.flags]))
+    warnings = [*warnings_of(audit), *answer.warnings]
+    return replace(answer, source=source, scope=audit.scope, warnings=warnings)
 
-    try:
-        with audit.db.isolated():
-            report.charts = charts_of(audit)
-    except ConnectionLostError:
-        raise
-    except AuditError as error:
-        # The format must not change the exit code.
-        report.warnings.append(f"The charts are left out. {error}")
+
+@contextmanager
+def _progress(*, quiet: bool) -> Iterator[None]:
+    """Shows the package's log as a status line."""
+    if quiet or not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("") as status:
+
+        class StatusLine(logging.Handler):
+            def emit(self, record: logging.LogRecord) -> None:
+                status.update(Text(visible(record.getMessage())))
+
+        log = logging.getLogger("honcho_audit")
+        log.handlers = [StatusLine()]
+        log.setLevel(logging.INFO)
+        yield

@@ -5,9 +5,10 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from honcho_audit.errors import AuditError, UsageError
-from honcho_audit.export.formats import EXPORT_VERSION
-from honcho_audit.files import replacing, write_file
+from ..errors import AuditError, UsageError
+from ..files import replacing, write_file
+from ..states import FileState
+from .formats import EXPORT_VERSION
 
 MANIFEST = ".honcho-audit-export.json"
 
@@ -47,11 +48,10 @@ class ExportFolder:
             raise TypeError
         self.hashes = files
 
-    def write(self, name: str, pieces: Iterable[str]) -> str:
-        """Returns `written`, `unchanged`, or `kept` for a file that is not ours to replace."""
-        path, digest, state = self.path / name, hashlib.sha256(), "written"
+    def write(self, name: str, pieces: Iterable[str]) -> FileState:
+        path, digest, state = self.path / name, hashlib.sha256(), FileState.WRITTEN
         if path.is_symlink() or (path.exists() and not path.is_file()):
-            return "kept"
+            return FileState.KEPT
         try:
             with replacing(path) as stream:
                 for piece in pieces:
@@ -59,14 +59,14 @@ class ExportFolder:
                     digest.update(piece.encode())
                 # Looked at last, so that an edit made during a long export is seen too.
                 if (present := _hash_of(path)) == digest.hexdigest():
-                    state = "unchanged"
+                    state = FileState.UNCHANGED
                 elif present not in (None, self.hashes.get(name)):
-                    state = "kept"
-                if state != "written":
+                    state = FileState.KEPT
+                if state is not FileState.WRITTEN:
                     raise _Keep
         except _Keep:
             pass
-        if state != "kept":
+        if state is not FileState.KEPT:
             self.hashes[name] = digest.hexdigest()
         return state
 

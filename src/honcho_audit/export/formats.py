@@ -3,20 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from honcho_audit.honcho.drawer import Drawer, InDrawer
-from honcho_audit.text.credentials import mask
-from honcho_audit.text.matching import nfc
-from honcho_audit.text.safety import code_block, code_span, safe_json, visible
-from honcho_audit.text.words import iso, minute
+from ..honcho import Drawer, InDrawer
+from ..text import code_block, code_span, iso, mask, minute, nfc, safe_json, visible
 
 EXPORT_VERSION = 1
 _LONGEST_PART = 60
 
 
-@dataclass(frozen=True)
 class Exported(InDrawer):
     id: str
     session: str | None
@@ -59,7 +54,7 @@ def file_name(drawer: Drawer, form: str, identifier: datetime) -> str:
     if form == "org":
         title = f"{observer}-about-{observed}-{digest}"
         return f"{identifier:%Y%m%dT%H%M%S}--{title}__honcho_{workspace.replace('-', '')}.org"
-    stem = "--".join([*slugs, *[digest] * (slugs != drawer)])
+    stem = "--".join(slugs if slugs == drawer else [*slugs, digest])
     return f"{stem}.{'md' if form == 'markdown' else 'jsonl'}"
 
 

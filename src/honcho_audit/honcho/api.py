@@ -2,8 +2,9 @@
 
 import json
 import shlex
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from ..records import Record
 
 
 def route(workspace: str, *parts: str) -> str:
@@ -15,8 +16,7 @@ def _segment(name: str) -> str:
     return name.replace(".", "%2E") if name in (".", "..") else quote(name, safe="")
 
 
-@dataclass(frozen=True)
-class ApiCall:
+class ApiCall(Record):
     method: str
     path: str
     body: object

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
-from honcho_audit.honcho.drawer import Reader
-from honcho_audit.honcho.routing import Room
+from ..records import Record
+from .drawer import Reader
+from .routing import Room
 
 LEVELS = ("minimal", "low", "medium", "high", "max")
 DEFAULT_LEVEL = "low"
@@ -15,8 +16,7 @@ Read = tuple[str | None, str | None]
 """(observer, observed), where None stands for the client's user."""
 
 
-@dataclass(frozen=True)
-class Client:
+class Client(Record):
     name: str
     kind: str
     path: Path
@@ -82,12 +82,9 @@ class Client:
             return [by_file or user]
         # Hermes lets a flag that is stored in the session override its file.
         agents = filter(None, (room.member(self.agent) for room in shared))
-        return sorted(
-            {
-                (self.agent if flag.value else user) if flag.layer == "session" else by_file or user
-                for flag in (agent.observe_others for agent in agents)
-            }
-        )
+        flags = [agent.observe_others for agent in agents]
+        stored = {self.agent if f.effective else user for f in flags if f.layer == "session"}
+        return sorted(stored | {by_file or user for flag in flags if flag.layer != "session"})
 
 
 def member_flags(user: tuple[bool, bool], agent: tuple[bool, bool]) -> dict[tuple[str, str], bool]:

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from honcho_audit.honcho.roles import Role, Standard, assign_roles, standard_of
-from honcho_audit.honcho.routing import MEMBER_SETTINGS, Member, Room
-from honcho_audit.report import Severity
+from ..records import Record
+from ..states import Severity
+from .repairs import Change
+from .roles import Role, Standard, assign_roles, standard_of
+from .routing import MEMBER_SETTINGS, Member, Room
 
 DEFAULT_REFERENCE = "hermes"
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Record):
     room: Room
     member: Member
     role: Role
@@ -19,24 +20,28 @@ class Difference:
     standard: Standard
 
     @property
-    def value(self) -> bool:
-        return self.member.setting(self.setting).value
+    def change(self) -> Change:
+        """What would make it like the reference."""
+        wanted = not self.member.setting(self.setting).effective
+        return Change(
+            self.room.workspace, self.member.peer, self.setting, wanted, self.room.sessions
+        )
 
     @property
     def severity(self) -> Severity:
-        if self.setting != "observe_others" or self.value or self.role.kind != "agent":
+        if self.setting != "observe_others" or not self.change.value or self.role.kind != "agent":
             return Severity.INFO
         return Severity.ERROR if self.role.basis == "named" else Severity.WARNING
 
 
 @dataclass
 class Comparison:
-    standards: dict[str, Standard] = field(default_factory=dict)
     roles: dict[str, dict[str, Role]] = field(default_factory=dict)
     differences: list[Difference] = field(default_factory=list)
     compared: set[tuple[str, str]] = field(default_factory=set)
     """The (workspace, peer) pairs that were held against a standard."""
     not_compared: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
 
 def compare(
@@ -62,7 +67,6 @@ def compare(
         if not standard:
             comparison.not_compared[workspace] = _why_no_standard(peer, standards, agents)
             continue
-        comparison.standards[workspace] = standard
         comparison.roles[workspace] = roles[workspace]
         if standard.workspace != workspace and peer not in agents:
             del roles[workspace][peer]
@@ -73,7 +77,7 @@ def compare(
             comparison.differences += [
                 Difference(room, member, role, name, standard)
                 for name in MEMBER_SETTINGS
-                if member.setting(name).value != standard.by_role[role.kind][name]
+                if member.setting(name).effective != standard.by_role[role.kind][name]
             ]
         if not any(name == workspace for name, _ in comparison.compared):
             comparison.not_compared[workspace] = (

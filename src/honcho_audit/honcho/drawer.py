@@ -1,10 +1,18 @@
 """Drawers, and the readers who ask for them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from honcho_audit.errors import UsageError
+from ..errors import UsageError
+from ..records import Record
+from ..text import listed
+
+
+def memory_of(observers: Sequence[str], observed: str) -> str:
+    """Whose memory, about whom."""
+    about = "itself" if list(observers) == [observed] else observed
+    return listed(f"{observer}'s" for observer in observers) + f" memory of {about}"
 
 
 class Drawer(NamedTuple):
@@ -13,7 +21,7 @@ class Drawer(NamedTuple):
     observed: str
 
     def __str__(self) -> str:
-        return f"{self.observer} → {self.observed}"
+        return memory_of([self.observer], self.observed)
 
     @property
     def is_own(self) -> bool:
@@ -30,8 +38,7 @@ class Drawer(NamedTuple):
         return f"peers/{self.observer}/chat{target}"
 
 
-@dataclass(frozen=True)
-class InDrawer:
+class InDrawer(Record):
     """The start of every row that is about one drawer."""
 
     workspace: str
@@ -43,8 +50,7 @@ class InDrawer:
         return Drawer(self.workspace, self.observer, self.observed)
 
 
-@dataclass(frozen=True)
-class Reader:
+class Reader(Record):
     """A drawer that a client reads: in one workspace, or wherever its peers exist."""
 
     workspace: str | None

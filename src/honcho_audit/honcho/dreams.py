@@ -1,17 +1,19 @@
 """When Honcho lets a drawer dream."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from honcho_audit.honcho.drawer import InDrawer
-from honcho_audit.honcho.queueing import LONGEST_DREAM
-from honcho_audit.honcho.routing import dig
-from honcho_audit.honcho.thresholds import Thresholds
-from honcho_audit.text.times import stored_time
+from ..text import stored_time
+from .drawer import InDrawer
+from .queueing import LONGEST_DREAM
+from .routing import dig
+from .thresholds import Thresholds
 
 
-@dataclass(frozen=True)
+def dreamt_at(dream: object) -> datetime | None:
+    return stored_time(dig(dream, "last_dream_at"))
+
+
 class DreamState(InDrawer):
     explicit: int
     dream: Any
@@ -21,7 +23,7 @@ class DreamState(InDrawer):
 
     @property
     def last_dream_at(self) -> datetime | None:
-        return stored_time(dig(self.dream, "last_dream_at"))
+        return dreamt_at(self.dream)
 
     @property
     def undreamt(self) -> int:

@@ -4,13 +4,11 @@ Each pattern wants the marker in its real position, since people who debug these
 markers in passing. The patterns are Postgres regular expressions.
 """
 
-from dataclasses import dataclass
+from ..records import Record
+from ..text import literal
 
-from honcho_audit.text.matching import literal
 
-
-@dataclass(frozen=True)
-class Marker:
+class Marker(Record):
     kind: str
     pattern: str
     openings: tuple[str, ...] = ()

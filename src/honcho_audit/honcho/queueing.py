@@ -1,11 +1,12 @@
 """When queued work is due, and what the rows say about the deriver."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from honcho_audit.honcho.thresholds import Thresholds
-from honcho_audit.text.words import duration
+from ..records import Record
+from ..states import Life
+from ..text import duration
+from .thresholds import Thresholds
 
 # Polling backs off and a model call takes a while, so due work is not late at once.
 GRACE = timedelta(minutes=10)
@@ -14,8 +15,7 @@ LONGEST_DREAM = timedelta(minutes=30)
 MISSED_HEARTBEATS = 3
 
 
-@dataclass(frozen=True)
-class WorkUnit:
+class WorkUnit(Record):
     """The unprocessed queue items that the deriver takes together."""
 
     key: str
@@ -48,6 +48,9 @@ class WorkUnit:
         due = self.due_at(thresholds)
         return due is not None and now - due > GRACE and not self.in_progress(now)
 
+    def is_late(self, now: datetime, thresholds: Thresholds) -> bool:
+        return self.lacks_batch_row or self.overdue(now, thresholds)
+
     def status(self, now: datetime, thresholds: Thresholds) -> str:
         due = self.due_at(thresholds)
         if self.lacks_batch_row:
@@ -74,8 +77,7 @@ def error_class(error: str) -> str:
     return match[1] if match else "an unclassified error"
 
 
-@dataclass(frozen=True)
-class DeriverSigns:
+class DeriverSigns(Record):
     heartbeat_at: datetime | None
     """A live deriver adds and finishes a reconciler item every few minutes."""
     heartbeat_waiting: bool
@@ -88,22 +90,26 @@ class DeriverSigns:
     def last_seen(self) -> datetime | None:
         return max(filter(None, (self.heartbeat_at, self.wrote_at, self.claimed_at)), default=None)
 
-    def state(self, now: datetime, thresholds: Thresholds) -> str:
+    def state(self, now: datetime, thresholds: Thresholds) -> Life:
         silence = timedelta(seconds=thresholds.heartbeat_seconds * MISSED_HEARTBEATS)
         if self.paused:
-            return "paused"
+            return Life.PAUSED
         if self.last_seen and now - self.last_seen <= silence:
-            return "alive"
+            return Life.ALIVE
         if self.dreaming_since and now - self.dreaming_since <= LONGEST_DREAM:
-            return "alive"
-        return "hung" if self.claimed_at or self.heartbeat_waiting else "absent"
+            return Life.ALIVE
+        return Life.HUNG if self.claimed_at or self.heartbeat_waiting else Life.ABSENT
 
     def describe(self, now: datetime, thresholds: Thresholds) -> str:
         state = self.state(now, thresholds)
-        if state == "paused":
+        if state is Life.PAUSED:
             return "Derivation is paused for this tenant."
         if not self.last_seen:
             return "The rows show no sign of a deriver."
         ago = duration(max(0, (now - self.last_seen).total_seconds()))
-        seems = {"alive": "is alive", "hung": "seems hung", "absent": "seems not to be running"}
+        seems = {
+            Life.ALIVE: "is alive",
+            Life.HUNG: "seems hung",
+            Life.ABSENT: "seems not to be running",
+        }
         return f"The deriver {seems[state]}: its last sign of life was {ago} ago."

@@ -3,29 +3,26 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from typing import Literal
 
-from honcho_audit.honcho.routing import MEMBER_SETTINGS, Member, Room
+from ..records import Record
+from .routing import MEMBER_SETTINGS, Member, Room
 
 # The names that Honcho's clients choose when the user sets none.
 _CLIENT_AGENT = re.compile(r"claude|codex|opencode|openclaw|agent-.+|hermes(_.+)?")
 _CLIENT_USER = re.compile(r"owner|user|user-.+|\d{5,}")
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Record):
     kind: Literal["agent", "user", "undecided"]
     basis: Literal["reference", "named", "inferred"]
 
 
-@dataclass(frozen=True)
-class Standard:
+class Standard(Record):
     """The reference agent's commonest settings, and those of the peers it talks to."""
 
     workspace: str
     peer: str
-    sessions: int
     by_role: dict[str, dict[str, bool]]
 
 
@@ -39,7 +36,7 @@ def has_agent_fingerprint(member: Member) -> bool:
 
 def looks_like_agent(member: Member) -> bool:
     """Without a reference: a fingerprint, or watching others without being watched."""
-    watcher = member.observe_others.value and not member.observe_me.value
+    watcher = member.observe_others.effective and not member.observe_me.effective
     return watcher or has_agent_fingerprint(member)
 
 
@@ -96,13 +93,15 @@ def standard_of(rooms: list[Room], reference: str, roles: dict[str, Role]) -> St
         if member.peer in roles and roles[member.peer].kind == "user"
     ]
     by_role = {"agent": _commonest(own)} | ({"user": _commonest(users)} if users else {})
-    return Standard(rooms[0].workspace, reference, sum(len(r.sessions) for r, _ in own), by_role)
+    return Standard(rooms[0].workspace, reference, by_role)
 
 
 def _commonest(places: Iterable[tuple[Room, Member]]) -> dict[str, bool]:
     votes: Counter[tuple[bool, ...]] = Counter()
     for room, member in places:
-        votes[tuple(member.setting(name).value for name in MEMBER_SETTINGS)] += len(room.sessions)
+        votes[tuple(member.setting(name).effective for name in MEMBER_SETTINGS)] += len(
+            room.sessions
+        )
     # A tie goes to the setting that observes more.
     winner = max(votes, key=lambda values: (votes[values], values))
     return dict(zip(MEMBER_SETTINGS, winner, strict=True))

@@ -1,13 +1,15 @@
 """Who observes whom: Honcho's layered settings, resolved as it does when it queues a message."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, cast
 
-from honcho_audit.honcho.drawer import Drawer
+from ..records import Record
+from .drawer import Drawer
 
 MEMBER_SETTINGS = ("observe_me", "observe_others")
+Layer = Literal["session", "peer", "workspace", "default"]
 
 # Honcho validates settings with pydantic, which accepts these spellings of a boolean.
 _SPELLINGS = {
@@ -27,11 +29,11 @@ def dig(document: Any, *path: str) -> Any:
     return document
 
 
-@dataclass(frozen=True)
-class Setting:
-    value: bool
-    layer: str
-    stored: Any
+class Setting(Record):
+    effective: bool
+    layer: Layer
+    """Where the value is set."""
+    stored: Any = field(compare=False)
     """What the innermost layer holds, which is often null."""
 
 
@@ -40,7 +42,7 @@ def _resolve(default: bool, **layers: object) -> Setting:
     stored = next(iter(layers.values()))
     for layer, value in layers.items():
         if (flag := as_flag(value)) is not None:
-            return Setting(flag, layer, stored)
+            return Setting(flag, cast(Layer, layer), stored)
     return Setting(default, "default", stored)
 
 
@@ -53,8 +55,7 @@ def _stored_reasoning(configuration: object) -> object:
     return dig(configuration, "deriver", "enabled")
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(Record):
     peer: str
     peer_configuration: Any
     session_configuration: Any
@@ -88,8 +89,7 @@ class Member:
                     yield name
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(Record):
     """Sessions of one workspace that have the same members, settings and speakers."""
 
     workspace: str
@@ -113,7 +113,9 @@ class Room:
     def feature(self, *path: str) -> bool:
         """A setting such as dream.enabled, which is on unless a layer turns it off."""
         session, workspace = self.session_configuration, self.workspace_configuration
-        return _resolve(True, session=dig(session, *path), workspace=dig(workspace, *path)).value
+        return _resolve(
+            True, session=dig(session, *path), workspace=dig(workspace, *path)
+        ).effective
 
     @cached_property
     def participants(self) -> list[Member]:
@@ -124,9 +126,9 @@ class Room:
 
     def observers_of(self, speaker: str) -> list[str]:
         member = self.member(speaker)
-        if not self.reasoning.value or (member and not member.observe_me.value):
+        if not self.reasoning.effective or (member and not member.observe_me.effective):
             return []
-        watching = {m.peer for m in self.members if m.active and m.observe_others.value}
+        watching = {m.peer for m in self.members if m.active and m.observe_others.effective}
         return sorted({speaker, *watching})
 
     def promised_drawers(self) -> Iterator[Drawer]:

@@ -1,15 +1,21 @@
 """Server settings that shape a verdict and are not in Honcho's database."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import field, fields
+
+from ..records import Record
 
 
 def _from(*variables: str) -> dict[str, tuple[str, ...]]:
     return {"variables": variables}
 
 
-@dataclass(frozen=True)
-class Thresholds:
+class Threshold(Record):
+    value: bool | int
+    from_: str
+    """The file that gave it, or `default`."""
+
+
+class Thresholds(Record):
     """Each field has Honcho's default and the variables that set it, newest name first."""
 
     deriver_enabled: bool = field(default=True, metadata=_from("DERIVER_ENABLED"))
@@ -42,9 +48,9 @@ class Thresholds:
     origins: dict[str, str] = field(default_factory=dict)
     """The file that gave each field that is not assumed."""
 
-    def described(self) -> dict[str, dict[str, Any]]:
+    def described(self) -> dict[str, Threshold]:
         return {
-            name: {"value": getattr(self, name), "from": self.origins.get(name, "default")}
+            name: Threshold(getattr(self, name), self.origins.get(name, "default"))
             for name in VARIABLES
         }
 

@@ -5,12 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from honcho_audit.errors import UsageError, one_of
-from honcho_audit.honcho.client import LEVELS
-from honcho_audit.honcho.drawer import Reader
-from honcho_audit.settings.model import Expectation, Ignore, Question
-from honcho_audit.text.matching import Needle
-from honcho_audit.text.times import parse_day, parse_duration
+from ..errors import UsageError, one_of
+from ..honcho import LEVELS, Reader
+from ..text import Needle, parse_day, parse_duration
+from .model import Expectation, Ignore, Question
 
 Entry = TypeVar("Entry")
 

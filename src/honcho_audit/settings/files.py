@@ -5,12 +5,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError
+from ..errors import UsageError
+from ..files import note_inputs
 
 MAX_FILE_BYTES = 8 * 2**20
 
 
 def read_text(path: Path) -> str:
+    note_inputs(path)
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_FILE_BYTES + 1)

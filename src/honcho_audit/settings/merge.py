@@ -8,24 +8,22 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError, one_of
-from honcho_audit.honcho.drawer import Reader
-from honcho_audit.settings.entries import expectation_from, ignore_from, question_from, read_entries
-from honcho_audit.settings.model import (
-    DEFAULT_TIMEOUT,
-    DemoSource,
-    DumpSource,
-    LiveSource,
-    Settings,
-    Source,
-)
-from honcho_audit.settings.server import ServerFile, first_value, read_thresholds
-from honcho_audit.settings.toml_file import DEFAULT_PATH, read_settings_file
-from honcho_audit.text.times import parse_duration, parse_moment
+from ..errors import UsageError, one_of
+from ..files import note_inputs
+from ..honcho import Reader
+from ..text import parse_duration, parse_moment
+from .entries import expectation_from, ignore_from, question_from, read_entries
+from .model import DEFAULT_TIMEOUT, DemoSource, DumpSource, LiveSource, Settings, Source
+from .server import ServerFile, first_value, read_thresholds
+from .toml_file import DEFAULT_PATH, read_settings_file
 
 DSN_VARIABLES = ("HONCHO_AUDIT_DSN", "HONCHO_DATABASE_URL", "DB_CONNECTION_URI")
 _LIBPQ_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE")
 _VARIABLES = {"schema": "DB_SCHEMA", "workspace": "HONCHO_WORKSPACE_ID"}
+_AS_GIVEN = (
+    *("schema", "tenant", "show_sql", "workspace", "session", "peer", "reference", "baseline"),
+    *("format", "include_text", "limit", "reveal", "full", "verbose"),
+)
 FAIL_LEVELS = ("error", "warning", "never")
 
 
@@ -37,6 +35,7 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
             raise UsageError(f"{_flag(name)} is empty.", "Give it a value or leave it out.")
     path = flags.get("settings") or (DEFAULT_PATH if DEFAULT_PATH.is_file() else None)
     file = read_settings_file(path) if path else {}
+    note_inputs(flags.get("dump"), file.get("dump"))
     flag_servers, file_servers = _server_files(flags), _server_files(file)
     own_thresholds = [ServerFile(path, file["honcho"])] if path and "honcho" in file else []
     environment = {key: os.environ[name] for key, name in _VARIABLES.items() if os.getenv(name)}
@@ -61,13 +60,8 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         or _variable_source()
         or _named_source(file, file_servers, str(path))
         or _libpq_source(),
-        schema=values.get("schema"),
-        tenant=values.get("tenant"),
+        **{name: values[name] for name in _AS_GIVEN if name in values},
         timeout=DEFAULT_TIMEOUT if timeout is None else timeout,
-        show_sql="show_sql" in flags,
-        workspace=values.get("workspace"),
-        session=values.get("session"),
-        peer=values.get("peer"),
         since=moment("since"),
         until=moment("until"),
         as_of=moment("as_of"),
@@ -77,7 +71,6 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         questions=read_entries(file, "question", path, question_from),
         url=file.get("url"),
         also=tuple(values.get("also", ())),
-        reference=values.get("reference"),
         agents=tuple(values.get("agents", ())),
         thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),
         only=_split(values.get("only", ())),
@@ -86,11 +79,6 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         max_silence=length("max_silence"),
         ignores=read_entries(file, "ignore", path, ignore_from),
         expectations=read_entries(file, "expect", path, expectation_from),
-        baseline=values.get("baseline"),
-        format=values.get("format"),
-        include_text="include_text" in flags,
-        limit=values.get("limit"),
-        reveal="reveal" in flags,
         fail_on=one_of(values.get("fail_on", "error"), FAIL_LEVELS, "--fail-on"),
     )
 

@@ -1,42 +1,35 @@
 """The settings of one run."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import UTC, date, datetime, timedelta
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from honcho_audit.honcho.client import Client
-from honcho_audit.honcho.drawer import Reader
-from honcho_audit.honcho.thresholds import Thresholds
-from honcho_audit.report import Finding
-from honcho_audit.settings.server import ServerFile
+from ..honcho import Client, Reader, Thresholds
+from ..records import Record
+from .server import ServerFile
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
 
 
-@dataclass(frozen=True)
-class LiveSource:
+class LiveSource(Record):
     dsn: str = field(repr=False)
     origin: str
     """The flag, variable or file that gave it."""
 
 
-@dataclass(frozen=True)
-class DumpSource:
+class DumpSource(Record):
     path: Path
 
 
-@dataclass(frozen=True)
-class DemoSource:
+class DemoSource(Record):
     pass
 
 
 Source = LiveSource | DumpSource | DemoSource
 
 
-@dataclass(frozen=True)
-class Ignore:
+class Ignore(Record):
     check: str
     reason: str
     workspace: str | None = None
@@ -47,17 +40,8 @@ class Ignore:
     def expired(self) -> bool:
         return self.expires is not None and self.expires < datetime.now(UTC).date()
 
-    def covers(self, finding: Finding) -> bool:
-        return (
-            finding.check == self.check
-            and self.workspace in (None, finding.workspace)
-            and fnmatchcase(finding.subject, self.subject)
-            and not self.expired
-        )
 
-
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(Record):
     text: str
     name: str | None = None
     workspace: str | None = None
@@ -66,8 +50,7 @@ class Expectation:
     absent: bool = False
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Record):
     ask: str
     expect: tuple[str, ...]
     reject: tuple[str, ...] = ()
@@ -78,8 +61,7 @@ class Question:
     deadline: timedelta | None = None
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Record):
     source: Source | None = None
     schema: str | None = None
     tenant: str | None = None
@@ -116,6 +98,8 @@ class Settings:
     include_text: bool = False
     limit: int | None = None
     reveal: bool = False
+    full: bool = False
+    verbose: bool = False
     fail_on: str = "error"
 
     def limit_or(self, default: int | None) -> int | None:

@@ -1,22 +1,20 @@
 """Honcho's own configuration: its .env and its config.toml."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError
-from honcho_audit.honcho.client import LEVELS
-from honcho_audit.honcho.routing import as_flag
-from honcho_audit.honcho.thresholds import VARIABLES, Thresholds
-from honcho_audit.settings.files import read_env_file, read_toml
+from ..errors import UsageError
+from ..honcho import LEVELS, VARIABLES, Thresholds, as_flag
+from ..records import Record
+from .files import read_env_file, read_toml
 
 _DEFAULT_MODEL = "gpt-5.4-mini"
 _TOOL_ITERATIONS = dict(zip(LEVELS, (1, 5, 2, 4, 10), strict=True))
 
 
-@dataclass(frozen=True)
-class ServerFile:
+class ServerFile(Record):
     """Keys are variable names with `__` written as `_`, whichever format the file has."""
 
     path: Path
@@ -70,8 +68,16 @@ def _typed(name: str, value: object, place: str) -> bool | int:
     return int(digits)
 
 
-def reasoning_levels(files: list[ServerFile]) -> list[dict[str, Any]]:
-    """Each level's model, tool iterations and output cap, and which of them are defaults."""
+class Level(Record):
+    level: str
+    assumed: list[str]
+    """Which of the rest are Honcho's defaults."""
+    model: str | int
+    tool_iterations: str | int
+    output_tokens: str | int
+
+
+def reasoning_levels(files: list[ServerFile]) -> list[Level]:
     # Honcho lets .env override config.toml.
     files = sorted(files, key=lambda file: file.path.suffix == ".toml")
     levels = []
@@ -88,9 +94,9 @@ def reasoning_levels(files: list[ServerFile]) -> list[dict[str, Any]]:
             "output_tokens": first_value(files, f"{prefix}MAX_OUTPUT_TOKENS") or shared_cap,
         }
         defaults = (_DEFAULT_MODEL, iterations, 250 if level == "minimal" else 8192)
-        values = {
+        values: dict[str, Any] = {
             key: default if value is None else int(value) if value.isdecimal() else value
             for (key, value), default in zip(given.items(), defaults, strict=True)
         }
-        levels.append({"level": level, **values, "assumed": [k for k in given if given[k] is None]})
+        levels.append(Level(level, [key for key in given if given[key] is None], **values))
     return levels

@@ -1,57 +1,52 @@
 """honcho-audit.toml: which keys exist and what each may hold."""
 
-from datetime import date
+from datetime import date, datetime
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from honcho_audit.errors import UsageError, suggest
-from honcho_audit.honcho.thresholds import VARIABLES
-from honcho_audit.settings.files import read_toml
+from ..errors import UsageError, suggest
+from ..honcho import VARIABLES
+from .files import read_toml
 
 DEFAULT_PATH = Path("honcho-audit.toml")
 FILE_VERSION = 1
 
-_KINDS: dict[str, tuple[type, ...]] = {
-    "text": (str,),
-    "a path": (str,),
-    "true or false": (bool,),
-    "a whole number": (int,),
-    "a duration": (str, int, float),
-    "a time": (str, date),
-    "a list of texts": (list, str),
-    "a list of paths": (list, str),
-    "a number or boolean": (int, bool),
-}
-KEYS: dict[str, Any] = {
-    "format_version": "a whole number",
-    **dict.fromkeys(("dsn", "schema", "tenant", "workspace", "session", "peer"), "text"),
-    **dict.fromkeys(("reference", "format", "fail_on", "url"), "text"),
-    **dict.fromkeys(("dump", "env_file", "honcho_config", "baseline"), "a path"),
-    **dict.fromkeys(("since", "until", "as_of"), "a time"),
-    **dict.fromkeys(("readers", "agents", "only", "skip"), "a list of texts"),
-    **dict.fromkeys(("timeout", "max_latency", "max_silence"), "a duration"),
-    **dict.fromkeys(("clients", "also"), "a list of paths"),
-    "question": [
-        {
-            **dict.fromkeys(("ask", "workspace", "reader"), "text"),
-            **dict.fromkeys(("expect", "reject", "levels"), "a list of texts"),
-            "repeat": "a whole number",
-            "deadline": "a duration",
-        }
-    ],
-    "limit": "a whole number",
-    "honcho": dict.fromkeys(VARIABLES, "a number or boolean"),
-    "ignore": [
-        {**dict.fromkeys(("check", "reason", "workspace", "subject"), "text"), "expires": "a time"}
-    ],
-    "expect": [
-        {
-            **dict.fromkeys(("text", "name", "workspace", "reader"), "text"),
-            "max_latency": "a duration",
-            "absent": "true or false",
-        }
-    ],
-}
+
+class Kind(Enum):
+    """What a value must be, in words and as TOML types."""
+
+    TEXT = "text", (str,)
+    PATH = "a path", (str,)
+    FLAG = "true or false", (bool,)
+    WHOLE = "a whole number", (int,)
+    DURATION = "a duration", (str, int, float)
+    TIME = "a time", (str, date, datetime)
+    TEXTS = "a list of texts", (list, str)
+    PATHS = "a list of paths", (list, str)
+    THRESHOLD = "a number or boolean", (int, bool)
+
+
+def _keys(**names: str) -> dict[str, Any]:
+    return {key: Kind[kind.upper()] for kind, keys in names.items() for key in keys.split()}
+
+
+KEYS = _keys(
+    text="dsn schema tenant workspace session peer reference format fail_on url",
+    path="dump env_file honcho_config baseline",
+    whole="format_version limit",
+    time="since until as_of",
+    duration="timeout max_latency max_silence",
+    texts="readers agents only skip",
+    paths="clients also",
+)
+KEYS["honcho"] = dict.fromkeys(VARIABLES, Kind.THRESHOLD)
+KEYS["ignore"] = [_keys(text="check reason workspace subject", time="expires")]
+KEYS["expect"] = [_keys(text="text name workspace reader", duration="max_latency", flag="absent")]
+KEYS["question"] = [
+    _keys(text="ask workspace reader", texts="expect reject levels")
+    | _keys(whole="repeat", duration="deadline")
+]
 # A repeatable flag's own name works as a key too.
 _ALIASES = {"reader": "readers", "agent": "agents", "client": "clients", "level": "levels"}
 
@@ -87,16 +82,12 @@ def _value(value: Any, kind: Any, path: Path, name: str) -> Any:
         if not isinstance(value, list):
             raise UsageError(f"{path}: {name} must be a list of tables.", f"Write [[{name}]].")
         return [_table(item, kind[0], path, f"{name}[{n}].") for n, item in enumerate(value, 1)]
-    items = value if isinstance(value, list) else [value]
-    if (
-        not isinstance(value, _KINDS[kind])
-        or (isinstance(value, bool) and bool not in _KINDS[kind])
-        or (list in _KINDS[kind] and not all(isinstance(item, str) for item in items))
-    ):
-        quotes = " Put text in quotes." if str in _KINDS[kind] else ""
-        raise UsageError(f"{path}: {name} must be {kind}.", f"Correct its value.{quotes}")
-    if "path" in kind:
+    (words, types), items = kind.value, value if isinstance(value, list) else [value]
+    if type(value) not in types or (list in types and any(type(i) is not str for i in items)):
+        quotes = " Put text in quotes." if str in types else ""
+        raise UsageError(f"{path}: {name} must be {words}.", f"Correct its value.{quotes}")
+    if kind in (Kind.PATH, Kind.PATHS):
         items = [path.parent / Path(item).expanduser() for item in items]
-    elif kind == "a time":
+    elif kind is Kind.TIME:
         items = [str(value)]
-    return items if list in _KINDS[kind] else items[0]
+    return items if list in types else items[0]

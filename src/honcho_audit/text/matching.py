@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from honcho_audit.errors import UsageError
+from ..errors import UsageError
 
 MAX_TERM_LENGTH = 1000
 
@@ -161,7 +161,8 @@ def _byte_patterns(terms: Sequence[str]) -> list[bytes] | None:
     patterns = [_byte_pattern(term, ";`" if many else _ASCII_WITH_TWINS) for term in terms]
     if any(len(pattern.replace(b"%", b"")) < 2 for pattern in patterns):
         return None
-    return patterns + _LETTER_TWINS * many + [_ANY_JAMO] * any(map(_is_hangul, "".join(terms)))
+    patterns += _LETTER_TWINS if many else []
+    return [*patterns, _ANY_JAMO] if any(map(_is_hangul, "".join(terms))) else patterns
 
 
 def _shared_digits(terms: Sequence[str]) -> list[bytes] | None:

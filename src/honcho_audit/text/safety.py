@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
-from typing import Any
 
 # Control characters, line separators, direction overrides and what XML forbids.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -14,17 +12,15 @@ def visible(text: str, keep: str = "") -> str:
     return _UNSAFE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
-def safe_json(
-    value: object, indent: int | None = None, default: Callable[[Any], object] | None = None
-) -> str:
+def safe_json(value: object, indent: int | None = None) -> str:
     """JSON that keeps other scripts readable."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent, default=default)
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
 
 
 def code_span(text: str) -> str:
     """Markdown that shows the text as it is, on one line."""
-    fence, padding = _fence(text, 1), " " * ("`" in text)
+    fence, padding = _fence(text, 1), " " if "`" in text else ""
     return f"{fence}{padding}{visible(text)}{padding}{fence}" if text else ""
 
 

@@ -2,11 +2,8 @@
 
 import re
 import shlex
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-
-from honcho_audit.report import Finding, Severity
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -35,11 +32,6 @@ def tallied(counts: Mapping[str, int]) -> str:
     """'2 messages and 1 summary', from singular nouns."""
     parts = [counted(n, noun, re.sub("y$", "ie", noun) + "s") for noun, n in counts.items() if n]
     return listed(parts, len(parts))
-
-
-def severity_counts(findings: Iterable[Finding]) -> str:
-    severities = Counter(finding.severity for finding in findings)
-    return tallied({"note" if s == Severity.INFO else s: severities[s] for s in Severity})
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,96 @@
+"""One look at one database."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from ..errors import EmptyScopeError, UsageError, suggest
+from ..settings.model import LiveSource, Settings
+from ..settings.scope import Scope
+from ..text import Quoter
+
+if TYPE_CHECKING:
+    from ..sources.database.snapshot import Snapshot
+
+Loaded = TypeVar("Loaded")
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    db: "Snapshot"
+    scope: Scope
+    settings: Settings
+
+
+def begin_audit(db: "Snapshot", settings: Settings) -> Audit:
+    as_of = _find_as_of(db, settings)
+    window = (settings.since, settings.until)
+    since, until = (as_of - end if isinstance(end, timedelta) else end for end in window)
+    if since and until and since > until:
+        raise UsageError("--since is later than --until.", "Swap them.")
+    scope = Scope(as_of, settings.workspace, settings.session, settings.peer, since, until)
+    db.values |= asdict(scope)
+    audit = Audit(db, scope, settings)
+    require(audit, "workspace", scope.workspace)
+    require(audit, "session", scope.session, scope.workspace)
+    require(audit, "peer", scope.peer, scope.workspace)
+    return audit
+
+
+def _find_as_of(db: "Snapshot", settings: Settings) -> datetime:
+    wanted = settings.as_of
+    if isinstance(wanted, datetime):
+        return wanted
+    latest = wanted == "latest" or not isinstance(settings.source, LiveSource)
+    now: datetime = db.value("as_of", latest=latest)
+    return (now - wanted if isinstance(wanted, timedelta) else now).astimezone(UTC)
+
+
+def require(audit: Audit, kind: str, name: str | None, workspace: str | None = None) -> None:
+    """A mistyped name must not pass for a clean result."""
+    if name is not None and not workspaces_with(audit, kind, name, workspace):
+        known = workspaces_with(audit, kind, None, workspace)
+        place = f" in workspace {workspace}" if workspace else ""
+        raise EmptyScopeError(f"There is no {kind} named {name}{place}.", suggest(name, known))
+
+
+def workspaces_with(audit: Audit, kind: str, name: str | None, workspace: str | None) -> list[str]:
+    return audit.db.column("names", **{f"of_{kind}": True}, name=name, workspace=workspace)
+
+
+def require_rows(audit: Audit) -> None:
+    if not audit.db.value("any_row"):
+        raise EmptyScopeError(
+            "There is nothing to audit: no message or observation is in scope.",
+            "Check that this is Honcho's database, or widen -w, -s, -p, --since and --until.",
+        )
+
+
+_loaded: WeakKeyDictionary[Audit, dict[object, Any]] = WeakKeyDictionary()
+
+
+def once(load: Callable[[Audit], Loaded]) -> Callable[[Audit], Loaded]:
+    """For what several checks share. The result may have `warnings`, for warnings_of()."""
+
+    @wraps(load)
+    def remembered(audit: Audit) -> Any:
+        results = _loaded.setdefault(audit, {})
+        if load not in results:
+            results[load] = load(audit)
+        return results[load]
+
+    return remembered
+
+
+def warnings_of(audit: Audit) -> list[str]:
+    """The doubts about the database, and about all that was loaded from it."""
+    results = [audit.db, *_loaded.get(audit, {}).values()]
+    return [warning for result in results for warning in getattr(result, "warnings", ())]
+
+
+@once
+def quoter_of(audit: Audit) -> Quoter:
+    return Quoter(audit.settings.reveal, audit.settings.full)

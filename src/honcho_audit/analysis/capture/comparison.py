@@ -1,0 +1,99 @@
+"""Reads transcripts in batches, and keeps counts and the first examples of each outcome."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from logging import getLogger
+from pathlib import Path
+
+from ...records import Inline, Record, ScreenOnly
+from ...sources.stores.discovery import StoreFile, store_files
+from ...sources.stores.model import Entry, HookRun, Unreadable
+from ...states import Arrival
+from ..audit import Audit, quoter_of
+from ..elsewhere import Hit, hit_of
+from .candidates import Stored, find_candidates
+from .pairing import pair_turns
+
+BATCH_TURNS = 5000
+BATCH_CHARACTERS = 3 * 2**20
+
+
+class Turn(Record):
+    fault: Arrival
+    entry: Inline[Hit]
+    messages: Sequence[str]
+    stored: ScreenOnly[Sequence[Stored]]
+
+
+@dataclass
+class Capture:
+    audit: Audit
+    limit: int | None
+    files: int = 0
+    turns: int = 0
+    newer_than_source: int = 0
+    injections: int = 0
+    counts: Counter[Arrival] = field(default_factory=Counter)
+    faults: list[Turn] = field(default_factory=list)
+    hooks: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    injected: list[Hit] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+    def compare(self, paths: Iterable[Path]) -> None:
+        batch: list[tuple[StoreFile, Entry]] = []
+        size = 0
+        for file, turn in self._speech(paths):
+            full = len(batch) >= BATCH_TURNS or size >= BATCH_CHARACTERS
+            # A conversation is split over two batches only if it is far larger than one.
+            same = bool(batch) and batch[-1][1].conversation == turn.conversation
+            if full and (not same or len(batch) >= 2 * BATCH_TURNS or size >= 2 * BATCH_CHARACTERS):
+                self._judge(batch)
+                batch, size = [], 0
+            batch.append((file, turn))
+            size += len(turn.text) + sum(map(len, turn.joined))
+        self._judge(batch)
+
+    def _speech(self, paths: Iterable[Path]) -> Iterator[tuple[StoreFile, Entry]]:
+        for file in store_files(paths):
+            if isinstance(file, Unreadable):
+                self.unreadable.append(file)
+            elif file.is_transcript:
+                self.files += 1
+                getLogger(__name__).info("Comparing %s", file.path)
+                for item in file.items():
+                    if isinstance(item, Unreadable):
+                        self.unreadable.append(item)
+                    elif not self.audit.scope.in_window(item.time):
+                        continue
+                    elif isinstance(item, HookRun):
+                        self.hooks[item.hook][item.outcome] += 1
+                    elif item.kind == "speech":
+                        yield file, item
+                    else:
+                        self.injections += 1
+                        if len(self.injected) != self.limit:
+                            self.injected.append(self._hit(file, item))
+
+    def _hit(self, file: StoreFile, entry: Entry) -> Hit:
+        return hit_of(file, entry, quoter_of(self.audit).quote(entry.text))
+
+    def _judge(self, batch: list[tuple[StoreFile, Entry]]) -> None:
+        if not batch:
+            return
+        candidates = find_candidates(self.audit, [turn for _, turn in batch])
+        for (file, _), rows in groupby(batch, lambda row: (row[0], row[1].conversation)):
+            turns = list({turn.record_id or id(turn): turn for _, turn in rows}.values())
+            self.turns += len(turns)
+            for pairing in pair_turns(turns, candidates):
+                arrival, time = pairing.arrival, pairing.turn.time
+                self.counts[arrival] += 1
+                if arrival is Arrival.LOST and time and time > self.audit.scope.as_of:
+                    self.newer_than_source += 1
+                is_fault = arrival not in (Arrival.ARRIVED, Arrival.LEFT_OUT)
+                if is_fault and (not self.limit or self.counts[arrival] <= self.limit):
+                    ids = [row.public_id for row in pairing.messages]
+                    self.faults.append(
+                        Turn(arrival, self._hit(file, pairing.turn), ids, pairing.messages)
+                    )

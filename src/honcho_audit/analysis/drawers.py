@@ -1,0 +1,55 @@
+"""How much each drawer holds, and how it grew."""
+
+from datetime import datetime
+from typing import Any
+
+from ..honcho import Drawer, InDrawer
+from ..records import grouped
+from ..settings.scope import UNSCOPED
+from .audit import Audit, once
+
+
+class DrawerStats(InDrawer):
+    observations: int = 0
+    explicit: int = 0
+    deductive: int = 0
+    inductive: int = 0
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    dream: Any = None
+
+    @property
+    def levels(self) -> dict[str, int]:
+        known = {name: getattr(self, name) for name in ("explicit", "deductive", "inductive")}
+        levels = known | {"other": self.observations - sum(known.values())}
+        return {level: count for level, count in levels.items() if count}
+
+
+class Growth(InDrawer):
+    start: datetime
+    added: int
+    total: int
+
+
+@once
+def drawers_of(audit: Audit) -> dict[Drawer, DrawerStats]:
+    """Drawers with live observations in scope."""
+    return {row.drawer: row for row in audit.db.rows("drawers", DrawerStats)}
+
+
+@once
+def whole_drawers(audit: Audit) -> dict[Drawer, DrawerStats]:
+    if not audit.scope.narrowed:
+        return drawers_of(audit)
+    return {row.drawer: row for row in audit.db.rows("drawers", DrawerStats, **UNSCOPED)}
+
+
+def size_of(audit: Audit, drawer: Drawer) -> int:
+    """All that a recall would get, whatever the scope."""
+    return row.observations if (row := whole_drawers(audit).get(drawer)) else 0
+
+
+def growth_of(audit: Audit, period: str, **wanted: str | None) -> dict[Drawer, list[Growth]]:
+    """Largest drawer first."""
+    rows = audit.db.rows("drawer_growth", Growth, period=period, **wanted)
+    return dict(sorted(grouped(rows, lambda r: r.drawer).items(), key=lambda d: -d[1][-1].total))

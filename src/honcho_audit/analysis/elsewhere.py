@@ -1,0 +1,113 @@
+"""A search of the other stores, in memory that does not grow with them."""
+
+from bisect import insort
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from logging import getLogger
+from pathlib import Path
+
+from ..errors import UsageError
+from ..records import Record, ScreenOnly
+from ..sources.stores import notes
+from ..sources.stores.discovery import StoreFile, store_files
+from ..sources.stores.model import Entry, Unreadable
+from ..text import Needle, Quote
+from .audit import Audit, quoter_of
+
+_UNDATED = datetime.max.replace(tzinfo=UTC)
+_MOST_REMEMBERED = 100_000
+
+
+class Hit(Record):
+    """An entry of another store, of which only an excerpt is kept."""
+
+    store: str
+    path: Path
+    place: str
+    kind: str
+    author: str | None
+    author_from: str | None
+    time: datetime | None
+    time_from: str | None
+    excerpt: Quote
+    in_transcript: ScreenOnly[bool]
+
+
+@dataclass
+class Elsewhere:
+    files: Counter[str] = field(default_factory=Counter)
+    totals: Counter[str] = field(default_factory=Counter)
+    hits: list[Hit] = field(default_factory=list)
+    """The earliest of each store."""
+    injected: list[Hit] = field(default_factory=list)
+    injected_total: int = 0
+    set_aside: int = 0
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+
+def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
+    if needle.regex:
+        raise UsageError("--regex works in the database only.", "Drop it, or drop --also.")
+    found, loose = Elsewhere(), replace(needle, substring=True)
+    kept: dict[str | None, list[tuple[StoreFile, Entry, Quote]]] = defaultdict(list)
+    scope, quoter = audit.scope, quoter_of(audit)
+    # A resumed session copies earlier records into its new file.
+    seen: set[int] = set()
+    for file in store_files(audit.settings.also):
+        if isinstance(file, Unreadable):
+            found.unreadable.append(file)
+            continue
+        getLogger(__name__).info("Searching %s", file.path)
+        failed = readable = False
+        for item in file.items():
+            if isinstance(item, Unreadable):
+                failed = True
+                found.unreadable.append(item)
+                continue
+            readable = True
+            if not (isinstance(item, Entry) and loose.found_in(item.text)):
+                continue
+            # Dating a note can run git, so it waits until the end unless a window needs it.
+            item = _dated(file, item) if scope.since or scope.until else item
+            if not scope.in_window(item.time):
+                continue
+            if not needle.found_in(item.text):
+                found.set_aside += 1
+                continue
+            if item.record_id and (key := hash((item.record_id, item.text))) in seen:
+                continue
+            if item.record_id and len(seen) < _MOST_REMEMBERED:
+                seen.add(key)
+            injected = item.kind == "injected"
+            found.injected_total += injected
+            found.totals.update({} if injected else {file.store: 1})
+            earliest = kept[None if injected else file.store]
+            if len(earliest) != limit or _order(item) < _order(earliest[-1][1]):
+                match = (file, replace(item, text="", joined=()), quoter.quote(item.text, needle))
+                insort(earliest, match, key=lambda row: _order(row[1]))
+                del earliest[limit or len(earliest) :]
+        # A store that could not be read has not been shown to lack the text.
+        if readable or not failed:
+            found.files[file.store] += 1
+    found.injected = [hit_of(*match) for match in kept.pop(None, [])]
+    hits = (
+        hit_of(f, _dated(f, entry), quote) for rows in kept.values() for f, entry, quote in rows
+    )
+    found.hits = sorted(hits, key=_order)
+    return found
+
+
+def hit_of(file: StoreFile, entry: Entry, excerpt: Quote) -> Hit:
+    author = (entry.author, entry.author_from if entry.author else None)
+    time = (entry.time, entry.time_from if entry.time else None)
+    where = (file.store, file.path, entry.place, entry.kind)
+    return Hit(*where, *author, *time, excerpt, file.is_transcript)
+
+
+def _order(row: Entry | Hit) -> datetime:
+    return row.time or _UNDATED
+
+
+def _dated(file: StoreFile, entry: Entry) -> Entry:
+    return notes.with_provenance(file.path, entry) if entry.line else entry

@@ -1,0 +1,62 @@
+"""Which drawers are read, by --reader and the clients' files."""
+
+from collections.abc import Iterable
+
+from ..errors import EmptyScopeError
+from ..honcho import Drawer, Reader
+from ..records import Record
+from ..settings.scope import UNSCOPED
+from ..text import listed
+from .audit import Audit, once, require, workspaces_with
+from .rooms import load_rooms
+
+
+class Readers(Record):
+    drawers: dict[Drawer, list[Reader]]
+    warnings: list[str]
+
+    def in_workspace(self, workspace: str) -> list[Drawer]:
+        return [drawer for drawer in self.drawers if drawer.workspace == workspace]
+
+    def clients(self, drawers: Iterable[Drawer]) -> list[str]:
+        return sorted({r.client for d in drawers for r in self.drawers.get(d, ()) if r.client})
+
+    def unknown_in(self, workspaces: Iterable[str]) -> list[str]:
+        """Those without a reader, where recall cannot be checked."""
+        return sorted(set(workspaces) - {drawer.workspace for drawer in self.drawers})
+
+
+@once
+def readers_of(audit: Audit) -> Readers:
+    readers = Readers({}, [])
+    for reader in (*audit.settings.readers, *client_readers(audit)):
+        read = drawers_read_by(audit, reader)
+        found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
+        for drawer in found:
+            readers.drawers.setdefault(drawer, []).append(reader)
+        if not found and not reader.workspace:
+            by = f" of {reader.client}" if reader.client else ""
+            readers.warnings.append(f"Reader {reader}{by} does not apply: its peers are not here.")
+    return readers
+
+
+@once
+def client_readers(audit: Audit) -> list[Reader]:
+    clients = audit.settings.clients
+    needs_users = any(None in read for client in clients for read in client.reads)
+    rooms = load_rooms(audit, talk=False, **UNSCOPED) if needs_users else []
+    return list(dict.fromkeys(reader for client in clients for reader in client.readers(rooms)))
+
+
+def drawers_read_by(audit: Audit, reader: Reader) -> list[Drawer]:
+    peers = (reader.observer, reader.observed)
+    # A client's file says what it asks for; that Honcho lacks the peer is then a finding.
+    if reader.client and reader.workspace:
+        return [reader.drawer_in(reader.workspace)]
+    for peer in () if reader.client else peers:
+        require(audit, "workspace", reader.workspace)
+        require(audit, "peer", peer, reader.workspace)
+    homes = [set(workspaces_with(audit, "peer", peer, reader.workspace)) for peer in peers]
+    if not reader.client and not homes[0] & homes[1]:
+        raise EmptyScopeError(f"No workspace has both {listed(peers)}.", "Correct the reader.")
+    return [reader.drawer_in(name) for name in sorted(homes[0] & homes[1] or homes[0])]

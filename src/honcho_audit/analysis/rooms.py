@@ -1,0 +1,79 @@
+"""The sessions in scope with their members' settings, and how those compare."""
+
+from typing import Any
+
+from ..errors import UsageError
+from ..honcho import DEFAULT_REFERENCE, Comparison, Member, Room, compare, looks_like_agent
+from ..records import Record, by_workspace, columns
+from ..settings.scope import UNSCOPED
+from ..text import counted, listed
+from .audit import Audit, once, require, workspaces_with
+
+
+class Rooms(Record):
+    all: list[Room]
+    by_workspace: dict[str, list[Room]]
+
+    @property
+    def warnings(self) -> list[str]:
+        seats = ((room.workspace, member) for room in self.all for member in room.members)
+        odd = {f"{place}/{m.peer} ({name})" for place, m in seats for name in m.odd_settings()}
+        text = (
+            f"{counted(len(odd), 'stored setting')} of an unexpected type: {listed(sorted(odd))}. "
+            'Spellings such as "true" count as Honcho reads them, anything else as unset.'
+        )
+        return [text] if odd else []
+
+    def agents(self) -> set[tuple[str, str]]:
+        return {(r.workspace, m.peer) for r in self.all for m in r.members if looks_like_agent(m)}
+
+
+def load_rooms(audit: Audit, *, talk: bool, **scope: Any) -> list[Room]:
+    """Without `talk`, messages are not scanned and nobody is marked as having spoken."""
+
+    def room(members: list[dict[str, Any]], **columns: Any) -> Room:
+        default = audit.settings.thresholds.deriver_enabled
+        return Room(members=[Member(**m) for m in members], reasoning_default=default, **columns)
+
+    return audit.db.rows("rooms", room, talk=talk, **{"sessions": None} | scope)
+
+
+@once
+def rooms_of(audit: Audit) -> Rooms:
+    rooms = load_rooms(audit, talk=True)
+    return Rooms(rooms, by_workspace(rooms))
+
+
+@once
+def comparison_of(audit: Audit) -> Comparison:
+    reference, agents, scope = audit.settings.reference, audit.settings.agents, audit.scope
+    home, _, peer = (reference or "").rpartition("/")
+    require(audit, "workspace", home or None)
+    require(audit, "peer", peer if reference else None, home or None)
+    for agent in agents:
+        require(audit, "peer", agent)
+    if home and scope.workspace not in (None, home) and not agents:
+        raise UsageError(
+            f"The reference is in workspace {home}, which is not the one audited.",
+            "Name the agents to compare with --agent.",
+        )
+    # The reference and the signs of a role may lie outside the scope.
+    workspace, wider = None if home or agents else scope.workspace, {}
+    if scope.narrowed or workspace != scope.workspace:
+        wider = by_workspace(load_rooms(audit, talk=True, **UNSCOPED, workspace=workspace))
+    result = compare(rooms_of(audit).by_workspace, reference or DEFAULT_REFERENCE, agents, wider)
+    absent = [name for name in agents if not workspaces_with(audit, "peer", name, scope.workspace)]
+    result.warnings += [f"Agent {name} is not in workspace {scope.workspace}." for name in absent]
+    return result
+
+
+def observed_speakers(audit: Audit) -> dict[str, list[str]]:
+    """Today's routing, in the form that queries/state/messages.sql takes."""
+    routes = [
+        (room.workspace, session, member.peer)
+        for room in rooms_of(audit).all
+        for member in room.members
+        if member.spoke and room.observers_of(member.peer)
+        for session in room.sessions
+    ]
+    return columns(routes, "route_workspaces", "route_sessions", "route_speakers")

@@ -1,0 +1,100 @@
+"""The rows that a search or a trace reads."""
+
+from dataclasses import field
+from datetime import datetime
+from typing import Any, Generic, Literal, TypeVar
+
+from ..honcho import Drawer, InDrawer
+from ..records import Record
+from ..text import Needle
+
+Found = TypeVar("Found")
+LinkKind = Literal["cited", "batch", "premise"]
+
+
+class Hits(Record, Generic[Found]):
+    found: list[Found]
+    """Rows, or for the large tables their ids, up to the limit."""
+    total: int
+    set_aside: int = 0
+    """Rows that have the text only inside a longer number."""
+
+
+class MessageHits(Hits[int]):
+    fellows: list[list[str]] = field(default_factory=list)
+    """[workspace, peer] for everyone else in those messages' sessions."""
+
+
+class ObservationHits(Hits[str]):
+    holders: list[list[Any]] = field(default_factory=list)
+
+    @property
+    def drawers(self) -> dict[Drawer, int]:
+        return dict(sorted((Drawer(*row[:3]), row[3]) for row in self.holders))
+
+
+class Worded(Record, kw_only=True):
+    content: str
+    regex_hit: str | None = None
+
+    def highlight(self, needle: Needle | None) -> Needle | None:
+        """Postgres ran the regex, so what it matched is looked up as plain text."""
+        if needle and needle.regex:
+            return Needle((self.regex_hit,), substring=True) if self.regex_hit else None
+        return needle
+
+
+class Message(Worded):
+    id: int
+    public_id: str
+    workspace: str
+    session: str
+    peer: str
+    created_at: datetime
+
+
+class QueuedMessage(Message):
+    arrived_at: datetime | None
+    """Set only when the client dated the message otherwise."""
+    queued_at: datetime | None
+    pending_unit: str | None
+    error: str | None
+    routes: list[Any] | None
+    repeat_of: str | None
+
+    @property
+    def queued_for(self) -> list[str]:
+        lists = (route if isinstance(route, list) else [route] for route in self.routes or ())
+        return sorted({name for names in lists for name in names if isinstance(name, str)})
+
+
+class Observation(InDrawer, Worded):
+    id: str
+    session: str | None
+    level: str
+    times_derived: int
+    created_at: datetime
+    deleted: bool = False
+    contains_text: bool | None = None
+    origin: LinkKind | None = None
+
+
+class Link(Record):
+    message: int
+    observation: str
+    kind: LinkKind
+    has_text: bool
+
+
+class CardLine(InDrawer, Worded):
+    whole: bool
+
+
+class Summary(Worded):
+    workspace: str
+    session: str
+    kind: str
+    written_at: str | None
+    whole: bool
+    total: int
+    set_aside: int

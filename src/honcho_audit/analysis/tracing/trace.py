@@ -1,0 +1,203 @@
+"""A trace: the rows that hold a text or hang on an id, how they link, and the verdict."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ...errors import EmptyScopeError
+from ...honcho import Drawer
+from ...records import grouped
+from ...settings.scope import UNSCOPED
+from ...states import Fate, Verdict
+from ...text import Needle
+from ..audit import Audit
+from ..matching import Search
+from ..readers import readers_of
+from ..rooms import load_rooms
+from ..rows import CardLine, Link, LinkKind, MessageHits, Observation, QueuedMessage
+from .fates import Case, fates_of
+
+DECIDING_FATES = {Fate.UNMATCHED: Verdict.UNMATCHED, Fate.PENDING: Verdict.PENDING}
+
+
+class Derivation(NamedTuple):
+    """How one observation relates to the matching messages."""
+
+    link: LinkKind | None
+    latency: float | None
+    no_latency_because: str | None = None
+
+
+@dataclass
+class Trace:
+    audit: Audit
+    search: Search | None
+    """None in a trace by id."""
+    reader: frozenset[Drawer] | None = None
+    """The drawers that must hold it, in place of the known readers."""
+    drawers: dict[Drawer, int] = field(default_factory=dict)
+    said: MessageHits = field(default_factory=lambda: MessageHits([], 0))
+    observation_ids: list[str] = field(default_factory=list)
+
+    @property
+    def needle(self) -> Needle | None:
+        return self.search.needle if self.search else None
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.search.values if self.search else {}
+
+    @property
+    def cards(self) -> list[CardLine]:
+        return self.search.cards.found if self.search else []
+
+    @cached_property
+    def links(self) -> list[Link]:
+        def load(query: str, ids: list[Any]) -> list[Link]:
+            return self.audit.db.rows(query, Link, **self.values, ids=ids) if ids else []
+
+        links = load("trace/links_of_observations", self.observation_ids)
+        if self.search or not self.observation_ids:
+            links += load("trace/links_of_messages", self.said.found)
+        return list(dict.fromkeys(links))
+
+    def load_observations(self, ids: list[str]) -> list[Observation]:
+        db = self.audit.db
+        return db.rows("trace/observations", Observation, **self.values, ids=ids) if ids else []
+
+    @cached_property
+    def observations(self) -> dict[str, Observation]:
+        """Those with the text, and all that are linked to the messages."""
+        ids = {*self.observation_ids, *(link.observation for link in self.links)}
+        return {row.id: row for row in self.load_observations(list(ids))}
+
+    @cached_property
+    def _messages(self) -> dict[int, QueuedMessage]:
+        ids = {*self.said.found, *(link.message for link in self.links if link.has_text)}
+        rows = self.audit.db.rows("trace/messages", QueuedMessage, **self.values, ids=list(ids))
+        return {row.id: row for row in rows}
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        wanted = set(self.said.found)
+        messages = [row for row in self._messages.values() if row.id in wanted]
+        sessions = [message.session for message in messages]
+        rooms = load_rooms(self.audit, talk=False, sessions=sessions, **UNSCOPED) if wanted else []
+        room_of = {(room.workspace, name): room for room in rooms for name in room.sessions}
+        links, linked = grouped(self.links, lambda link: link.observation), defaultdict(list)
+        for row in self.observations.values():
+            for message_id in {link.message for link in links.get(row.id, ())}:
+                linked[message_id].append(row)
+        return [Case(m, linked[m.id], room_of.get((m.workspace, m.session))) for m in messages]
+
+    @cached_property
+    def fates(self) -> list[tuple[Case, Fate]]:
+        return list(zip(self.cases, fates_of(self.audit, self.cases), strict=True))
+
+    @property
+    def deciding_first(self) -> list[tuple[Case, Fate]]:
+        verdict = self.verdict
+        return sorted(self.fates, key=lambda pair: DECIDING_FATES.get(pair[1]) is not verdict)
+
+    @cached_property
+    def _links_by_observation(self) -> dict[str, list[Link]]:
+        links = (link for link in self.links if link.has_text and link.message in self._messages)
+        return grouped(links, lambda link: link.observation)
+
+    def is_explained(self, observation: Observation) -> bool:
+        """Whether one of its messages has the text."""
+        return observation.id in self._links_by_observation
+
+    def derivation(self, observation: Observation) -> Derivation:
+        links = self._links_by_observation.get(observation.id)
+        if not links:
+            why = {"premise": "a dream concluded it", None: "it was written through the API"}
+            reason = why.get(observation.origin, "none of the messages behind it has the text")
+            return Derivation(observation.origin, None, reason)
+        cited = {link.message for link in links if link.kind == "cited"}
+        batch = {link.message for link in links if link.kind == "batch"}
+        message = self._messages[min(cited & batch or batch or cited)]
+        kind: LinkKind = "cited" if message.id in cited else "batch"
+        seconds = (observation.created_at - message.created_at).total_seconds()
+        if not batch:
+            return Derivation(kind, None, "dedup added this citation later")
+        if message.arrived_at or seconds < 0:
+            dated = "backdated" if seconds > 0 else "postdated"
+            return Derivation(kind, None, f"the client {dated} the message")
+        return Derivation(kind, seconds)
+
+    @property
+    def holders(self) -> set[Drawer]:
+        return {*self.drawers, *(line.drawer for line in self.cards)}
+
+    @property
+    def readers(self) -> frozenset[Drawer] | None:
+        """None when recall is not checked. A reader says nothing about another workspace."""
+        if self.reader is not None:
+            return self.reader or None
+        known, places = readers_of(self.audit), {drawer.workspace for drawer in self.holders}
+        unknown = places and len(known.unknown_in(places)) == len(places)
+        return None if unknown else frozenset(known.drawers) or None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.holders:
+            seen = self.readers is None or not self.readers.isdisjoint(self.holders)
+            return Verdict.STORED if seen else Verdict.STRANDED
+        for fate, verdict in DECIDING_FATES.items():
+            if any(found is fate for _, found in self.fates):
+                return verdict
+        summarised = self.search and self.search.summaries.total
+        return (
+            Verdict.LOST
+            if self.said.found or self.observation_ids or summarised
+            else Verdict.NOT_FOUND
+        )
+
+    @property
+    def unseen_by(self) -> list[tuple[str, str]]:
+        """(workspace, peer) for fellow members who hold no copy."""
+        fellows = {(workspace, peer) for workspace, peer in self.said.fellows}
+        return sorted(fellows - {(drawer.workspace, drawer.observer) for drawer in self.holders})
+
+
+def trace_text(scoped: Search, reader: frozenset[Drawer] | None = None) -> Trace:
+    audit, said, search = scoped.audit, scoped.messages, scoped
+    # The scope chooses where a trace starts. A recall reads whole drawers, so all of them count.
+    if audit.scope.narrowed and (said.total or scoped.observations.total):
+        search = scoped.within(**UNSCOPED)
+    held = search.observations
+    trace = Trace(audit, search, reader, held.drawers, said, held.found)
+    if said.total > len(said.found) and trace.verdict in (Verdict.PENDING, Verdict.LOST):
+        witnesses = audit.db.column("trace/witnesses", **scoped.values)
+        if witnesses and witnesses[0] not in said.found:
+            return replace(trace, said=replace(said, found=[*said.found[:-1], witnesses[0]]))
+    return trace
+
+
+def trace_id(audit: Audit, row_id: str) -> Trace:
+    number = int(row_id) if row_id.isdecimal() and len(row_id) < 19 else -1
+    found: dict[str, Any] = audit.db.one("trace/by_id", dict, row_id=row_id, number=number)
+    trace = Trace(audit, None)
+    if found["observations"]:
+        trace.observation_ids = found["observations"]
+        messages = sorted({link.message for link in trace.links})
+    elif found["message"] is not None:
+        messages = [found["message"]]
+    else:
+        raise EmptyScopeError(
+            f"No message or observation has the id {row_id}.",
+            "Ids are case-sensitive; `audit grep` and `audit drawers OBSERVER` show them.",
+        )
+    trace.said = MessageHits(messages, len(messages))
+    live = Counter(row.drawer for row in trace.observations.values() if not row.deleted)
+    trace.drawers = dict(sorted(live.items()))
+    trace.said.fellows.extend(
+        [case.room.workspace, member.peer]
+        for case in trace.cases
+        if case.room
+        for member in case.room.participants
+        if member.peer != case.message.peer
+    )
+    return trace

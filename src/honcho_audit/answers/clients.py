@@ -1,0 +1,99 @@
+"""`audit clients`: what each client writes and reads."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..analysis import Audit, client_readers, require_rows, rooms_of, whole_drawers
+from ..checks import unread_drawer
+from ..checks.client_files import contradictions, file_findings, unread_by_files
+from ..findings import CheckResult
+from ..honcho import DEFAULT_REFERENCE, Client
+from ..records import Record, ScreenOnly
+from ..settings.model import Settings
+from ..settings.server import Level, reasoning_levels
+from ..states import Outcome
+from .base import Answer
+from .checking import run_checks
+
+LEFT_OUT = (
+    "Without a database, these were left out: how much each drawer holds, whether the sessions "
+    "agree with the files, and users that no file names. Add --dsn or --dump."
+)
+
+
+class ReadRow(Record):
+    """A null peer is a user that no file names."""
+
+    observer: str | None
+    observed: str | None
+    observations: int | None
+
+
+class ClientRow(Record):
+    name: str
+    kind: str
+    path: str
+    heuristic: bool
+    workspace: str | None
+    writes_as: Sequence[str]
+    reads: Sequence[ReadRow]
+    reasoning_level: str | None
+    chosen_level: str | None
+    timeout_seconds: float | None
+    hook_timeout_seconds: float | None
+    http_timeout_seconds: float | None
+    store: bool
+    recall: bool
+    notes: Sequence[str]
+
+
+class ClientsAnswer(Answer):
+    clients: Sequence[ClientRow]
+    levels: Sequence[Level]
+    left_out: str | None
+    never_read: ScreenOnly[int]
+
+
+def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAnswer:
+    clients, checks = settings.clients, list[CheckResult]()
+    own = list(file_findings(clients, (settings.reference or DEFAULT_REFERENCE).rpartition("/")[2]))
+    if audit:
+        require_rows(audit)
+        findings, checks = run_checks(audit, [unread_drawer.CHECK])
+        findings += [*own, *contradictions(clients, rooms_of(audit).all)]
+    else:
+        findings = [*unread_by_files(clients), *own]
+    found = dict.fromkeys(f.check for f in findings if f.check not in {c.id for c in checks})
+    return ClientsAnswer(
+        [_row(client, audit) for client in clients],
+        reasoning_levels(list(settings.servers)) if settings.servers else [],
+        None if audit else LEFT_OUT,
+        sum(finding.count for finding in findings if finding.repair.ask),
+        findings=findings,
+        checks=[*checks, *(CheckResult(name, Outcome.FOUND) for name in found)],
+    )
+
+
+def _row(client: Client, audit: Audit | None) -> ClientRow:
+    reads, users, sizes = client.named_reads(), list(client.users), Counter[object]()
+    if audit:
+        readers = (reader for reader in client_readers(audit) if reader.client == client.name)
+        reads = [(reader.observer, reader.observed) for reader in readers] or reads
+        users = list(client.rooms_by_user(rooms_of(audit).all)) or users
+        for drawer, row in whole_drawers(audit).items():
+            if client.workspace in (None, drawer.workspace):
+                sizes[drawer[1:]] += row.observations
+    writers = [*client.writes_as, *users, client.agent] if client.stores else []
+    return ClientRow(
+        *(client.name, client.kind, str(client.path), client.heuristic, client.workspace),
+        writes_as=list(filter(None, writers)),
+        reads=[ReadRow(*read, sizes[read] if audit else None) for read in reads],
+        reasoning_level=client.reasoning_level,
+        chosen_level=client.chosen_level,
+        timeout_seconds=client.timeout_seconds,
+        hook_timeout_seconds=client.hook_timeout,
+        http_timeout_seconds=client.http_timeout,
+        store=client.stores,
+        recall=bool(client.reads or client.partly_read),
+        notes=client.notes,
+    )

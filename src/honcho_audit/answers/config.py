@@ -1,0 +1,123 @@
+"""`audit config`: who observes whom, and how that differs from the reference agent."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..analysis import Audit, comparison_of, require_rows, rooms_of, size_of
+from ..checks.config_drift import drifts
+from ..honcho import (
+    MEMBER_SETTINGS,
+    Change,
+    Difference,
+    Drawer,
+    Layer,
+    Setting,
+    Setup,
+    merged,
+    setups_of,
+)
+from ..records import Record, ScreenOnly
+from ..states import Severity
+from .base import Answer, cut
+from .checking import checks_of, run_checks
+
+
+class RouteRow(Record):
+    workspace: str
+    session: str
+    speaker: str
+    observers: Sequence[str]
+    settings: Mapping[str, Setting]
+
+
+class DifferenceRow(Record):
+    workspace: str
+    session: str
+    peer: str
+    setting: str
+    value: bool
+    reference_value: bool
+    stored: Any
+    layer: Layer
+    role: str
+    role_basis: str
+    severity: Severity
+    repair: str | None
+    note: str
+
+
+class RoleRow(Record):
+    workspace: str
+    peer: str
+    role: str
+    basis: str
+
+
+class ConfigAnswer(Answer, kw_only=True):
+    routes: Sequence[RouteRow]
+    differences: Sequence[DifferenceRow]
+    roles: Sequence[RoleRow]
+    not_compared: Mapping[str, str]
+    compared: ScreenOnly[bool]
+    lacking: ScreenOnly[Mapping[str, str]]
+    """The agents without observe_others, each with the reference that has it."""
+    setups: ScreenOnly[Mapping[str, Sequence[Setup]]]
+    options: ScreenOnly[Sequence[Change]]
+    """What would remove a difference or a drift that is no fault."""
+    sizes: ScreenOnly[Mapping[Drawer, int]]
+
+
+def config_answer(audit: Audit) -> ConfigAnswer:
+    rooms, limit = rooms_of(audit), audit.settings.limit_or(None)
+    if not any(room.participants for room in rooms.all):
+        require_rows(audit)
+    comparison = comparison_of(audit)
+    findings, checks = run_checks(audit, checks_of("config"))
+    routes = sorted(_routes(audit), key=lambda row: (row.workspace, row.session, row.speaker))
+    differences = [row for difference in comparison.differences for row in _rows(difference)]
+    differences.sort(key=lambda row: (row.workspace, row.session, row.peer, row.setting))
+    needed = {change for finding in findings for change in finding.repair.changes}
+    possible = [*(d.change for d in comparison.differences), *(c for c, _ in drifts(audit))]
+    faults = [d for d in comparison.differences if d.severity is not Severity.INFO]
+    return ConfigAnswer(
+        routes=routes[:limit],
+        differences=differences[:limit],
+        roles=[
+            RoleRow(workspace, peer, role.kind, role.basis)
+            for workspace, roles in comparison.roles.items()
+            for peer, role in sorted(roles.items())
+        ],
+        not_compared=comparison.not_compared,
+        compared=bool(comparison.compared),
+        lacking={difference.member.peer: difference.standard.peer for difference in faults},
+        setups=setups_of(rooms.all, comparison),
+        options=merged(change for change in possible if change not in needed),
+        sizes={drawer: size_of(audit, drawer) for f in findings for drawer in f.repair.ask},
+        findings=findings,
+        checks=checks,
+        lists={
+            "routes": cut(routes[:limit], len(routes)),
+            "differences": cut(differences[:limit], len(differences)),
+        },
+    )
+
+
+def _routes(audit: Audit) -> Iterator[RouteRow]:
+    for room in rooms_of(audit).all:
+        for member in (m for m in room.participants if audit.scope.peer in (None, m.peer)):
+            settings = {name: member.setting(name) for name in MEMBER_SETTINGS}
+            shared = (room.observers_of(member.peer), settings | {"reasoning": room.reasoning})
+            yield from (RouteRow(room.workspace, s, member.peer, *shared) for s in room.sessions)
+
+
+def _rows(difference: Difference) -> Iterator[DifferenceRow]:
+    change, role = difference.change, difference.role
+    setting = difference.member.setting(change.setting)
+    for session in change.sessions:
+        yield DifferenceRow(
+            *(change.workspace, session, change.peer, change.setting),
+            *(setting.effective, change.value, setting.stored, setting.layer),
+            *(role.kind, role.basis, difference.severity),
+            change.call(session).curl if change.advisable else None,
+            change.will_not,
+        )

@@ -1,0 +1,154 @@
+"""`audit drawers`: how much each drawer holds and who reads it, its growth, or its contents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Literal
+
+from ..analysis import (
+    Audit,
+    DrawerStats,
+    drawers_of,
+    growth_of,
+    readers_of,
+    require,
+    require_rows,
+    rooms_of,
+    size_of,
+)
+from ..analysis.rows import Observation
+from ..checks import split_drawer
+from ..honcho import Drawer, Reader, dreamt_at
+from ..records import IfAny, Inline, Record, ScreenOnly, by_workspace
+from .base import DEFAULT_LIMIT, Answer, cut
+from .checking import checks_of, run_checks
+from .rows import DrawerSize, ObservationRow, Quoting
+
+Period = Literal["day", "week", "month"]
+
+
+class DrawerRow(Record):
+    drawer: Inline[Drawer]
+    observations: int
+    """Live observations in scope."""
+    share: float
+    levels: Mapping[str, int]
+    first_at: datetime | None
+    last_at: datetime | None
+    last_dream_at: datetime | None
+    promised: bool
+    read: bool | None
+    """Null where no reader is known."""
+    size: ScreenOnly[int]
+
+
+class GrowthRow(Record):
+    drawer: Inline[Drawer]
+    start: Inline[Mapping[Period, date]]
+    added: int
+    total: int
+
+
+class WorkspaceDrawers(Record):
+    name: str
+    rows: Sequence[DrawerRow]
+    one_speaker: bool
+    splits: Sequence[Sequence[Drawer]]
+    recalls: Sequence[tuple[Drawer, int, bool]]
+    """What a call gets, and whether a reader makes it."""
+
+
+class DrawersAnswer(Answer):
+    drawers: Sequence[DrawerRow]
+    recall_checked: bool
+    workspaces: ScreenOnly[Sequence[WorkspaceDrawers]]
+    without_reader: ScreenOnly[Sequence[str]]
+    growth: IfAny[Sequence[GrowthRow]] = None
+    period: ScreenOnly[Period | None] = None
+
+
+class ContentsAnswer(Answer):
+    about_text = True
+
+    drawers: Sequence[DrawerSize]
+    total: int
+    observations: Sequence[ObservationRow]
+    name: ScreenOnly[Drawer]
+
+
+def drawers_answer(audit: Audit) -> DrawersAnswer:
+    require_rows(audit)
+    filled, readers = drawers_of(audit), readers_of(audit)
+    promised = {drawer for room in rooms_of(audit).all for drawer in room.promised_drawers()}
+    empty = [DrawerStats(*d) for d in promised - set(filled) if audit.scope.peer in (None, *d[1:])]
+    stats = sorted(
+        [*filled.values(), *empty], key=lambda d: (d.workspace, -d.observations, d.drawer)
+    )
+    findings, checks = run_checks(audit, checks_of("drawers"))
+    splits = by_workspace(f for f in findings if f.check == split_drawer.CHECK.id)
+    workspaces = [
+        _workspace(audit, rows, promised, [f.repair.ask for f in splits.get(name, ())])
+        for name, rows in by_workspace(stats).items()
+    ]
+    shown = [row for place in workspaces for row in place.rows][: audit.settings.limit_or(None)]
+    return DrawersAnswer(
+        shown,
+        bool(readers.drawers),
+        workspaces,
+        readers.unknown_in(place.name for place in workspaces),
+        findings=findings,
+        checks=checks,
+        lists={"drawers": cut(shown, len(stats))},
+    )
+
+
+def _workspace(
+    audit: Audit, stats: list[DrawerStats], promised: set[Drawer], splits: list[Sequence[Drawer]]
+) -> WorkspaceDrawers:
+    name, total = stats[0].workspace, sum(row.observations for row in stats) or 1
+    read = dict.fromkeys(readers_of(audit).in_workspace(name))
+    rows = [
+        DrawerRow(
+            *(row.drawer, row.observations, round(row.observations / total, 4), row.levels),
+            *(row.first_at, row.last_at, dreamt_at(row.dream), row.drawer in promised),
+            row.drawer in read if read else None,
+            size_of(audit, row.drawer),
+        )
+        for row in stats
+    ]
+    rooms = rooms_of(audit).by_workspace.get(name, ())
+    alone = len({member.peer for room in rooms for member in room.participants}) == 1
+    crossed = [Drawer(name, split[0].observer, split[1].observed) for split in splits[:1]]
+    own = [drawer for split in splits for drawer in split][:4]
+    recalls = [(d, size_of(audit, d), d in read) for d in dict.fromkeys([*read, *own, *crossed])]
+    return WorkspaceDrawers(name, rows, alone, splits, recalls)
+
+
+def growth_answer(audit: Audit, period: Period, name: Reader | None) -> DrawersAnswer:
+    growth = growth_of(audit, period, **(_narrowed_to(audit, name) if name else {}))
+    rows = (row for its_rows in growth.values() for row in its_rows)
+    steps = [GrowthRow(r.drawer, {period: r.start.date()}, r.added, r.total) for r in rows]
+    return replace(drawers_answer(audit), growth=steps, period=period)
+
+
+def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
+    wanted, limit = _narrowed_to(audit, name), audit.settings.limit_or(DEFAULT_LIMIT)
+    require_rows(audit)
+    rows = audit.db.rows("drawer_contents", Observation, **wanted, limit=limit)
+    drawers = [
+        DrawerSize(drawer, stats.observations)
+        for drawer, stats in drawers_of(audit).items()
+        if drawer == name.drawer_in(wanted["workspace"] or drawer.workspace)
+    ]
+    total = sum(drawer.observations for drawer in drawers)
+    shown = [Quoting(audit).observation(row, whole=True) for row in reversed(rows)]
+    lists = {"observations": cut(shown, total)}
+    return ContentsAnswer(drawers, total, shown, name.drawer_in(""), lists=lists)
+
+
+def _narrowed_to(audit: Audit, name: Reader) -> dict[str, str | None]:
+    workspace = name.workspace or audit.scope.workspace
+    require(audit, "workspace", workspace)
+    for peer in (name.observer, name.observed):
+        require(audit, "peer", peer, workspace)
+    return {"workspace": workspace, "observer": name.observer, "observed": name.observed}

@@ -1,0 +1,43 @@
+"""What `grep`, `trace` and `capture` say of other stores."""
+
+from collections.abc import Sequence
+
+from ..analysis import Audit
+from ..analysis.elsewhere import Hit, search_stores
+from ..records import Record, ScreenOnly
+from ..sources.stores.model import Unreadable
+from ..text import Needle, counted, listed
+from .base import Cut, cut
+
+MOST_NAMED = 10
+
+
+class StoreRow(Record):
+    store: str
+    files: int
+    matches: int
+
+
+class OtherStores(Record):
+    elsewhere: Sequence[Hit]
+    injected: Sequence[Hit]
+    stores: Sequence[StoreRow]
+    unreadable: Sequence[Unreadable]
+    set_aside: ScreenOnly[int]
+    lists: ScreenOnly[dict[str, Cut]]
+
+
+def other_stores(audit: Audit, needle: Needle, limit: int | None) -> OtherStores | None:
+    if not audit.settings.also:
+        return None
+    found = search_stores(audit, needle, limit)
+    stores = [StoreRow(name, n, found.totals[name]) for name, n in sorted(found.files.items())]
+    lists = {"elsewhere": cut(found.hits, found.totals.total())}
+    lists["injected"] = cut(found.injected, found.injected_total)
+    return OtherStores(found.hits, found.injected, stores, found.unreadable, found.set_aside, lists)
+
+
+def unread_warnings(unreadable: Sequence[Unreadable]) -> list[str]:
+    names = [f"{u.path} ({f'{u.count:,} ' if u.count > 1 else ''}{u.reason})" for u in unreadable]
+    places = f"{counted(len(names), 'place')}: {listed(names, MOST_NAMED)}"
+    return [f"Not read, in whole or part, {places}."] if names else []

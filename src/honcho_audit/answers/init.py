@@ -1,0 +1,36 @@
+"""`audit init`: what the database suggests for a first honcho-audit.toml."""
+
+from collections.abc import Sequence
+
+from ..analysis import Audit, comparison_of, drawers_of, require_rows, rooms_of
+from ..errors import AuditError
+from ..states import Outcome
+from .base import Answer
+from .checking import checks_of, run_checks
+from .rows import DrawerSize
+
+
+class InitAnswer(Answer):
+    schema: str
+    workspaces: Sequence[str]
+    drawers: Sequence[DrawerSize]
+    agents: Sequence[str]
+
+
+def init_answer(audit: Audit) -> InitAnswer:
+    require_rows(audit)
+    findings, checks = run_checks(audit, checks_of("check"))
+    for result in (result for result in checks if result.outcome is Outcome.ERRORED):
+        cause = f"Check {result.id} could not run, so nothing was written."
+        raise AuditError(cause, result.reason or "")
+    roles = [item for roles in comparison_of(audit).roles.values() for item in roles.items()]
+    agents = {peer for peer, role in roles if role.kind == "agent" and role.basis != "reference"}
+    sizes = (DrawerSize(drawer, row.observations) for drawer, row in drawers_of(audit).items())
+    return InitAnswer(
+        audit.db.schema,
+        list(rooms_of(audit).by_workspace),
+        sorted(sizes, key=lambda row: -row.observations),
+        sorted(agents),
+        findings=findings,
+        checks=checks,
+    )

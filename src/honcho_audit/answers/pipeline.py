@@ -1,0 +1,139 @@
+"""`audit pipeline`: is storing working right now?"""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Annotated, Any
+
+from ..analysis import (
+    PERCENTILES,
+    Audit,
+    Latency,
+    deriver_signs,
+    drawers_of,
+    dream_states,
+    measure_latency,
+    observed_speakers,
+    require_rows,
+    work_units,
+)
+from ..analysis.rows import Message, MessageHits, Observation
+from ..findings import Finding
+from ..honcho import Drawer, Threshold
+from ..records import Inline, Mark, Record, ScreenOnly
+from ..states import Flow, Life
+from .base import Answer, cut
+from .checking import all_checks, checks_of, run_checks
+from .rows import MessageRow, ObservationRow, Quoting
+
+NEWEST_ROWS = 3
+_PARTS = {"latency": "work", "gate_wait": "gate", "total": "total"}
+TIMINGS = {
+    f"{name}_{percentile}_seconds": (part, position)
+    for name, part in _PARTS.items()
+    for position, percentile in enumerate(PERCENTILES)
+}
+Timings = Annotated[Mapping[str, float | None], Mark.INLINE, tuple(TIMINGS)]
+
+
+class SpeakerRow(Record):
+    workspace: str
+    speaker: str
+    stored: int
+    queued: int
+    derived: int
+    failed: int
+    waiting: int
+    no_observation: int
+    not_observed: int
+    last_message_at: datetime
+    timings: Timings
+
+
+class LatencyRow(Record):
+    timings: Timings
+    histogram: Mapping[str, int]
+    overall: ScreenOnly[Latency | None]
+
+
+class DeriverRow(Record):
+    state: Life
+    last_seen: datetime | None
+    description: ScreenOnly[str]
+
+
+class DreamRow(Record):
+    drawer: Inline[Drawer]
+    last_dream_at: datetime | None
+    new_observations: int
+
+
+class NewestRows(Record):
+    messages: Sequence[MessageRow]
+    observations: Sequence[ObservationRow]
+
+
+class PipelineAnswer(Answer, kw_only=True):
+    state: Flow
+    speakers: Sequence[SpeakerRow]
+    latency: LatencyRow
+    deriver: DeriverRow
+    dreams: Sequence[DreamRow]
+    newest: NewestRows
+    thresholds: Mapping[str, Threshold]
+    fault: ScreenOnly[Finding | None]
+    """The finding that decides the state."""
+    written_at: ScreenOnly[datetime | None]
+    most_recent: ScreenOnly[Sequence[SpeakerRow]]
+    unprocessed: ScreenOnly[int]
+    oldest_status: ScreenOnly[str]
+
+
+def pipeline_answer(audit: Audit) -> PipelineAnswer:
+    require_rows(audit)
+    findings, checks = run_checks(audit, checks_of("pipeline"))
+    now, thresholds, latency = audit.scope.as_of, audit.settings.thresholds, measure_latency(audit)
+
+    def speaker(**row: Any) -> SpeakerRow:
+        return SpeakerRow(**row, timings=_timings(latency.of(row["workspace"], row["speaker"])))
+
+    speakers = audit.db.rows("pipeline/speakers", speaker, **observed_speakers(audit))
+    shown, signs = speakers[: audit.settings.limit_or(None)], deriver_signs(audit)
+    life, units = signs.state(now, thresholds), work_units(audit)
+    written = max((row.last_at for row in drawers_of(audit).values() if row.last_at), default=None)
+    faults = {all_checks()[f.check].flow: f for f in findings[::-1] if f.ongoing and f.is_fault}
+    quiet = Flow.WORKING if life is Life.ALIVE and written else Flow.UNKNOWN
+    state = next((flow for flow in Flow if flow in faults), quiet)
+    return PipelineAnswer(
+        state=state,
+        speakers=shown,
+        latency=LatencyRow(_timings(latency.of()), latency.histogram, latency.of()),
+        deriver=DeriverRow(life, signs.last_seen, signs.describe(now, thresholds)),
+        dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
+        newest=_newest_rows(audit),
+        thresholds=thresholds.described(),
+        fault=faults.get(state),
+        written_at=written,
+        most_recent=sorted(speakers, key=lambda row: row.last_message_at, reverse=True),
+        unprocessed=sum(unit.items for unit in units),
+        oldest_status=units[0].status(now, thresholds) if units else "",
+        findings=findings,
+        checks=checks,
+        lists={"speakers": cut(shown, len(speakers))},
+    )
+
+
+def _timings(row: Latency | None) -> dict[str, float | None]:
+    return {
+        key: round(getattr(row, part)[at], 3) if row else None
+        for key, (part, at) in TIMINGS.items()
+    }
+
+
+def _newest_rows(audit: Audit) -> NewestRows:
+    db, quoting = audit.db, Quoting(audit)
+    ids = db.one("newest_messages", MessageHits, limit=NEWEST_ROWS).found
+    observations = db.rows("pipeline/newest_observations", Observation, limit=NEWEST_ROWS)
+    return NewestRows(
+        list(map(quoting.message, db.rows("messages_by_id", Message, ids=ids))),
+        list(map(quoting.observation, reversed(observations))),
+    )

@@ -1,0 +1,69 @@
+"""Stored rows as answers give them: masked, and cut to an excerpt."""
+
+from datetime import datetime
+
+from ..analysis import Audit, quoter_of
+from ..analysis.rows import CardLine, Message, Observation, Summary, Worded
+from ..honcho import Drawer, InDrawer
+from ..records import IfAny, Inline, Record
+from ..text import Needle, Quote, stored_time
+
+
+class MessageRow(Record):
+    public_id: str
+    workspace: str
+    session: str
+    peer: str
+    created_at: datetime
+    excerpt: Quote
+
+
+class ObservationRow(InDrawer):
+    id: str
+    session: str | None
+    level: str
+    created_at: datetime
+    excerpt: Quote
+    content: IfAny[str] = None
+
+
+class SummaryRow(Record):
+    workspace: str
+    session: str
+    length: str
+    created_at: datetime | None
+    excerpt: Quote
+
+
+class CardRow(InDrawer):
+    excerpt: Quote
+
+
+class DrawerSize(Record):
+    drawer: Inline[Drawer]
+    observations: int
+
+
+class Quoting(Record):
+    """Makes those rows, with the needle's matches marked."""
+
+    audit: Audit
+    needle: Needle | None = None
+
+    def _excerpt(self, row: Worded) -> Quote:
+        return quoter_of(self.audit).quote(row.content, row.highlight(self.needle))
+
+    def message(self, row: Message) -> MessageRow:
+        place = (row.workspace, row.session, row.peer)
+        return MessageRow(row.public_id, *place, row.created_at, self._excerpt(row))
+
+    def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
+        texts = (self._excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)
+        return ObservationRow(*row.drawer, row.id, row.session, row.level, row.created_at, *texts)
+
+    def summary(self, row: Summary) -> SummaryRow:
+        written = stored_time(row.written_at)
+        return SummaryRow(row.workspace, row.session, row.kind, written, self._excerpt(row))
+
+    def card(self, row: CardLine) -> CardRow:
+        return CardRow(*row.drawer, self._excerpt(row))

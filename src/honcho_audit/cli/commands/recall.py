@@ -1,0 +1,86 @@
+import os
+import sys
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ...analysis import quoter_of
+from ...analysis.recall.asking import ask_all, mark_unstored_values, stated_values
+from ...analysis.recall.probes import plan_probes
+from ...answers.recall import calls_for, recall_answer
+from ...errors import AuditError, UsageError
+from ...present.screens.recall import announcement, screen
+from ...settings.entries import question_from, question_options
+from ...settings.model import Question
+from ...sources.honcho_api import Honcho
+from ...text import parse_duration
+from ..command import RECALL, command
+from ..options import DATABASE, FULL, group
+from ..run import Run, stamped
+
+_ASKING = group(
+    None,
+    expect=("--expect TEXT", "The answer has one of these. Repeatable."),
+    reject=("--reject TEXT", "It has none of these. Repeatable."),
+    levels=("--level LEVEL", "minimal, low, medium, high or max. Repeatable."),
+    repeat=("--repeat N", "Times to ask at each level."),
+    deadline=("--deadline 4s", "A later answer fails."),
+)
+_QUESTION = Argument(help="Default: each [[question]] in the settings file.")
+
+
+@command(
+    RECALL,
+    'audit recall "Which cut-off?" --expect 0.72 --reader helper --url http://127.0.0.1:8000',
+    shared=_ASKING + FULL + DATABASE,
+)
+def recall(
+    run: Run,
+    question: Annotated[str | None, _QUESTION] = None,
+    url: Annotated[str | None, Option("--url", metavar="URL", help="Or HONCHO_BASE_URL.")] = None,
+    http_timeout: Annotated[
+        str | None, Option(metavar="2m", help="How long to wait for each call.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count the calls and make none.")] = False,
+) -> int:
+    """Ask a running Honcho, and name the stage that failed. This costs model tokens.
+
+    The API key is taken from HONCHO_API_KEY.
+    """
+    questions = _questions(run, question)
+    url = url or os.getenv("HONCHO_BASE_URL") or run.settings.url
+    if not url:
+        raise UsageError("Honcho's address was not given.", "Use --url or set HONCHO_BASE_URL.")
+    honcho = Honcho(url, os.getenv("HONCHO_API_KEY", ""))
+    seconds = parse_duration(http_timeout or 0, "--http-timeout").total_seconds()
+    # A mistake in the ignores must show before any call is paid for.
+    _ = run.policy
+    with run.database() as database:
+        # The transaction ends before the calls, which can take minutes.
+        with run.audit(database) as audit:
+            probes = [probe for asked in questions for probe in plan_probes(audit, asked)]
+        calls = calls_for(probes, honcho.address)
+        print(f"{'Would make' if dry_run else 'Making'} {announcement(calls)}", file=sys.stderr)
+        failure = None if dry_run else ask_all(honcho, probes, seconds)
+        if any(stated_values(probe, attempt) for probe in probes for attempt in probe.attempts):
+            try:
+                with run.audit(database) as later:
+                    mark_unstored_values(later, probes)
+            except AuditError as error:
+                failure = failure or error
+    answer = recall_answer(probes, calls, quoter_of(audit), str(failure) if failure else None)
+    answer = replace(answer, dry_run=True, checks=[]) if dry_run else answer
+    return run.finish(stamped(answer, audit), screen)
+
+
+def _questions(run: Run, ask: str | None) -> list[Question]:
+    given = {"ask": ask, "expect": run.flags["expect"], "reject": run.flags["reject"]}
+    shared = {n: run.flags[n] for n in ("levels", "repeat", "deadline") if run.flags[n] is not None}
+    if ask is not None:
+        if not given["expect"]:
+            raise UsageError("A question needs --expect.", "Give the text that a right answer has.")
+        return [question_from(given | shared)]
+    if any(given.values()) or not run.settings.questions:
+        raise UsageError("No question was given.", "Give one, or add [[question]] to the settings.")
+    return [replace(asked, **question_options(shared)) for asked in run.settings.questions]

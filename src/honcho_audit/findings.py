@@ -1,0 +1,168 @@
+"""What a check is, and what it finds."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from .honcho import Repair
+from .records import Record, ScreenOnly
+from .states import Flow, Outcome, Severity, Stage, Standing
+from .text import command, listed
+
+MOST_EVIDENCE = 5
+MOST_QUOTES = 2
+ROUTING = ("drawers", "config")
+NO_REPAIR = Repair()
+
+
+class Combined(Record):
+    """Several findings as the first release reported them: as one. Stored files still name it."""
+
+    subject: str
+    count: int
+    key: str = ""
+
+
+class Finding(Record):
+    """Only `quotes` may hold conversation text, so that CI formats can leave it out."""
+
+    check: str
+    severity: Severity
+    workspace: str | None
+    subjects: Sequence[str]
+    """The peers, sessions or other things at fault. An ignore matches any of them."""
+    subject: str
+    message: str
+    count: int
+    fix: str
+    cost: str
+    more: str
+    evidence: Sequence[str]
+    heuristic: bool
+    rows: ScreenOnly[Mapping[str, Sequence[str]]]
+    """The evidence by its kind, such as `session`. Text that names its own kind is under ""."""
+    cause: ScreenOnly[str]
+    keys: ScreenOnly[Sequence[str]]
+    """With the check and the workspace, what a baseline knows it by. Any one is enough."""
+    quotes: Sequence[str] = ()
+    baseline: Standing | None = None
+    ongoing: ScreenOnly[bool] = True
+    """False when the fault lies wholly in the past, so that waiting changes nothing."""
+    repair: ScreenOnly[Repair] = NO_REPAIR
+    combined: ScreenOnly[Combined | None] = None
+    failing: ScreenOnly[bool] = False
+
+    @property
+    def is_fault(self) -> bool:
+        return self.severity is not Severity.INFO
+
+
+Findings = Sequence[Finding]
+Found = Iterator[Finding]
+
+
+class Skipped(Exception):
+    """The check does not apply, for the reason given."""
+
+
+class Unchecked(Skipped):
+    """The check applies and lacks what it needs, which limits the verdict."""
+
+
+class CheckResult(Record):
+    id: str
+    outcome: Outcome
+    reason: str | None = None
+    limits_verdict: ScreenOnly[bool] = False
+
+    @property
+    def ran(self) -> bool:
+        return self.outcome in (Outcome.PASSED, Outcome.FOUND)
+
+
+class Description(Record):
+    finds: str
+    cost: str
+    fix: str
+    limits: str
+
+
+@cache
+def describe(check_id: str) -> Description:
+    """The first four sections of docs/checks/ID.md, which is shipped with the package."""
+    page = files("honcho_audit.check_pages").joinpath(f"{check_id}.md").read_text(encoding="utf-8")
+    return Description(*(" ".join(text.split()) for text in re.split("(?m)^#.*", page)[1:5]))
+
+
+class Check(Record):
+    id: str
+    rank: ScreenOnly[int]
+    """Causes rank before their symptoms."""
+    stage: Stage
+    severity: Severity
+    heuristic: bool = False
+    cause: ScreenOnly[str] = ""
+    """Findings of one workspace with the same cause are shown together."""
+    command: ScreenOnly[str] = "check"
+    also_in: ScreenOnly[Sequence[str]] = ()
+    flow: ScreenOnly[Flow | None] = None
+    """The state of the pipeline while this fault goes on. `pipeline` runs such a check."""
+
+    def runs_in(self, name: str) -> bool:
+        return name in (self.command, *self.also_in, self.flow and "pipeline")
+
+    def finding(
+        self,
+        workspace: str | None,
+        subjects: Sequence[str],
+        message: str,
+        count: int = 1,
+        *,
+        more: Sequence[str] | str = "",
+        rows: Iterable[tuple[str, str]] = (),
+        fix: str = "",
+        key: str = "",
+        **details: Any,
+    ) -> Finding:
+        """`more` is a command, or its words without -w. `rows` are (kind, name or id)."""
+        evidence, description = list(dict.fromkeys(rows))[:MOST_EVIDENCE], describe(self.id)
+        usual: dict[str, Any] = {"severity": self.severity, "heuristic": self.heuristic}
+        usual |= {"cost": description.cost, "cause": self.cause, "keys": [key] if key else subjects}
+        return Finding(
+            self.id,
+            workspace=workspace,
+            subjects=subjects,
+            subject=listed(subjects),
+            message=message,
+            count=count,
+            fix=fix or description.fix,
+            more=more if isinstance(more, str) else command(*more, workspace=workspace),
+            evidence=list(dict.fromkeys(name for _, name in evidence)),
+            rows={kind: [name for k, name in evidence if k == kind] for kind, _ in evidence},
+            **usual | details,
+        )
+
+    def result(self, findings: Findings = (), failure: str | None = None) -> CheckResult:
+        outcome = Outcome.FOUND if findings else Outcome.PASSED
+        return CheckResult(self.id, Outcome.ERRORED if failure else outcome, failure)
+
+
+def of_kind(kind: str, names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(kind, name) for name in names]
+
+
+@dataclass
+class Tally:
+    """Counts a stream of rows, keeping only the first few."""
+
+    count: int = 0
+    ids: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+    def add(self, row_id: str, text: str) -> None:
+        self.count += 1
+        self.ids = [*self.ids, row_id][:MOST_EVIDENCE]
+        self.texts = [*self.texts, text][:MOST_QUOTES]

@@ -1,1 +1,0 @@
-"""Measurements of the path from message to observation, shared by checks and screens."""

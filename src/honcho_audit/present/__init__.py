@@ -1,0 +1,1 @@
+"""Answers as text. Nothing here can reach the database or decide an exit code."""

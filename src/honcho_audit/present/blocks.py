@@ -1,0 +1,133 @@
+"""What a screen is made of. Every format draws these."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from typing import Literal, TypeAlias, TypeVar
+
+from ..records import Record
+from ..text import Quote, second, visible
+
+Tone: TypeAlias = Literal["plain", "good", "warn", "bad", "quiet"]
+Row = TypeVar("Row")
+BAR_WIDTH = 10
+
+
+class Bar(Record):
+    fraction: float
+
+
+Cell: TypeAlias = str | int | Bar | None
+
+
+class Column(Record):
+    title: str
+    right: bool = False
+    detail: bool = False
+    """Moves to a second line when the terminal is too narrow for it."""
+
+
+class Block(Record):
+    """A part of a screen."""
+
+
+class Table(Block):
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+
+
+def table(
+    titles: Iterable[str], rows: Iterable[Sequence[Cell]], details: Iterable[str] = ()
+) -> Table:
+    """A column that holds numbers is aligned to the right, as is one whose title ends in `>`."""
+    cells = list(rows)
+    numeric = {at for row in cells for at, cell in enumerate(row) if isinstance(cell, int)}
+    columns = [
+        Column(t.rstrip(">"), at in numeric or t.endswith(">")) for at, t in enumerate(titles)
+    ]
+    return Table([*columns, *(Column(title, detail=True) for title in details)], cells)
+
+
+class Heading(Block):
+    text: str
+
+
+class Paragraph(Block):
+    text: str
+    label: str = ""
+    tone: Tone = "plain"
+
+
+def aside(text: str, label: str = "") -> Paragraph:
+    return Paragraph(text, label, "quiet")
+
+
+class Code(Block):
+    """Lines to paste into a shell, so never wrapped."""
+
+    text: str
+
+
+class Event(Block):
+    """One row of a timeline."""
+
+    time: datetime | None
+    what: str
+    who: str
+    row_id: str = ""
+    quote: Quote | None = None
+    notes: Sequence[str] = ()
+    tone: Tone = "plain"
+
+    @property
+    def when(self) -> str:
+        return second(self.time) if self.time else ""
+
+
+class FindingBlock(Block):
+    severity: str
+    tone: Tone
+    title: str
+    message: str
+    quotes: Sequence[str]
+    details: Sequence[tuple[str, str, bool]]
+    """Each has a label, a text, and whether that is a command to paste."""
+    brief: bool = False
+    """A terminal shows only the title and the message."""
+
+
+class Screen(Record):
+    headline: str
+    tone: Tone = "plain"
+    blocks: Sequence[Block] = ()
+    csv_columns: Sequence[str] = ()
+    csv_rows: Sequence[object] = ()
+    """Parts of the answer, or dicts. Without columns, CSV lists the findings."""
+    script: str | None = None
+    """A file's text, which a terminal prints in place of all else."""
+
+
+class View(Record):
+    """What the user asked to see."""
+
+    limit_or: Callable[[int], int | None]
+    full: bool
+    verbose: bool
+
+    def first(
+        self, rows: Sequence[Row], usual: int, what: str
+    ) -> tuple[Sequence[Row], list[Block]]:
+        """The rows that fit the screen, and a note if that is not all."""
+        shown = rows[: self.limit_or(usual)]
+        return shown, cut_note(len(shown), len(rows), what)
+
+
+def cut_note(shown: int, total: int, what: str) -> list[Block]:
+    note = aside(f"Showing {shown:,} of {total:,} {what}; --limit 0 shows all.")
+    return [note] if shown < total else []
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, Bar):
+        eighths = max(round(cell.fraction * BAR_WIDTH * 8), cell.fraction > 0)
+        return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
+    return f"{cell:,}" if isinstance(cell, int) else visible(cell or "")

@@ -1,0 +1,90 @@
+"""Findings as blocks and as lines."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ..answers.base import Answer
+from ..findings import Finding, Findings
+from ..records import grouped
+from ..states import Severity, Standing
+from ..text import listed, tallied, visible
+from .blocks import Block, FindingBlock, Tone, View
+
+TONES: dict[Severity, Tone] = {
+    Severity.ERROR: "bad",
+    Severity.WARNING: "warn",
+    Severity.INFO: "quiet",
+}
+MOST_ALIKE = 3
+
+
+def fresh(findings: Findings) -> list[Finding]:
+    return [finding for finding in findings if finding.baseline is not Standing.KNOWN]
+
+
+def worst_tone(findings: Findings, otherwise: Tone = "plain") -> Tone:
+    severities = {finding.severity for finding in findings if finding.is_fault}
+    return next((TONES[severity] for severity in Severity if severity in severities), otherwise)
+
+
+def severity_counts(findings: Findings) -> str:
+    severities = Counter(finding.severity for finding in findings)
+    return tallied({"note" if s is Severity.INFO else s: severities[s] for s in Severity})
+
+
+def check_names(findings: Iterable[Finding]) -> str:
+    return listed(dict.fromkeys(finding.check for finding in findings))
+
+
+def no_fault(answer: Answer) -> str:
+    return "No other fault" if answer.ignored else "No fault"
+
+
+def finding_blocks(answer: Answer, view: View, *, brief: bool = False) -> Iterator[Block]:
+    """Those with one cause stand together, and what they share is said once."""
+    for group in grouped(
+        fresh(answer.findings), lambda f: (f.workspace, f.cause or f.check)
+    ).values():
+        earlier: list[Finding] = []
+        for check, alike in grouped(group, lambda finding: finding.check).items():
+            alike.sort(key=lambda finding: finding.severity.rank)
+            shown, note = view.first(alike, MOST_ALIKE, f"{check} findings here")
+            for finding in shown:
+                yield replace(block_of(finding, earlier), brief=brief)
+                earlier.append(finding)
+            yield from note
+
+
+def block_of(finding: Finding, earlier: Findings = ()) -> FindingBlock:
+    previous = earlier[-1] if earlier and earlier[-1].check == finding.check else None
+    related = any(f.check != finding.check and {*f.subjects} & {*finding.subjects} for f in earlier)
+    title = [
+        f"{finding.check} (heuristic)" if finding.heuristic else finding.check,
+        finding.workspace and f"workspace {finding.workspace}",
+        finding.baseline,
+        "same cause as above" if related else None,
+    ]
+    details = [
+        ("Cost", "" if related or previous else finding.cost, False),
+        *(("Rows", _rows(kind, names), False) for kind, names in finding.rows.items()),
+        ("Fix", "As above." if previous and previous.fix == finding.fix else finding.fix, False),
+        ("More", "" if any(f.more == finding.more for f in earlier[-1:]) else finding.more, True),
+    ]
+    return FindingBlock(
+        *(finding.severity, TONES[finding.severity], " · ".join(filter(None, title))),
+        *(finding.message, finding.quotes, [detail for detail in details if detail[1]]),
+    )
+
+
+def _rows(kind: str, names: Sequence[str]) -> str:
+    return f"{kind}{'s' if kind and names[1:] else ''} {', '.join(names)}".strip()
+
+
+def finding_lines(finding: Finding) -> list[str]:
+    block = block_of(finding)
+    quotes = [f"Text: “{quote}”" for quote in block.quotes]
+    details = [f"{label}: {text}" for label, text, _ in block.details]
+    return list(
+        map(visible, [f"{block.severity}: {block.title}", block.message, *quotes, *details])
+    )

@@ -1,0 +1,1 @@
+"""One module per --format, each with a render(). Every string is untrusted."""

@@ -1,0 +1,177 @@
+"""A report for a terminal or a pipe. Text is only ever data here, never Rich markup."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from ...text import Quote, visible
+from ..blocks import Block, Code, Event, FindingBlock, Heading, Paragraph, Table, cell_text
+from ..report import Report
+
+STYLES = {"plain": "", "good": "green", "warn": "yellow", "bad": "red", "quiet": "dim"}
+_GUTTER = 8
+_NARROWEST = 40
+
+
+def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
+    if report.screen.script:
+        return report.screen.script
+    answer = report.answer
+    screen = Terminal(max(width, _NARROWEST), colour)
+    lines = list(screen.wrap(report.headline, style=f"bold {STYLES[report.tone]}"))
+    lines += screen.wrap(report.provenance, style="dim")
+    for warning in answer.warnings:
+        lines += screen.labelled("Warning", warning, "yellow")
+    for check in answer.errored:
+        lines += screen.labelled("FAILED", f"{check.id}: {check.reason}", "bold red")
+    previous: Block | None = None
+    for block in report.body:
+        lines += [Text()] if _needs_gap(previous, block) else []
+        lines += screen.block(block)
+        previous = block
+    if answer.findings or answer.exit_code:
+        lines += [Text(), *screen.wrap(report.outcome, style="bold")]
+    return screen.to_string(lines)
+
+
+def _needs_gap(previous: Block | None, block: Block) -> bool:
+    if isinstance(block, FindingBlock):
+        return not (block.brief and isinstance(previous, FindingBlock))
+    if previous is None or isinstance(block, Heading):
+        return True
+    if isinstance(previous, Heading | Code) or isinstance(block, Code | Event):
+        return False
+    if isinstance(block, Paragraph) and isinstance(previous, Paragraph):
+        return bool(block.label) != bool(previous.label)
+    return True
+
+
+class Terminal:
+    def __init__(self, width: int, colour: bool) -> None:
+        self.width, self.colour = width, colour
+        self.output = io.StringIO()
+        self.console = Console(
+            file=self.output,
+            width=width,
+            force_terminal=colour,
+            color_system="standard" if colour else None,
+        )
+
+    def to_string(self, lines: list[Text]) -> str:
+        for line in lines:
+            line.rstrip()
+            # A CI runner obeys a line that starts with "::", however it is indented.
+            if command := re.match(r"\s*(?=::)", line.plain):
+                line.plain = f"{command[0]}\\{line.plain.lstrip()}"
+        if not self.colour:
+            return "".join(f"{line.plain}\n" for line in lines)
+        self.console.print(Text("\n").join(lines), soft_wrap=True)
+        return self.output.getvalue()
+
+    def wrap(
+        self, text: str | Text, indent: int = 0, style: str = "", *, stored: bool = False
+    ) -> Iterator[Text]:
+        body = text if isinstance(text, Text) else Text(visible(text), style)
+        if body.plain:
+            # A name that is wider than the screen stays whole, so that it can be copied.
+            longest = 0 if stored else max(map(cell_len, body.plain.split()), default=0)
+            for line in body.wrap(self.console, max(self.width - indent, longest), overflow="fold"):
+                yield Text.assemble(" " * indent, line)
+
+    def labelled(
+        self, label: str, text: str, style: str = "bold", tone: str = ""
+    ) -> Iterator[Text]:
+        gutter = max(_GUTTER, cell_len(label) + 1)
+        for number, line in enumerate(self.wrap(text, gutter, tone)):
+            yield line if number else Text.assemble((label, style), line[len(label) :])
+
+    def block(self, block: Block) -> Iterator[Text]:
+        match block:
+            case Heading(text):
+                yield from self.wrap(text, style="bold")
+            case Paragraph(text, label, tone) if label:
+                yield from self.labelled(label, text, tone=STYLES[tone])
+            case Paragraph(text, _, tone):
+                yield from self.wrap(text, style=STYLES[tone])
+            case Code(text):
+                yield from (Text(f"  {visible(line)}", "cyan") for line in text.split("\n"))
+            case Table():
+                yield from self.table(block)
+            case Event():
+                yield from self.event(block)
+            case FindingBlock():
+                yield from self.finding(block)
+
+    def quote(self, quote: Quote) -> Text:
+        text = Text()
+        for piece, marked in quote.pieces():
+            shown = visible(piece.replace("\r\n", "\n"), keep="\n\t")
+            if marked:
+                text.append(shown if self.colour else f"[{shown}]", "bold reverse")
+            else:
+                text.append(shown)
+        return text
+
+    def event(self, event: Event) -> Iterator[Text]:
+        style = STYLES[event.tone]
+        head = Text.assemble((event.when, "dim"), "  " if event.time else "")
+        head.append(f"{visible(event.what):<9} ", f"bold {style}").append(visible(event.who), style)
+        row_id = Text(visible(event.row_id), "dim")
+        *lines, last = self.wrap(head)
+        last.rstrip()
+        if last.cell_len + 1 + row_id.cell_len > self.width:
+            lines, last = [*lines, last], Text()
+        yield from lines
+        yield Text.assemble(last, " " * (self.width - last.cell_len - row_id.cell_len), row_id)
+        if event.quote:
+            yield from self.wrap(self.quote(event.quote), 4, stored=True)
+        for note in event.notes:
+            yield from self.wrap(note, 4, style if event.tone in ("warn", "bad") else "dim")
+
+    def finding(self, block: FindingBlock) -> Iterator[Text]:
+        yield from self.labelled(block.severity.upper(), block.title, f"bold {STYLES[block.tone]}")
+        yield from self.wrap(block.message, _GUTTER)
+        for quote in () if block.brief else block.quotes:
+            yield from self.wrap(f"“{quote}”", _GUTTER, "italic", stored=True)
+        for label, text, is_command in () if block.brief else block.details:
+            if is_command:
+                yield Text.assemble((f"  {label}".ljust(_GUTTER), "dim"), (visible(text), "cyan"))
+            else:
+                yield from self.labelled(f"  {label}", text, "dim")
+
+    def table(self, table: Table) -> Iterator[Text]:
+        titles = [visible(column.title).upper() for column in table.columns]
+        rows = [[cell_text(cell) for cell in row] for row in table.rows]
+        used = [i for i in range(len(titles)) if any(row[i] for row in rows)]
+        widths = {i: max(cell_len(row[i]) for row in (titles, *rows)) for i in used}
+
+        def fits(columns: Sequence[int]) -> bool:
+            return sum(widths[i] + 2 for i in columns) - 2 <= self.width
+
+        # Nothing is cut: details move to a second line, then the last columns follow them.
+        main = used if fits(used) else [i for i in used if not table.columns[i].detail]
+        while len(main) > 1 and not fits(main):
+            main = main[:-1]
+
+        def line(row: list[str], style: str) -> Iterator[Text]:
+            text = Text(style=style)
+            for i in main:
+                padding = " " * (widths[i] - cell_len(row[i]))
+                cell = padding + row[i] if table.columns[i].right else row[i] + padding
+                text.append(f"{cell}  ")
+            text.rstrip()
+            return self.wrap(text)
+
+        yield from line(titles, "dim")
+        for row in rows:
+            yield from line(row, "")
+            moved = [
+                row[i] if table.columns[i].detail else f"{table.columns[i].title} {row[i]}".strip()
+                for i in used
+                if i not in main and row[i]
+            ]
+            yield from self.wrap(" · ".join(moved), 2, "dim")

@@ -1,0 +1,76 @@
+"""All that a format gets: a judged answer and its screen, with credentials masked."""
+
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..answers.base import Answer
+from ..records import Record
+from ..text import Quote, counted, listed, mask, minute
+from .blocks import Block, Code, Event, FindingBlock, Screen, Tone
+from .findings import fresh, severity_counts
+
+Value = TypeVar("Value")
+_mask = lru_cache(maxsize=4096)(mask)
+
+
+class Report(Record):
+    command: str
+    answer: Answer
+    screen: Screen
+
+    @property
+    def headline(self) -> str:
+        opening = "INCOMPLETE. So far: " if self.answer.errored else ""
+        ignored = listed(dict.fromkeys(row.check for row in self.answer.ignored))
+        return opening + self.screen.headline + (f" Ignored: {ignored}." if ignored else "")
+
+    @property
+    def tone(self) -> Tone:
+        return "bad" if self.answer.errored else self.screen.tone
+
+    @property
+    def body(self) -> Sequence[Block]:
+        return [Code(self.screen.script.rstrip())] if self.screen.script else self.screen.blocks
+
+    @property
+    def provenance(self) -> str:
+        answer = self.answer
+        return answer.source and f"{answer.source} · as of {minute(answer.scope.as_of)} UTC"
+
+    @property
+    def outcome(self) -> str:
+        """'1 error and 2 warnings. Exit 1.'"""
+        answer = self.answer
+        failed = f"{counted(len(answer.errored), 'check')} not completed" if answer.errored else ""
+        parts = [severity_counts(fresh(answer.findings)), failed, f"Exit {answer.exit_code}."]
+        return ". ".join(filter(None, parts))
+
+    def without_text(self) -> "Report":
+        """For formats that end up in CI logs and artifacts, which more people can read."""
+        findings = [replace(finding, quotes=()) for finding in self.answer.findings]
+        screen = replace(self.screen, blocks=list(map(_bare, self.screen.blocks)), script=None)
+        return Report(self.command, replace(self.answer, findings=findings), screen)
+
+
+def _bare(block: Block) -> Block:
+    if isinstance(block, Event):
+        return replace(block, quote=None, notes=())
+    return replace(block, quotes=()) if isinstance(block, FindingBlock) else block
+
+
+def masked(value: Value) -> Value:
+    """A copy with credentials masked everywhere, since names and errors can hold them too."""
+    copy: Any = value
+    if isinstance(value, str | Path) and not isinstance(value, Enum):
+        copy = _mask(str(value))
+    elif isinstance(value, dict):
+        copy = {masked(key): masked(item) for key, item in value.items()}
+    elif isinstance(value, list | tuple):
+        copy = getattr(value, "_make", type(value))(map(masked, value))
+    elif is_dataclass(value) and not isinstance(value, Quote | type):
+        copy = replace(value, **{f.name: masked(getattr(value, f.name)) for f in fields(value)})
+    return copy  # type: ignore[no-any-return]

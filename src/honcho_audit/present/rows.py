@@ -1,0 +1,79 @@
+"""Stored rows and other stores' entries as blocks, for several screens."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..answers.elsewhere import Hit, OtherStores
+from ..answers.rows import CardRow, MessageRow, ObservationRow, SummaryRow
+from ..records import plain
+from ..text import counted, listed, named, tallied
+from .blocks import Block, Event, Heading, Paragraph, Tone, aside, table
+
+NOUNS = {
+    "messages": "message",
+    "observations": "observation",
+    "summaries": "summary",
+    "cards": "card line",
+}
+MESSAGE_COLUMNS = ("public_id", "workspace", "session", "peer", "created_at", "excerpt")
+ENTRY_COLUMNS = ("store", "path", "author", "time")
+_VERBS = {"speech": "said", "note": "noted", "injected": "injected"}
+
+
+def message_event(row: MessageRow, what: str = "said", tone: Tone = "plain", *notes: str) -> Event:
+    return Event(row.created_at, what, row.peer, row.public_id, row.excerpt, notes, tone)
+
+
+def derived_event(row: ObservationRow | SummaryRow | CardRow) -> Event:
+    if isinstance(row, SummaryRow):
+        return Event(row.created_at, "summary", f"session {row.session}", "", row.excerpt)
+    if isinstance(row, CardRow):
+        return Event(None, "card", str(row.drawer), "", row.excerpt)
+    return Event(row.created_at, row.level, str(row.drawer), row.id, row.excerpt)
+
+
+def entry_event(row: Hit) -> Event:
+    author = f"author from {row.author_from}" if row.author else "author unknown"
+    time = f"time from {row.time_from}" if row.time else "time unknown"
+    who = " · ".join(filter(None, [row.store, row.author]))
+    notes = [f"{row.path}, {row.place}; {author}, {time}"]
+    return Event(row.time, _VERBS[row.kind], who, "", row.excerpt, notes)
+
+
+def by_kind(kind: str, rows: Iterable[object]) -> list[dict[str, Any]]:
+    """For a CSV with several kinds of row."""
+    return [{"kind": NOUNS[kind], **plain(row)} for row in rows]
+
+
+def tally(counts: Mapping[Any, int]) -> str:
+    return tallied({NOUNS[kind]: count for kind, count in counts.items()})
+
+
+def set_aside_note(counts: Mapping[Any, int]) -> list[Block]:
+    note = f"Set aside as part of a longer number: {tally(counts)}. --substring includes them."
+    return [aside(note)] if any(counts.values()) else []
+
+
+def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
+    where = f" in {named('workspace', workspaces)}" if workspaces else ""
+    return aside(
+        f"Recall was not checked{where}. Name what the client reads with --reader PEER[:TARGET]."
+    )
+
+
+def echo(terms: Iterable[str]) -> str:
+    return " or ".join(f'"{term}"' for term in terms)
+
+
+def store_blocks(others: OtherStores) -> Iterator[Block]:
+    rows = []
+    for row in sorted(others.stores, key=lambda row: not row.matches):
+        found = f"{counted(row.matches, 'match', 'matches')} in {counted(row.files, 'file')} read"
+        rows.append(("yes" if row.matches else "NO", row.store, found))
+    yield from [Heading("Other stores"), table(("", "", ""), rows)] if rows else ()
+    apart = {
+        "injected memory, which nobody said": others.lists["injected"].total,
+        "a longer number": others.set_aside,
+    }
+    if notes := [f"{count:,} in {where}" for where, count in apart.items() if count]:
+        yield aside(f"Not counted there: {listed(notes)}.")

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...answers.capture import CaptureAnswer, Turn
+from ...records import grouped
+from ...states import FAULTY_ARRIVALS, Arrival
+from ...text import counted, listed
+from ..blocks import Block, Event, Heading, Paragraph, Screen, View, aside, cut_note, table
+from ..findings import worst_tone
+from ..rows import ENTRY_COLUMNS, entry_event
+
+SCREEN_ROWS = 5
+
+
+def screen(answer: CaptureAnswer, view: View) -> Screen:
+    counts = answer.counts
+    faults = [
+        f"{counts[fault]:,} {what}" for fault, what in FAULTY_ARRIVALS.items() if counts[fault]
+    ]
+    total = f"{counted(answer.total, 'turn')} in {counted(answer.files, 'file')}"
+    return Screen(
+        f"Of {total}, {listed(faults, 4)}." if faults else f"No turn was lost, of {total}.",
+        worst_tone(answer.findings, "good"),
+        [*_blocks(answer, view), *(Paragraph(finding.fix, "Next") for finding in answer.findings)],
+        ("fault", *ENTRY_COLUMNS, "place", "messages", "excerpt"),
+        answer.turns,
+    )
+
+
+def _turn_event(turn: Turn) -> Event:
+    stored = listed(f"{row.public_id} ({row.peer})" for row in turn.stored)
+    kept = f", with {turn.stored[0].share:.0%} of the text" if turn.fault is Arrival.CUT else ""
+    notes = [
+        f"{turn.entry.path}, {turn.entry.place}",
+        *([f"Stored as {stored}{kept}."] if stored else []),
+    ]
+    return replace(entry_event(turn.entry), notes=notes)
+
+
+def _blocks(answer: CaptureAnswer, view: View) -> Iterator[Block]:
+    for fault, turns in grouped(answer.turns, lambda turn: turn.fault).items():
+        shown = turns[: view.limit_or(SCREEN_ROWS)]
+        yield from [Heading(FAULTY_ARRIVALS[fault].capitalize()), *map(_turn_event, shown)]
+        yield from cut_note(len(shown), answer.counts[fault], "turns")
+    if hooks := answer.hooks:
+        titles = ("hook", *(end.replace("_", " ") for end in hooks[0].runs))
+        yield from [
+            Heading("Recall hooks"),
+            table(titles, ((h.hook, *h.runs.values()) for h in hooks)),
+        ]
+    if answer.injected is not None and answer.lists:
+        yield from [Heading("Injected into the conversation"), *map(entry_event, answer.injected)]
+        yield from cut_note(len(answer.injected), answer.lists["injected"].total, "injections")
+    if left_out := answer.counts[Arrival.LEFT_OUT]:
+        yield aside(f"Left out by the client's design: {counted(left_out, 'turn')}.")

@@ -1,0 +1,69 @@
+"""The screen of `audit check`: the findings, and whatever limits the verdict."""
+
+from collections.abc import Iterator, Mapping
+
+from ...answers.check import CheckAnswer
+from ...honcho import Threshold
+from ...records import grouped
+from ...states import Outcome, Standing
+from ...text import counted, listed
+from ..blocks import Block, Paragraph, Screen, View, aside
+from ..findings import check_names, finding_blocks, fresh, no_fault, severity_counts, worst_tone
+from ..rows import no_reader_note
+
+
+def screen(answer: CheckAnswer, view: View) -> Screen:
+    tone = worst_tone(fresh(answer.findings), "warn" if answer.checked_nothing else "good")
+    return Screen(_headline(answer), tone, [*finding_blocks(answer, view), *_notes(answer, view)])
+
+
+def _headline(answer: CheckAnswer) -> str:
+    new = fresh(answer.findings)
+    if answer.checked_nothing:
+        return "NOTHING WAS CHECKED. Every check that was asked for had to be skipped."
+    if path := answer.accepted_in:
+        return f"Wrote {counted(len(answer.findings), 'finding')} to the baseline {path}."
+    if faults := sorted((f for f in new if f.is_fault), key=lambda finding: finding.severity.rank):
+        return f"{severity_counts(faults)}: {check_names(faults)}."
+    opening = "No new fault" if len(new) < len(answer.findings) else no_fault(answer)
+    return f"{opening} found by {counted(sum(check.ran for check in answer.checks), 'check')}."
+
+
+def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
+    if known := [
+        finding.check for finding in answer.findings if finding.baseline is Standing.KNOWN
+    ]:
+        checks = listed(dict.fromkeys(known), 6)
+        yield Paragraph(f"{counted(len(known), 'finding')} in the baseline: {checks}.", "Known")
+    for text, rows in grouped(answer.ignored, lambda r: (r.check, r.workspace, r.reason)).items():
+        yield aside(
+            f"{text[0]} in {text[1]} ({listed(r.subject for r in rows)}): {text[2]}", "Ignored"
+        )
+    passed = [check.id for check in answer.checks if check.outcome is Outcome.PASSED]
+    skipped = [c for c in answer.checks if c.outcome is Outcome.SKIPPED and c.id in answer.chosen]
+    left_out = [check.id for check in answer.checks if check.id not in answer.chosen]
+    # Among a few chosen checks, any that is skipped is a gap.
+    shown = [c for c in skipped if view.verbose or c.limits_verdict or len(left_out) > len(passed)]
+    yield from [aside(", ".join(passed), "Passed")] if passed and view.verbose else ()
+    yield from (aside(f"{check.id}: {check.reason}", "Skipped") for check in shown)
+    if left_out:
+        yield aside(
+            f"{listed(left_out, 99 if view.verbose else 3)}, by --only or --skip", "Skipped"
+        )
+    yield from threshold_notes(answer.thresholds, view)
+    yield from [no_reader_note(answer.without_reader)] if answer.without_reader else ()
+    if not view.verbose:
+        idle = (
+            f" and {len(skipped) - len(shown):,} did not apply" if len(shown) < len(skipped) else ""
+        )
+        yield aside(f"{counted(len(passed), 'check')} passed{idle}; --verbose lists them.")
+
+
+def threshold_notes(thresholds: Mapping[str, Threshold], view: View) -> Iterator[Block]:
+    for origin, names in grouped(thresholds, lambda name: thresholds[name].from_).items():
+        values = ", ".join(f"{name}={str(thresholds[name].value).lower()}" for name in names)
+        if origin == "default":
+            which = f"defaults: {values}" if view.verbose else "default thresholds"
+            yield aside(f"Honcho's {which}. --env-file gives the real ones.", "Assumed")
+        elif view.verbose:
+            yield aside(f"{values} (from {origin})", "Given")

@@ -1,0 +1,72 @@
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...answers.clients import ClientRow, ClientsAnswer, ReadRow
+from ...honcho import memory_of
+from ...records import plain
+from ...text import counted, duration, listed
+from ..blocks import Block, Heading, Screen, View, aside, table
+from ..findings import check_names, finding_blocks, no_fault, worst_tone
+
+COLUMNS = (
+    *("name", "kind", "path", "workspace", "writes_as", "reads"),
+    *("reasoning_level", "timeout_seconds", "store", "recall", "heuristic"),
+)
+
+
+def screen(answer: ClientsAnswer, view: View) -> Screen:
+    faults = check_names(finding for finding in answer.findings if finding.is_fault)
+    clean = f"{no_fault(answer)} found{' in the files' if answer.left_out else ''}."
+    headline = (
+        f"{counted(len(answer.clients), 'client')}. {f'Found: {faults}.' if faults else clean}"
+    )
+    if answer.never_read:
+        headline = f"Filled and never read: {counted(answer.never_read, 'observation')}. {headline}"
+    blocks = [
+        *_client_blocks(answer.clients),
+        *_level_blocks(answer),
+        *finding_blocks(answer, view),
+    ]
+    blocks += [aside(answer.left_out)] if answer.left_out else []
+    rows = [plain(row) | {"reads": list(map(_read_text, row.reads))} for row in answer.clients]
+    return Screen(headline, worst_tone(answer.findings), blocks, COLUMNS, rows)
+
+
+def _read_text(read: ReadRow) -> str:
+    size = "" if read.observations is None else f" ({read.observations:,})"
+    return memory_of([read.observer or "its user"], read.observed or "its user") + size
+
+
+def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
+    rows = [
+        (
+            *(row.name, row.workspace or "unknown", row.reasoning_level or "-"),
+            duration(row.timeout_seconds) if row.timeout_seconds else "-",
+            *("on" if switch else "off" for switch in (row.store, row.recall)),
+            f"writes as {listed(row.writes_as, 4)}" if row.writes_as else None,
+            f"reads {listed(map(_read_text, row.reads), 4)}" if row.reads else None,
+        )
+        for row in clients
+    ]
+    titles = ("client", "workspace", "level", "timeout", "store", "recall")
+    yield from [table(titles, rows, ("writes as", "reads"))] if rows else ()
+    for row in clients:
+        basis = ["Heuristic: read as text, never run."] if row.heuristic else []
+        path = row.path.replace(f"{Path.home()}/", "~/", 1)
+        yield aside(" ".join([f"{row.name}: {path}.", *basis, *row.notes]))
+
+
+def _level_blocks(answer: ClientsAnswer) -> Iterator[Block]:
+    if rows := [
+        (
+            row.level,
+            row.model,
+            row.tool_iterations,
+            row.output_tokens,
+            assumed and f"default: {assumed}",
+        )
+        for row in answer.levels
+        for assumed in [", ".join(row.assumed).replace("_", " ")]
+    ]:
+        yield Heading("Reasoning levels on the server")
+        yield table(("level", "model", "tool iterations", "output cap"), rows, ["assumed"])

@@ -1,0 +1,68 @@
+from collections.abc import Iterator, Sequence
+
+from ...answers.diff import DiffAnswer, DrawerChange, SettingChange
+from ...honcho import Drawer
+from ...records import grouped
+from ...states import Movement
+from ...text import counted, named
+from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
+from ..findings import check_names, finding_blocks, no_fault, worst_tone
+
+SCREEN_ROWS = 15
+
+
+def screen(answer: DiffAnswer, view: View) -> Screen:
+    blocks = list(finding_blocks(answer, view))
+    for label, findings in (("Fixed", answer.fixed), ("Still", answer.remaining)):
+        shown, note = view.first(findings, SCREEN_ROWS, "findings")
+        blocks += [
+            *(Paragraph(f"{f.check} in {f.workspace}: {f.subject}", label) for f in shown),
+            *note,
+        ]
+    return Screen(
+        _headline(answer),
+        worst_tone([*answer.new, *answer.remaining], "good"),
+        [*blocks, *_drawer_blocks(answer.drawers, view), *_setting_blocks(answer.settings, view)],
+        (*Drawer._fields, "before", "after", "change", "new_messages"),
+        answer.drawers,
+    )
+
+
+def _headline(answer: DiffAnswer) -> str:
+    lists = {"Fixed": answer.fixed, "New or grown": answer.new, "Still": answer.remaining}
+    names = {label: check_names(f for f in found if f.is_fault) for label, found in lists.items()}
+    parts = [f"{label}: {checks}." for label, checks in names.items() if checks]
+    if stopped := sum(row.change is Movement.STOPPED for row in answer.drawers):
+        parts.append(f"{counted(stopped, 'drawer')} stopped growing.")
+    return " ".join(parts) or f"{no_fault(answer)} before or after."
+
+
+def _drawer_blocks(drawers: Sequence[DrawerChange], view: View) -> Iterator[Block]:
+    changed = [row for row in drawers if row.change is not Movement.IDLE]
+    changed.sort(key=lambda row: row.change is not Movement.STOPPED)
+    shown, note = view.first(changed, SCREEN_ROWS, "changed drawers")
+    for workspace, rows in grouped(shown, lambda row: row.drawer.workspace).items():
+        yield Heading(f"Drawers in workspace {workspace}")
+        cells = ((*row.drawer[1:], row.before, row.after, _change(row)) for row in rows)
+        yield table(("whose memory", "about", "before", "after", ""), cells)
+    yield from note
+    if idle := len(drawers) - len(changed):
+        yield aside(f"Unchanged, with no new talk: {counted(idle, 'drawer')}.")
+
+
+def _change(row: DrawerChange) -> str:
+    if row.change is Movement.STOPPED:
+        return f"stopped, despite {counted(row.new_messages, 'new message')}"
+    return f"{row.change} {row.after - row.before:+,}"
+
+
+def _setting_blocks(settings: Sequence[SettingChange], view: View) -> Iterator[Block]:
+    def described(row: SettingChange) -> str:
+        place = "/".join(filter(None, (row.workspace, row.peer)))
+        return f"{place}: {row.setting} {str(row.before).lower()} → {str(row.after).lower()}"
+
+    shown, note = view.first([*grouped(settings, described).items()], SCREEN_ROWS, "changes")
+    yield Heading("Settings" if settings else "No effective setting changed.")
+    for change, rows in shown:
+        yield Paragraph(f"{change}, in {named('session', (row.session for row in rows))}")
+    yield from note

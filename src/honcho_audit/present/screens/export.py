@@ -1,0 +1,16 @@
+from collections import Counter
+
+from ...answers.export import ExportAnswer
+from ...text import counted, listed, tallied
+from ..blocks import Paragraph, Screen, View
+
+
+def screen(answer: ExportAnswer, view: View) -> Screen:
+    states = Counter(f"{row.state} file" for row in answer.files)
+    blocks = [Paragraph(f"{tallied(states) or 'No file'}, in {answer.folder}.")]
+    if stale := listed(answer.stale, 10):
+        blocks.append(Paragraph(f"Their drawers are now empty, and they were left: {stale}."))
+    drawers = counted(answer.exported_drawers, "drawer")
+    return Screen(
+        f"Exported {counted(answer.total, 'observation')} from {drawers}.", "good", blocks
+    )

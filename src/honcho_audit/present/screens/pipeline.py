@@ -1,0 +1,91 @@
+from collections.abc import Iterator
+
+from ...answers.pipeline import TIMINGS, LatencyRow, PipelineAnswer, SpeakerRow
+from ...records import by_workspace
+from ...states import Life
+from ...text import counted, duration, minute
+from ..blocks import Bar, Block, Heading, Paragraph, Screen, Tone, View, aside, table
+from ..findings import finding_blocks, worst_tone
+from ..rows import derived_event, message_event
+from .check import threshold_notes
+
+SCREEN_SPEAKERS = 12
+_COUNTS = ("stored", "queued", "derived", "failed", "waiting")
+COLUMNS = ("workspace", "speaker", *_COUNTS, "no_observation", "not_observed", "last_message_at")
+
+
+def screen(answer: PipelineAnswer, view: View) -> Screen:
+    sentence, tone = _verdict(answer)
+    newest = [
+        *map(message_event, answer.newest.messages),
+        *map(derived_event, answer.newest.observations),
+    ]
+    blocks = [
+        *finding_blocks(answer, view, brief=True),
+        *(*_speaker_blocks(answer, view), *_latency_blocks(answer.latency)),
+        *(Heading("Newest rows"), *sorted(newest, key=lambda event: event.time or 0)),
+        *(*_state_blocks(answer), *threshold_notes(answer.thresholds, view)),
+    ]
+    headline = f"{answer.state.upper()}. {sentence}"
+    return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS), answer.speakers)
+
+
+def _verdict(answer: PipelineAnswer) -> tuple[str, Tone]:
+    if fault := answer.fault:
+        return f"In workspace {fault.workspace}: {fault.message}", worst_tone([fault])
+    if answer.deriver.state is not Life.ALIVE:
+        return f"No work is overdue. {answer.deriver.description}", "warn"
+    if answer.written_at is None:
+        return f"Nothing in scope has been derived yet. {answer.deriver.description}", "warn"
+    ago = duration(max(0, answer.scope.age(answer.written_at)))
+    return f"No work is overdue, and the newest observation is {ago} old.", "good"
+
+
+def _speaker_blocks(answer: PipelineAnswer, view: View) -> Iterator[Block]:
+    shown, note = view.first(answer.most_recent, SCREEN_SPEAKERS, "speakers, the most recent")
+    for workspace, rows in by_workspace(shown).items():
+        cells = (
+            (row.speaker, *(getattr(row, name) for name in _COUNTS), _note(row)) for row in rows
+        )
+        yield from [
+            Heading(f"workspace {workspace}"),
+            table(("speaker", *_COUNTS), cells, ["note"]),
+        ]
+    yield from [*note, aside("Queued counts surviving rows; Honcho purges them every 12 hours.")]
+
+
+def _note(row: SpeakerRow) -> str:
+    rest = {"not observed": row.not_observed, "gave nothing": row.no_observation}
+    return ", ".join(f"{count:,} {what}" for what, count in rest.items() if count)
+
+
+def _latency_blocks(latency: LatencyRow) -> Iterator[Block]:
+    if overall := latency.overall:
+        yield Heading(f"Latency over {counted(overall.batches, 'batch', 'batches')}")
+        parts = {
+            "deriving": overall.work,
+            "at the batch gate": overall.gate,
+            "in all": overall.total,
+        }
+        times = ((name, *map(duration, seconds)) for name, seconds in parts.items())
+        yield table(("", "p50>", "p95>", "max>"), times)
+        most = max(latency.histogram.values())
+        bars = ((label, count, Bar(count / most)) for label, count in latency.histogram.items())
+        yield table(("deriving took", "batches", ""), bars)
+
+
+def _state_blocks(answer: PipelineAnswer) -> Iterator[Block]:
+    yield Paragraph(answer.deriver.description, "Deriver")
+    if answer.unprocessed:
+        waiting = counted(answer.unprocessed, "item")
+        yield Paragraph(f"{waiting} unprocessed. The oldest is {answer.oldest_status}.", "Queue")
+    if dreams := answer.dreams:
+        times = [row.last_dream_at for row in dreams if row.last_dream_at]
+        last = f", last at {minute(max(times))}" if times else ""
+        nearest = max(dreams, key=lambda row: row.new_observations)
+        yield Paragraph(
+            f"Dreamt: {len(times):,} of {counted(len(dreams), 'drawer')}{last}. Nearest is "
+            f"{nearest.drawer}, with {nearest.new_observations:,} of "
+            f"{answer.thresholds['dream_documents'].value:,} new observations.",
+            "Dreams",
+        )

@@ -1,0 +1,1 @@
+"""What is read: the database, client files, other stores and Honcho's API."""

@@ -1,0 +1,99 @@
+"""Which files to read, and which reader each one needs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...errors import UsageError
+from ...honcho import Client
+from ...settings.files import read_text
+from .claude_settings import hook_clients
+from .documents import read_json
+from .hook_script import hook_client
+from .openclaw import openclaw_clients
+from .plugins import is_shared_config, shared_config_clients
+
+_IN_A_FOLDER = (
+    *("honcho.json", "profiles/*/honcho.json", ".hermes/honcho.json", ".honcho/config.json"),
+    *("openclaw.json", ".openclaw/openclaw.json", "config.json", "settings.json"),
+    *("settings.local.json", ".claude/settings.json", ".claude/settings.local.json", "*.sh"),
+)
+
+
+@dataclass
+class Loaded:
+    clients: list[Client] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    without_client: list[Path] = field(default_factory=list)
+
+
+def usual_places() -> list[Path]:
+    def folder(variable: str, name: str) -> Path:
+        return Path(os.getenv(variable) or Path.home() / name)
+
+    hermes = [folder("HERMES_HOME", ".hermes") / "honcho.json", Path.home() / ".hermes/honcho.json"]
+    places = [
+        *[path for path in hermes if path.is_file()][:1],
+        *sorted(hermes[1].parent.glob("profiles/*/honcho.json")),
+        Path.home() / ".honcho/config.json",
+        folder("HONCHO_CONFIG_DIR", ".honcho") / "config.json",
+        folder("OPENCLAW_STATE_DIR", ".openclaw") / "openclaw.json",
+        folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+        Path(".claude/settings.json"),
+        Path(".claude/settings.local.json"),
+    ]
+    return [path for path in places if path.is_file()]
+
+
+def load_clients(paths: Iterable[Path]) -> Loaded:
+    loaded = Loaded()
+    for path in {path.resolve(): path for given in paths for path in _files(given)}.values():
+        try:
+            found = list(_read(path))
+        except UsageError as error:
+            found = [error]
+        loaded.problems += [str(item) for item in found if isinstance(item, UsageError)]
+        loaded.clients += [item for item in found if isinstance(item, Client)]
+        loaded.without_client += [] if found else [path]
+    loaded.clients = _distinct(loaded.clients)
+    return loaded
+
+
+def _files(path: Path) -> list[Path]:
+    inside = [file for pattern in _IN_A_FOLDER for file in sorted(path.glob(pattern))]
+    return inside or [path]
+
+
+def _read(path: Path) -> Iterator[Client | UsageError]:
+    text = read_text(path)
+    if path.suffix not in (".json", ".json5", ".jsonc") and not text.lstrip().startswith("{"):
+        yield from filter(None, [hook_client(path, text, path.name)])
+        return
+    root = read_json(path)
+    if "hooks" in root and "plugins" not in root:
+        yield from hook_clients(path, root)
+    elif "plugins" in root:
+        yield from openclaw_clients(path, root)
+    elif is_shared_config(root) or path.name == "honcho.json":
+        yield from shared_config_clients(path, root)
+
+
+def _distinct(clients: list[Client]) -> list[Client]:
+    # Hermes reads the shared file only when it has none of its own.
+    own_file = {c.name for c in clients if c.kind == "hermes" and c.path.name == "honcho.json"}
+    kept: dict[tuple[Path, str], Client] = {}
+    for client in clients:
+        if client.name in own_file and client.path.name == "config.json":
+            continue
+        # A script that is named twice counts once, with its shortest timeout.
+        earlier = kept.setdefault((client.path.resolve(), client.name), client)
+        if (client.hook_timeout or 1e9) < (earlier.hook_timeout or 1e9):
+            kept[client.path.resolve(), client.name] = client
+    names = [client.name for client in kept.values()]
+    return [
+        replace(client, name=f"{client.name} ({client.path})")
+        if names.count(client.name) > 1
+        else client
+        for client in kept.values()
+    ]

@@ -1,0 +1,98 @@
+"""Connection strings. No message here repeats one, since it may hold a password."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import field
+from os import environ, path
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from sqlalchemy.engine import make_url
+from sqlalchemy.exc import ArgumentError
+
+from ...errors import UsageError
+from ...records import Record
+
+_DEFAULTS = {
+    "connect_timeout": 10,
+    "fallback_application_name": "honcho-audit",
+    # A peer that vanishes is noticed within half a minute instead of hours.
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+}
+
+
+class Target(Record):
+    """Where to connect, as libpq's keywords."""
+
+    keywords: dict[str, Any] = field(repr=False)
+    embedded: bool = False
+
+    def value(self, keyword: str) -> str:
+        variable = {"dbname": "PGDATABASE"}.get(keyword, f"PG{keyword.upper()}")
+        return str(self.keywords.get(keyword) or environ.get(variable, ""))
+
+    @property
+    def address(self) -> str:
+        host = self.value("host") or self.value("hostaddr") or "the local socket"
+        return host if host.startswith("/") else f"{host}:{self.value('port') or 5432}"
+
+    @property
+    def label(self) -> str:
+        return f"database {self.value('dbname') or self.value('user')} at {self.address}"
+
+    def files(self) -> list[Path]:
+        """Those that libpq may read."""
+        named = map(self.value, ("passfile", "servicefile", "sslcert", "sslkey", "sslrootcert"))
+        usual = map(path.expanduser, ("~/.pgpass", "~/.pg_service.conf"))
+        return [Path(name) for name in (*named, *usual) if name]
+
+    def without_password(self, text: str) -> str:
+        password = self.value("password")
+        return text.replace(password, "[masked]") if password else text
+
+    def connect(self, **options: Any) -> psycopg.Connection[Any]:
+        keywords: dict[str, Any] = _DEFAULTS | self.keywords | {"client_encoding": "UTF8"}
+        with _libpq_variables(hidden=self.embedded):
+            return psycopg.connect(make_conninfo(**keywords), prepare_threshold=None, **options)
+
+
+@contextmanager
+def _libpq_variables(*, hidden: bool) -> Iterator[None]:
+    """PGHOSTADDR or PGSERVICE could send the dump loader's writes to the user's server."""
+    saved = {name: environ.pop(name) for name in list(environ) if hidden and name.startswith("PG")}
+    try:
+        yield
+    finally:
+        environ.update(saved)
+
+
+def parse_dsn(dsn: str, origin: str) -> Target:
+    dsn = dsn.strip()
+    try:
+        keywords = _url_keywords(dsn) if re.match(r"[\w+]+://", dsn) else conninfo_to_dict(dsn)
+        make_conninfo(**keywords)
+    except (ArgumentError, ValueError, psycopg.Error):
+        raise UsageError(
+            f"The connection string from {origin} is not a Postgres URL or keyword list.",
+            "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ in the password "
+            "as %40, and only parameters that libpq knows. For a dump file, use --dump.",
+        ) from None
+    return Target(keywords)
+
+
+def _url_keywords(dsn: str) -> dict[str, Any]:
+    url = make_url(dsn)
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise ValueError("another database")
+    if "@" in f"{url.host}{url.database}":
+        raise ValueError("part of the password was read as the host")
+    keywords: dict[str, Any] = url.translate_connect_args(username="user", database="dbname")
+    if "host" in keywords:
+        keywords["host"] = unquote(keywords["host"])
+    return keywords | {name: ",".join(values) for name, values in url.normalized_query.items()}

@@ -1,0 +1,101 @@
+"""Loads a dump's rows into tables of our own, on the embedded server."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import psycopg
+from psycopg.sql import SQL, Identifier, Literal
+
+from ...errors import AuditError
+from ...text import listed
+from .dsn import Target
+from .dump_file import REDUMP
+from .dump_reader import CopyBlock
+from .tables import INDEXES, TABLES, column_type, is_honcho
+
+Connection = psycopg.Connection[Any]
+Origin = tuple[str, str]
+
+
+def load_dump(target: Target, blocks: Iterable[CopyBlock]) -> None:
+    try:
+        with target.connect() as connection:
+            _load(connection, blocks)
+    except psycopg.Error as error:
+        if (error.sqlstate or "").startswith("53"):
+            raise AuditError(
+                "The temporary folder or memory ran out while loading the dump.",
+                "Point TMPDIR at a larger disk, or use --dsn.",
+            ) from None
+        # Postgres's own message would quote the row.
+        place = re.match(r"COPY (\w+), line (\d+)", error.diag.context or "")
+        where = f" at row {place[2]} of {place[1]}" if place else ""
+        raise AuditError(f"The dump is damaged{where} ({type(error).__name__}).", REDUMP) from None
+
+
+def _load(connection: Connection, blocks: Iterable[CopyBlock]) -> None:
+    # Which schemas are Honcho's is known only at the end, so each is staged under a number.
+    staged: dict[Origin, dict[str, list[str]]] = {}
+    for block in blocks:
+        origin = (block.database, block.schema)
+        if not _is_ours(block):
+            continue
+        tables = staged.setdefault(origin, {})
+        stage = _stage(list(staged).index(origin))
+        if not tables:
+            connection.execute(SQL("CREATE SCHEMA {}").format(Identifier(stage)))
+        tables[block.table] = block.columns
+        _copy(connection, Identifier(stage, block.table), block)
+    found = [origin for origin, tables in staged.items() if is_honcho(tables)]
+    if not found:
+        raise AuditError(
+            "The dump holds no Honcho rows.", "Dump Honcho's database, without --schema-only."
+        )
+    if len(databases := sorted({database for database, _ in found})) > 1:
+        raise AuditError(
+            f"The dump holds Honcho in several databases: {listed(databases, 8)}.",
+            "Run pg_dump on the one to audit.",
+        )
+    connection.execute("DROP SCHEMA IF EXISTS public")
+    for origin in found:
+        stage, schema = _stage(list(staged).index(origin)), origin[1]
+        rename = SQL("ALTER SCHEMA {} RENAME TO {}")
+        connection.execute(rename.format(Identifier(stage), Identifier(schema)))
+        for table, columns in staged[origin].items():
+            _index(connection, Identifier(schema, table), table, columns)
+
+
+def _stage(number: int) -> str:
+    return f"honcho audit stage {number}"
+
+
+def _is_ours(block: CopyBlock) -> bool:
+    """Another application's table may share a name, but not Honcho's workspace column."""
+    read = set(TABLES.get(block.table, ())) & set(block.columns)
+    if block.table == "workspaces":
+        return "internal_metadata" in read
+    if "workspace_name" in TABLES.get(block.table, ()):
+        return bool(read & {"workspace_name", "work_unit_key"})
+    return bool(read)
+
+
+def _copy(connection: Connection, table: Identifier, block: CopyBlock) -> None:
+    columns = SQL(", ").join(
+        SQL("{} {}").format(Identifier(name), SQL(column_type(block.table, name)))
+        for name in block.columns
+    )
+    connection.execute(SQL("CREATE UNLOGGED TABLE {} ({})").format(table, columns))
+    statement = SQL("COPY {} FROM STDIN (FREEZE, ENCODING {})")
+    with connection.cursor().copy(statement.format(table, Literal(block.encoding))) as copy:
+        for chunk in block.chunks:
+            copy.write(chunk)
+
+
+def _index(connection: Connection, table: Identifier, name: str, columns: list[str]) -> None:
+    for index in INDEXES.get(name, ()):
+        keys = index.split(", ")
+        if set(keys) <= set(columns):
+            listed_keys = SQL(", ").join(map(Identifier, keys))
+            connection.execute(SQL("CREATE INDEX ON {} ({})").format(table, listed_keys))
+    connection.execute(SQL("ANALYZE {}").format(table))

@@ -1,0 +1,173 @@
+"""One read-only, repeatable-read transaction, and typed rows from it."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import psycopg
+from psycopg.rows import kwargs_row
+from sqlalchemy import Connection, CursorResult, NullPool, TextClause, create_engine, text
+from sqlalchemy.exc import DBAPIError
+
+from ...errors import AuditError, ConnectionLostError
+from .dsn import Target
+from .failures import connection_failure, query_failure
+from .sql import compose
+
+Row = TypeVar("Row")
+
+LOCK_TIMEOUT = timedelta(seconds=3)
+_PAGE_ROWS = 500
+
+
+@dataclass
+class Snapshot:
+    connection: Connection
+    show_sql: Callable[[str], None] | None = None
+    label: str = ""
+    warnings: list[str] = field(default_factory=list)
+    schema: str = ""
+    facts: set[str] = field(default_factory=set)
+    """The tables and columns that this database has."""
+    values: dict[str, Any] = field(default_factory=dict)
+    """Bound to every query: the tenant and the scope."""
+    _met_a_lock: bool = False
+
+    def rows(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> list[Row]:
+        with self._translated():
+            return [row_type(**row) for row in self._run(query, values).mappings()]
+
+    def stream(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
+        """For results that grow with the tables. No other query may run until it ends.
+
+        SQLAlchemy streams through a cursor, which would rule out a parallel plan.
+        """
+        statement, values = self._statement(query, values)
+        sql = statement.compile(dialect=self.connection.dialect).string
+        with self._translated(), self._driver.cursor(row_factory=kwargs_row(row_type)) as cursor:
+            yield from cursor.stream(sql, values)
+
+    def pages(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
+        """Like stream(), for a slow consumer: the timeout applies to each page."""
+        with self._translated(), self._run(query, values, yield_per=_PAGE_ROWS) as result:
+            yield from (row_type(**row) for row in result.mappings())
+
+    def one(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Row:
+        return self.rows(query, row_type, **values)[0]
+
+    def column(self, query: str, /, **values: Any) -> list[Any]:
+        with self._translated():
+            return list(self._run(query, values).scalars())
+
+    def value(self, query: str, /, **values: Any) -> Any:
+        return self.column(query, **values)[0]
+
+    def set_local(self, **settings: object) -> None:
+        names, values = list(settings), [str(value) for value in settings.values()]
+        self.column("set_local", names=names, settings=values)
+
+    @contextmanager
+    def isolated(self) -> Iterator[None]:
+        """A query that fails inside leaves the transaction usable."""
+        self._plain("SAVEPOINT isolated")
+        try:
+            yield
+        except ConnectionLostError:
+            raise
+        except Exception as error:
+            # A stream that the error interrupted still holds the connection, until it is dropped.
+            traceback.clear_frames(error.__traceback__)
+            self._plain("ROLLBACK TO SAVEPOINT isolated")
+            if self._met_a_lock:
+                # Waiting out the same lock once per check would take minutes.
+                self.set_local(lock_timeout=20)
+            raise
+
+    def _plain(self, statement: str) -> None:
+        with self._translated():
+            self.connection.exec_driver_sql(statement)
+
+    @cached_property
+    def _driver(self) -> psycopg.Connection[Any]:
+        return cast(psycopg.Connection[Any], self.connection.connection.driver_connection)
+
+    def _statement(self, query: str, values: dict[str, Any]) -> tuple[TextClause, dict[str, Any]]:
+        values = self.values | values
+        given = {f":{name}" for name, v in values.items() if v is not None and v is not False}
+        statement = text(compose(query, self.facts | given, self.schema))
+        if self.show_sql:
+            compiled = statement.compile(dialect=self.connection.dialect)
+            filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, values)
+            self.show_sql(f"-- queries/{query}.sql\n{filled};\n")
+        return statement, values
+
+    def _run(self, query: str, values: dict[str, Any], **options: Any) -> CursorResult[Any]:
+        return self.connection.execute(*self._statement(query, values), execution_options=options)
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        driver = self._driver
+        try:
+            yield
+        except (DBAPIError, psycopg.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if not isinstance(cause, psycopg.Error):
+                raise
+            self._met_a_lock |= cause.sqlstate == "55P03"
+            raise query_failure(cause, connected=not driver.closed) from None
+
+
+@contextmanager
+def open_snapshot(
+    target: Target, timeout: timedelta, show_sql: Callable[[str], None] | None = None
+) -> Iterator[Snapshot]:
+    engine = create_engine(
+        "postgresql+psycopg://", creator=target.connect, poolclass=NullPool, use_native_hstore=False
+    )
+    try:
+        connection = engine.connect()
+    except DBAPIError as error:
+        if isinstance(error.orig, psycopg.Error):
+            raise connection_failure(error.orig, target) from None
+        raise
+    try:
+        # These become part of BEGIN, so nothing outlives the transaction on a pooled connection.
+        connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+        _require_server(connection)
+        snapshot = Snapshot(connection, show_sql)
+        snapshot.set_local(
+            statement_timeout=_milliseconds(timeout),
+            lock_timeout=_milliseconds(LOCK_TIMEOUT),
+            row_security="off",
+            search_path="pg_catalog",
+            timezone="UTC",
+            datestyle="ISO",
+            standard_conforming_strings="on",
+            jit="off",
+            work_mem="64MB",
+            # The planner misjudges text matches and JSON arrays, then sorts whole tables.
+            enable_mergejoin="off",
+            cursor_tuple_fraction=1,
+        )
+        yield snapshot
+    finally:
+        with suppress(DBAPIError):
+            connection.close()
+
+
+def _require_server(connection: Connection) -> None:
+    driver: Any = connection.connection.driver_connection
+    encoding = driver.info.parameter_status("server_encoding") or "UTF8"
+    remedy = "Run pg_dump on it and audit the file with --dump."
+    if (connection.dialect.server_version_info or (15,)) < (15,):
+        raise AuditError("This server is older than Postgres 15.", remedy)
+    if encoding != "UTF8":
+        raise AuditError(f"This database's encoding is {encoding}, not UTF8.", remedy)
+
+
+def _milliseconds(length: timedelta) -> int:
+    return min(-(-length // timedelta(milliseconds=1)), 2**31 - 1)

@@ -1,0 +1,67 @@
+"""From a source in the settings to an open snapshot."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from logging import getLogger
+from typing import IO
+
+from ..errors import UsageError
+from ..files import note_inputs
+from ..records import Record
+from ..settings.model import DumpSource, LiveSource, Settings, Source
+from .database.catalog import attach_honcho
+from .database.dsn import Target, parse_dsn
+from .database.dump_file import open_dump
+from .database.dump_loader import load_dump
+from .database.dump_reader import DumpReader
+from .database.embedded import embedded_server
+from .database.snapshot import Snapshot, open_snapshot
+
+log = getLogger(__name__)
+
+
+class Database(Record):
+    target: Target
+    label: str
+
+    @contextmanager
+    def snapshot(
+        self, settings: Settings, show_sql: Callable[[str], None] | None
+    ) -> Iterator[Snapshot]:
+        """Each call is a new transaction."""
+        log.info("Reading %s", self.label)
+        with open_snapshot(self.target, settings.timeout, show_sql) as db:
+            db.label, db.warnings = self.label, attach_honcho(db, settings.schema, settings.tenant)
+            yield db
+
+
+@contextmanager
+def open_database(source: Source | None) -> Iterator[Database]:
+    if source is None:
+        raise UsageError(
+            "No database was given.",
+            "Use --dsn URL (or HONCHO_AUDIT_DSN), --env-file .env or --dump FILE; "
+            "--demo shows sample data.",
+        )
+    if isinstance(source, LiveSource):
+        target = parse_dsn(source.dsn, source.origin)
+        note_inputs(*target.files())
+        yield Database(target, target.label)
+        return
+    with ExitStack() as lifetime:
+        opened: AbstractContextManager[IO[bytes]]
+        if isinstance(source, DumpSource):
+            label, opened = source.path.name, open_dump(source.path)
+        else:
+            from .demo.story import founding_case
+
+            label, opened = "sample data", io.BytesIO(founding_case().dump())
+        with opened as stream:
+            log.info("Starting the embedded Postgres")
+            target = lifetime.enter_context(embedded_server())
+            reader = DumpReader(
+                stream, lambda size: log.info("Loading %s: %d MiB", label, size >> 20)
+            )
+            load_dump(target, reader.blocks())
+        yield Database(target, label)

@@ -1,0 +1,51 @@
+"""The verdicts and states that answers carry. In JSON, each is its name in lower case."""
+
+from enum import StrEnum, auto
+
+
+class Severity(StrEnum):
+    ERROR = auto()
+    WARNING = auto()
+    INFO = auto()
+
+    @property
+    def rank(self) -> int:
+        """0 for the most severe."""
+        return list(Severity).index(self)
+
+
+Stage = StrEnum("Stage", "CAPTURE QUEUE DERIVER DRAWER RECALL")
+Outcome = StrEnum("Outcome", "PASSED FOUND SKIPPED ERRORED")
+Standing = StrEnum("Standing", "NEW GROWN KNOWN")
+Verdict = StrEnum("Verdict", "STORED STRANDED UNMATCHED PENDING LOST NOT_FOUND")
+# What became of a message. queries/state/fate.sql decides it.
+Fate = StrEnum(
+    "Fate",
+    "DERIVED DELETED PENDING FAILED MERGED UNMATCHED REASONING_OFF NOT_OBSERVED NO_OBSERVATION",
+)
+# Where an answer of Honcho's failed, in the order that a fact passes them.
+RecallStage = StrEnum(
+    "RecallStage", "NEVER_STORED WRONG_DRAWER NOT_RETRIEVED OLDER_VALUE WRONG_ANSWER TOO_LATE OK"
+)
+Life = StrEnum("Life", "ALIVE HUNG ABSENT PAUSED")
+Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")
+FileState = StrEnum("FileState", "WRITTEN UNCHANGED KEPT")
+HookEnd = StrEnum("HookEnd", "DELIVERED EMPTY FAILED TIMED_OUT")
+Arrival = StrEnum("Arrival", "ARRIVED LEFT_OUT LOST CUT TWICE WRONG_PEER")
+FAULTY_ARRIVALS = {
+    Arrival.LOST: "never arrived",
+    Arrival.CUT: "arrived cut short",
+    Arrival.TWICE: "arrived twice",
+    Arrival.WRONG_PEER: "arrived under the wrong peer",
+}
+
+
+class Flow(StrEnum):
+    """Whether storing works. The first that holds is the pipeline's state."""
+
+    STALLED = auto()
+    FAILING = auto()
+    SILENT = auto()
+    NOT_CAPTURING = "not capturing"
+    UNKNOWN = auto()
+    WORKING = auto()

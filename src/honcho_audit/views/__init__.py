@@ -1,1 +1,0 @@
-"""One module per screen: each turns an audit into a report."""

@@ -1,0 +1,138 @@
+"""The guards in our SQL files, and every query on every shape of Honcho's schema."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+from honcho_audit.sources.database import sql
+from honcho_audit.sources.database.catalog import Relation
+from honcho_audit.sources.demo.builder import UNSET
+from tests.examples import EXAMPLES, converse, healthy
+from tests.generated import ROOT
+
+QUERIES = {
+    str(path.relative_to(ROOT / "queries").with_suffix("")): path.read_text()
+    for path in ROOT.glob("queries/**/*.sql")
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT 1\nWHERE true -- if mesages.tenant_id",
+        "SELECT 1\nWHERE true -- if messages.tenantid",
+        "SELECT 1\nWHERE session = :session -- if :sesion",
+        "SELECT 1\nWHERE true -- iff tombstones",
+        "SELECT 1\nWHERE true -- if tombstones, that is",
+        "SELECT 1\n-- If tombstones\nWHERE true\n-- end",
+        "SELECT 1\n-- fi tombstones\nWHERE true\n-- end",
+        "SELECT 1\n-- if tombstones\nWHERE true",
+        "SELECT 1\n-- if tombstones\nWHERE true\n-- endif",
+        "SELECT 1\n-- if tombstones\nWHERE true -- end",
+        "SELECT 1\n-- end",
+        "-- if tombstones\n-- if :unbound\nSELECT 1\n-- end\n-- end",
+    ],
+)
+def test_an_unknown_or_unbalanced_guard_is_an_error(text):
+    with pytest.raises(sql.GuardError, match=r"queries/odd\.sql"):
+        sql.parse("odd", text)
+
+
+def test_guards_nest():
+    text = "-- switches :quick\nA\n-- if queue\nB -- unless :quick\n-- end\nC"
+    assert sql.parse("x", text) == [("A", {}), ("B", {"queue": True, ":quick": False}), ("C", {})]
+
+
+def _drop(*names):
+    tables = ", ".join(name for name in names if "." not in name)
+    columns = [name.split(".") for name in names if "." in name]
+    return [f"DROP TABLE {tables}", *(f"ALTER TABLE {t} DROP COLUMN {c}" for t, c in columns)]
+
+
+_OLDER = ("dream_runs", "dream_run_changes", "tenants", "queue_item_batches")
+_TENANT_IDS = [
+    f"{t}.tenant_id" for t, cs in sql.TABLES.items() if "tenant_id" in cs and t not in _OLDER
+]
+_TOMBSTONES = [f"{table}.deleted_at" for table in ("workspaces", "peers", "sessions", "messages")]
+# Each shape is the one before it, changed by these statements.
+SHAPES = {
+    "3.6": [],
+    "3.6 with tenants and tombstones": [
+        "INSERT INTO workspaces (tenant_id, name) VALUES ('other', 'home')",
+        "UPDATE sessions SET deleted_at = created_at WHERE name = 'odd'",
+    ],
+    "3.5": ["DELETE FROM workspaces WHERE tenant_id = 'other'", *_drop(*_OLDER, *_TENANT_IDS)],
+    "3.2": _drop("conclusion_source_messages", *_TOMBSTONES),
+    "3.0": _drop("document_sources"),
+    "3.0 without optional tables": _drop("message_embeddings", "active_queue_sessions"),
+}
+_SCOPE = "-w home -s chat -p ada --since 2020-01-01 --until 2030-01-01"
+LINES = [
+    *("drawers --by day", "drawers ada --by day", "drawers ada", "messages", "export {folder}"),
+    *("trace rye 7", "trace 호밀", "trace x", "trace --regex ry.", "trace Hello --limit 1"),
+    *(
+        "trace Noted --limit 1",
+        "trace early",
+        "trace --id 1",
+        "trace --id={observation}",
+        "trace 1520",
+        "trace bread",
+    ),
+    *("grep rye -C 1 --in all", "capture session.jsonl", "plan --reference bot", "pipeline"),
+    *("check --reader ada --max-latency 1s --settings facts.toml", "drawers -w nowhere"),
+    *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
+    *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),
+    f"capture session.jsonl {_SCOPE}",
+]
+
+
+def with_trigram_index(**row):
+    """The embedded server cannot build one, and the conditions for it run without."""
+    return Relation(**row | {"has_trigram_index": row["name"] == "messages"})
+
+
+def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
+    sample = healthy("default")
+    for check in (
+        "config-drift",
+        "observer-gap",
+        "ungrounded-value",
+        "dangling-premise",
+        "capture",
+    ):
+        EXAMPLES[check](sample, True)
+    converse(sample, "code", {"ada": UNSET, "coder": UNSET})
+    sample.say("chat", "bot", "Noted.")
+    Path("facts.toml").write_text('[[expect]]\ntext = "rye"\n[[expect]]\ntext = "7"')
+    observation = sample.tables["documents"][0]["id"]
+    database, compose, used, kept = load(sample), sql.compose, set(), set()
+
+    def recording(name, facts, schema):
+        used.add(name)
+        lines = enumerate(sql.parse(name, QUERIES[name]))
+        kept.update((name, n) for n, (_, g) in lines if all((f in facts) == g[f] for f in g))
+        return compose(name, facts, schema)
+
+    monkeypatch.setattr(sql, "compose", recording)
+    monkeypatch.setattr("honcho_audit.sources.database.snapshot.compose", recording)
+    monkeypatch.setattr("honcho_audit.sources.database.catalog.Relation", with_trigram_index)
+    for shape, statements in SHAPES.items():
+        for statement in statements:
+            database.sql(statement)
+        used.clear()
+        tenant = ["--tenant", "default"] if shape.startswith("3.6") else []
+        for line in LINES:
+            words = shlex.split(line.format(folder=f"'{shape}'", observation=observation))
+            result = audit(database, *words, *tenant, "--json")
+            assert result.code in (0, 1) or "no workspace named" in result.err, (
+                shape,
+                line,
+                result.err,
+            )
+        assert audit("diff", database.dsn, database.dsn, *tenant).code == 0
+        only_later = {"tenants", "any_tombstone", "unattributed_queue"}
+        absent = {"compat/embeddings", "checks/embedding_failed"} if "without" in shape else set()
+        assert set(QUERIES) - used <= only_later | absent, shape
+    every_line = {(name, n) for name in QUERIES for n in range(len(sql.parse(name, QUERIES[name])))}
+    assert every_line - kept == set()

@@ -1,0 +1,74 @@
+"""Each check finds its example and passes its near miss, and its page shows the finding."""
+
+import re
+
+import pytest
+
+from honcho_audit.answers.checking import all_checks
+from honcho_audit.findings import describe
+from tests.examples import EXAMPLES, healthy
+from tests.generated import ROOT, assert_current
+from tests.loopback import answering
+
+each_check = pytest.mark.parametrize("check", all_checks().values(), ids=all_checks())
+INTRODUCTION = """# Checks
+
+Causes come before their symptoms, here and in reports. Each page says what a check finds, what that
+costs, how to repair it and when it can be wrong; `audit explain ID` prints the same text. A
+heuristic check rests on patterns and thresholds. The last four are parts of a command, which are
+listed among its checks only when they fail.
+
+| Check | Severity | Stage | Run by | Finds |
+|---|---|---|---|---|
+"""
+
+
+@pytest.fixture
+def run_example(audit, load, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def run(check, faulty, *more, tenant=None):
+        sample = healthy(tenant)
+        arguments = EXAMPLES[check.id](sample, faulty) or []
+        only = ["--only", check.id] if check.command == "check" else []
+        with answering("It is rye.") as url:
+            monkeypatch.setenv("HONCHO_BASE_URL", url)
+            return audit(load(sample), check.command, *only, *arguments, *more)
+
+    return run
+
+
+@each_check
+@pytest.mark.parametrize("tenant", [None, "default"], ids=["3.0", "3.6"])
+@pytest.mark.parametrize("faulty", [True, False], ids=["fault", "near miss"])
+def test_the_fault_is_found_and_the_near_miss_is_not(run_example, check, faulty, tenant):
+    results = run_example(check, faulty, "--json", tenant=tenant).json["checks"]
+    outcome = next((row["outcome"] for row in results if row["id"] == check.id), "passed")
+    part_of_a_command = check.id in ("client-file", "database", "transcripts", "export")
+    assert outcome == (("errored" if part_of_a_command else "found") if faulty else "passed")
+
+
+@each_check
+def test_the_page_shows_the_example(run_example, check):
+    screen = run_example(check, True).out
+    opening = rf"(?m)^(?:ERROR|WARNING|INFO|FAILED) +{check.id}\b.*\n(?: {{8}}.*\n)*"
+    if block := re.search(opening + r"(?:  [A-Z].*\n(?: {8}.*\n)*)*", screen):
+        # The page already has the cost and the usual fix.
+        shown = re.sub(r"(?m)^  (?:Cost|Fix) .*\n(?: {8}.*\n)*", "", block[0])
+    else:
+        shown = re.match(r"(?s).*?\n(?=database )", screen)[0]
+    page = ROOT / "docs/checks" / f"{check.id}.md"
+    written = page.read_text().partition("## Example")[0].rstrip()
+    assert re.findall(r"(?m)^#.*", written) == [f"# {check.id}", "## Cost", "## Fix", "## Limits"]
+    assert_current(page, f"{written}\n\n## Example\n\n```text\n{shown}```\n")
+
+
+def test_the_index_is_current():
+    rows = []
+    for check in all_checks().values():
+        severity = f"{check.severity}, heuristic" if check.heuristic else check.severity
+        commands = dict.fromkeys([check.command, *check.also_in, *["pipeline"] * bool(check.flow)])
+        cells = [f"[{check.id}](checks/{check.id}.md)", severity, check.stage, ", ".join(commands)]
+        rows.append(f"| {' | '.join(cells)} | {describe(check.id).finds.partition('. ')[0]} |\n")
+    assert_current(ROOT / "docs/checks.md", INTRODUCTION + "".join(rows).replace(". |", " |"))
+    assert {page.stem for page in ROOT.glob("docs/checks/*.md")} == set(all_checks())
