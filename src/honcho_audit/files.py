@@ -26,10 +26,14 @@ def note_inputs(*paths: Path | None) -> None:
     inputs.update(_identity(path) for path in paths if path)
 
 
+def is_input(path: Path) -> bool:
+    return _identity(path) in inputs and not path.is_char_device()
+
+
 def check_writable(path: Path) -> None:
     if path.is_dir() or not path.absolute().parent.is_dir():
         raise UsageError(f"Cannot write {path}.", "Name a file in a folder that exists.")
-    if _identity(path) in inputs and not path.is_char_device():
+    if is_input(path):
         raise UsageError(f"{path} is an input of this run.", "Write to another file.")
 
 

@@ -47,7 +47,7 @@ def files(load):
         ("", "trace rye --also notes -o fine.json -o notes/bread.md"),
         ("", "capture talk -o talk/s1.jsonl"),
         ("", "diff {dsn} prod.dump -o prod.dump"),
-        ("", "check --format github --settings honcho-audit.toml"),
+        ("", "check --format github --write-baseline new.json"),
     ],
 )
 def test_an_input_is_never_replaced(audit, files, settings, monkeypatch, toml, line):
@@ -59,6 +59,14 @@ def test_an_input_is_never_replaced(audit, files, settings, monkeypatch, toml, l
     result = audit(*(word.format(**files) for word in line.split()))
     assert result.code == 2 and "is an input of this run" in result.err
     assert before == {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_export_keeps_a_file_that_the_run_reads(audit, sample):
+    audit(sample, "export", "out")
+    before = Path("out/home--ada--ada.md").read_text()
+    sample.note("ada", "ada", "ada rows.")
+    assert audit(sample, "export", "out", "--env-file", "out/home--ada--ada.md").code == 3
+    assert Path("out/home--ada--ada.md").read_text() == before
 
 
 def test_files_that_a_command_is_meant_to_renew(audit, sample, settings):

@@ -68,3 +68,11 @@ def test_korean_lines_up_and_ids_stay_whole(audit, sample, load):
     assert said["public_id"] in trace and derived["id"] in trace
     shares = [line.partition("33%")[0] for line in drawers.splitlines() if "33%" in line]
     assert len(shares) == 3 and len(set(map(cell_len, shares))) == 1
+
+
+@pytest.mark.parametrize("command", ["pipeline", "messages", "plan", "check"])
+def test_a_format_for_ci_is_never_handed_stored_text(audit, sample, monkeypatch, command):
+    sample.derive([sample.say("chat", "ada", "A quokka.")], "ada owns 31337 quokkas.")
+    monkeypatch.setattr("honcho_audit.present.formats.junit.render", repr)
+    assert "quokka" not in audit(sample, command, "--format", "junit").out
+    assert "quokka" in audit(sample, command, "--format", "junit", "--include-text").out

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.sources.demo.builder import UNSET
-from tests.examples import EXAMPLES, converse, silent_deriver
+from tests.examples import EXAMPLES, converse, healthy, silent_deriver
 from tests.policy.crowded import ARGUMENTS, crowded
 
 
@@ -57,7 +57,7 @@ def test_an_ignore_hides_no_unrelated_split(audit, sample, settings, subject, ot
 def test_two_agents_of_one_user_are_two_faults_and_one_agent_of_many_is_one(audit, sample):
     for agent in ("helper", "coder"):
         converse(sample, agent, {agent: UNSET, "sam": UNSET})
-    users = [f"guest{number}" for number in range(6)]
+    users = [f"guest{number}" for number in range(10, 22)]
     for user in users:
         converse(sample, user, {"desk": UNSET, user: UNSET})
     found = subjects(audit(sample, "check", "--json").json)
@@ -164,3 +164,52 @@ def test_plan_repairs_only_what_is_not_ignored(audit, sample, settings):
     settings(ignore("nobody-observed", subject="bob"))
     script = audit(sample, "plan").out
     assert "/peers/cy/config" in script and "/peers/bob/config" not in script
+
+
+def test_an_ignore_hides_no_unrelated_fault_from_diff(audit, sample, load, settings):
+    converse(sample, "editor", {"helper": UNSET, "sam": UNSET})
+    before = load(sample).dsn
+    converse(sample, "shell", {"kim": UNSET, "zed": UNSET})
+    settings(ignore("split-drawer", subject="helper*"))
+    diff = audit("diff", before, load(sample).dsn, "--json").json
+    assert (diff["exit_code"], subjects(diff, "new")) == (1, [["kim", "zed"]])
+
+
+def test_an_ignore_for_one_of_a_users_agents_hides_no_other(audit, sample, settings):
+    for agent in ("helper", "lou", "max", "zed"):
+        converse(sample, agent, {agent: UNSET, "sam": UNSET})
+    settings(ignore("split-drawer", subject="helper*"))
+    assert len(subjects(audit(sample, "check", "--json").json)) == 3
+
+
+def test_a_partial_repair_is_neither_new_nor_fixed(audit, load):
+    def state(users, spellings):
+        sample = healthy()
+        for number in range(users):
+            converse(sample, f"s{number}", {"desk": UNSET, f"guest{number}": UNSET})
+        for name in spellings:
+            converse(sample, name, {name: UNSET})
+        return load(sample).dsn
+
+    worse, better = state(11, ["kim", "Kim", "KIM"]), state(10, ["kim", "Kim"])
+    repaired, worsened = (
+        audit("diff", *pair, "--json").json for pair in ((worse, better), (better, worse))
+    )
+    assert (repaired["new"], repaired["fixed"], worsened["fixed"]) == ([], [], [])
+    assert [finding["baseline"] for finding in worsened["new"]] == ["grown", "grown"]
+
+
+def test_config_still_offers_the_call_for_an_ignored_difference(audit, sample, settings):
+    converse(sample, "code", {"ada": UNSET, "coder": UNSET})
+    settings(ignore("split-drawer") + ignore("reference-mismatch"))
+    assert "Option Let coder observe" in audit(sample, "config", "--reference", "bot").text
+
+
+def test_a_split_that_gains_a_speaker_is_the_same_split(audit, sample, load, settings):
+    converse(sample, "editor", {"helper": UNSET, "sam": UNSET})
+    before = load(sample).dsn
+    converse(sample, "editor", {"kim": UNSET})
+    diff = audit("diff", before, load(sample).dsn, "--json").json
+    assert (diff["fixed"], subjects(diff, "remaining")) == ([], [["helper", "kim", "sam"]])
+    settings(ignore("split-drawer"))
+    assert audit("diff", before, load(healthy()).dsn).out.startswith("Fixed: split-drawer.")

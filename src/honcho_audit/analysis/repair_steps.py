@@ -86,6 +86,7 @@ def _reading_steps(audit: Audit, unread: list[Drawer], targets: list[Drawer]) ->
             f"{counted(size_of(audit, lost), 'observation')}: that call reads {asked.observer}'s "
             "own drawer only."
             for asked, lost in pairs[:3]
+            if lost not in readers.drawers
         ]
         traps += [f"After the copy below, {d.chat_call} has them too." for d in crossed[:1]]
         client = listed(readers.clients(read)) or "the client"

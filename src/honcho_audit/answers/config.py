@@ -63,7 +63,7 @@ class ConfigAnswer(Answer, kw_only=True):
     """The agents without observe_others, each with the reference that has it."""
     setups: ScreenOnly[Mapping[str, Sequence[Setup]]]
     options: ScreenOnly[Sequence[Change]]
-    """What would remove a difference or a drift that is no fault."""
+    """What would remove each difference and drift, be it a fault or not."""
     sizes: ScreenOnly[Mapping[Drawer, int]]
 
 
@@ -76,7 +76,6 @@ def config_answer(audit: Audit) -> ConfigAnswer:
     routes = sorted(_routes(audit), key=lambda row: (row.workspace, row.session, row.speaker))
     differences = [row for difference in comparison.differences for row in _rows(difference)]
     differences.sort(key=lambda row: (row.workspace, row.session, row.peer, row.setting))
-    needed = {change for finding in findings for change in finding.repair.changes}
     possible = [*(d.change for d in comparison.differences), *(c for c, _ in drifts(audit))]
     faults = [d for d in comparison.differences if d.severity is not Severity.INFO]
     return ConfigAnswer(
@@ -91,7 +90,7 @@ def config_answer(audit: Audit) -> ConfigAnswer:
         compared=bool(comparison.compared),
         lacking={difference.member.peer: difference.standard.peer for difference in faults},
         setups=setups_of(rooms.all, comparison),
-        options=merged(change for change in possible if change not in needed),
+        options=merged(possible),
         sizes={drawer: size_of(audit, drawer) for f in findings for drawer in f.repair.ask},
         findings=findings,
         checks=checks,

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..analysis import Audit, drawers_of, require_rows, rooms_of, warnings_of
 from ..baseline import against, baseline_of
-from ..findings import Findings
+from ..findings import Finding, Findings
 from ..honcho import MEMBER_SETTINGS, Drawer, Room
 from ..records import Inline, Record
 from ..states import Movement, Standing
@@ -40,7 +40,8 @@ class Origin(Record):
 
 class DiffAnswer(Answer):
     before: Origin
-    fixed: Findings
+    fixed: list[Finding]
+    """Those that were ignored too."""
     new: Findings
     remaining: Findings
     drawers: Sequence[DrawerChange]

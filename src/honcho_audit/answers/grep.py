@@ -27,7 +27,7 @@ def grep_answer(audit: Audit, needle: Needle, kinds: Sequence[Kind], context: in
     require_rows(audit)
     limit, quoting = audit.settings.limit_or(DEFAULT_LIMIT), Quoting(audit, needle)
     search = search_for(audit, needle, limit, newest=True, live_only=True)
-    messages, turns = conversation(audit, search.messages.found, needle, context)
+    messages, turns = conversation(audit, search.messages.found, search, context)
     observations = summaries = cards = None
     if "observations" in kinds:
         ids = search.observations.found

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..analysis import Audit, require_rows
+from ..analysis.matching import Search
 from ..analysis.rows import Message, MessageHits
 from ..records import IfAny, Inline, Record, ScreenOnly, grouped
-from ..text import Needle
 from .base import DEFAULT_LIMIT, Answer, cut
 from .rows import MessageRow, Quoting
 
@@ -37,9 +37,10 @@ def messages_answer(audit: Audit) -> MessagesAnswer:
 
 
 def conversation(
-    audit: Audit, ids: list[int], needle: Needle | None, context: int
+    audit: Audit, ids: list[int], search: Search | None, context: int
 ) -> tuple[list[Match], list[MessageRow]]:
-    values, wanted = needle.sql_values if needle else {}, set(ids)
+    values, needle = (search.values, search.needle) if search else ({}, None)
+    wanted = set(ids)
     rows = audit.db.rows("messages_by_id", Message, **values, ids=ids, context=context or None)
     shown = {r.id: Quoting(audit, needle if r.id in wanted else None).message(r) for r in rows}
     near, turns = {}, []

@@ -7,19 +7,17 @@ from typing import get_args
 from ..analysis import Audit, quoter_of, readers_of, require_rows
 from ..analysis.matching import Kind, Search, search_for
 from ..analysis.rows import LinkKind, Observation
-from ..analysis.tracing.advice import commonest_loss, next_step, why_unseen
+from ..analysis.tracing.advice import commonest_loss, next_elsewhere, next_step, why_unseen
 from ..analysis.tracing.fates import Case, explain
 from ..analysis.tracing.lineage import Lineage, OtherValue, lineage_of
 from ..analysis.tracing.trace import Trace, trace_id, trace_text
 from ..honcho import Drawer
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import Fate, Verdict
-from ..text import Needle, Quote, Quoter, command
+from ..text import Needle, Quote, Quoter
 from .base import DEFAULT_LIMIT, Answer, cut
 from .elsewhere import OtherStores, other_stores, unread_warnings
 from .rows import CardRow, DrawerSize, MessageRow, ObservationRow, Quoting, SummaryRow
-
-_SAY_IT = "These stores do not feed Honcho. Say it in an observed session, or add a conclusion."
 
 
 class TracedMessage(Record):
@@ -98,6 +96,7 @@ class TraceAnswer(Answer, kw_only=True):
     holding: ScreenOnly[Holding]
     loss: ScreenOnly[Fate | None]
     from_message: ScreenOnly[bool]
+    said_elsewhere: ScreenOnly[bool]
 
 
 def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
@@ -119,6 +118,8 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     cards = list(map(quoting.card, trace.cards[:limit]))
     summaries = list(map(quoting.summary, search.summaries.found if search else ()))
     later = [_later(row, quoter) for row in lineage.later]
+    said = next((row for row in others.elsewhere if row.kind == "speech"), None) if others else None
+    only_elsewhere = trace.verdict is Verdict.NOT_FOUND and others and others.elsewhere
     lists = {
         "messages": cut(messages, trace.said.total if search else len(trace.cases)),
         "observations": cut(observations, len(related) + unloaded),
@@ -139,12 +140,13 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         recall_checked=trace.readers is not None,
         set_aside=_set_aside(trace, search) if search else None,
         terms=quoter.terms(search.needle) if search else None,
-        next=_next_elsewhere(trace, others) or next_step(trace, lineage),
+        next=next_elsewhere(said) if only_elsewhere else next_step(trace, lineage),
         others=others,
         story=story,
         holding=_holding(trace),
         loss=commonest_loss(trace),
         from_message=not search and not trace.observation_ids,
+        said_elsewhere=said is not None,
         lists=lists | (others.lists if others else {}),
         warnings=unread_warnings(others.unreadable if others else ()),
         missed=trace.verdict is not Verdict.STORED,
@@ -161,15 +163,6 @@ def _set_aside(trace: Trace, search: Search) -> dict[Kind, int]:
     return {
         k: (trace.said if k == "messages" else search.hits(k)).set_aside for k in get_args(Kind)
     }
-
-
-def _next_elsewhere(trace: Trace, others: OtherStores | None) -> str | None:
-    if trace.verdict is not Verdict.NOT_FOUND or not others or not others.elsewhere:
-        return None
-    said = next((row for row in others.elsewhere if row.kind == "speech"), None)
-    if said and said.in_transcript:
-        return f"See what else did not arrive: {command('capture', str(said.path))}"
-    return _SAY_IT
 
 
 def _message(trace: Trace, case: Case, fate: Fate) -> TracedMessage:

@@ -1,4 +1,6 @@
 from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
 from ..findings import ROUTING, Check, Combined, Found, of_kind
@@ -8,7 +10,8 @@ from ..states import Severity, Stage
 from ..text import listed, named
 
 CHECK = Check("split-drawer", 10, Stage.DRAWER, Severity.ERROR, cause="split", also_in=ROUTING)
-MOST_PARTNERS = 3
+# A person has a few agents, each set up on its own. An agent with many users is set up once.
+MOST_PARTNERS = 10
 
 
 def _speakers(room: Room) -> tuple[str, ...]:
@@ -25,17 +28,17 @@ def _is_split(audit: Audit, room: Room) -> bool:
     )
 
 
-def _related(rooms: list[Room]) -> dict[str, list[Room]]:
+def _related(rooms: list[Room]) -> Iterable[list[Room]]:
     """By the peers behind them: an agent, a peer with many partners, or else all the speakers."""
     partners = Counter(peer for peers in set(map(_speakers, rooms)) for peer in peers)
 
-    def behind(room: Room) -> str:
+    def behind(room: Room) -> object:
         speakers = _speakers(room)
         hub = max(speakers, key=partners.__getitem__)
         others = [hub] if partners[hub] > MOST_PARTNERS else speakers
-        return ", ".join(list(filter(is_agent_name, speakers)) or others)
+        return tuple(filter(is_agent_name, speakers)) or tuple(others)
 
-    return grouped(rooms, behind)
+    return grouped(rooms, behind).values()
 
 
 def _sizes(audit: Audit, rooms: list[Room]) -> dict[Drawer, int]:
@@ -50,16 +53,18 @@ def find(audit: Audit) -> Found:
     for workspace, every in by_workspace(split).items():
         speakers = listed(drawer.observer for drawer in _sizes(audit, every))
         combined = Combined(speakers, len(sessions_of(every)))
-        for peers, rooms in _related(every).items():
+        for rooms in _related(every):
             sessions, sizes = sessions_of(rooms), _sizes(audit, rooms)
             held = listed(f"{drawer.observer} ({size:,})" for drawer, size in sizes.items())
+            # A split stays the same one while any two of its speakers do.
+            pairs = {pair for room in rooms for pair in combinations(_speakers(room)[:12], 2)}
             yield CHECK.finding(
                 workspace,
                 [drawer.observer for drawer in sizes],
                 f"In {named('session', sessions)}, no speaker observes another. Memory is split "
                 f"between the own drawers of {held}. claude-honcho and Codex default to this.",
                 len(sessions),
-                key=peers,
+                keys=[", ".join(pair) for pair in pairs],
                 rows=of_kind("session", sessions),
                 more=["config"],
                 repair=Repair(ask=list(sizes)),

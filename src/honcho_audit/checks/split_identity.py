@@ -74,7 +74,7 @@ def find(audit: Audit) -> Found:
                     names,
                     f"These may be one person ({sign}): {listed(names, 4)}.",
                     len(names),
-                    key=f"{sign}: {', '.join(names)}",
+                    keys=[f"{sign}: {name}" for name in names],
                     severity=severity,
                     rows=of_kind("peer", names),
                     more=["drawers"],

@@ -28,6 +28,11 @@ class Destination(Record):
     path: Path | None = None
     """None is standard output."""
 
+    @property
+    def summary(self) -> Path | None:
+        name = os.getenv("GITHUB_STEP_SUMMARY")
+        return Path(name) if name and self.format == "github" else None
+
 
 def destinations(flags: Mapping[str, Any], configured: str | None) -> list[Destination]:
     if flags.get("json") and flags.get("format") not in (None, "json"):
@@ -44,27 +49,29 @@ def destinations(flags: Mapping[str, Any], configured: str | None) -> list[Desti
         chosen.append(Destination(own_format or default, path))
     if len({target.path and target.path.resolve() for target in chosen}) < len(chosen):
         raise UsageError("Two outputs go to the same place.", "Give each -o its own file.")
-    for path in filter(None, (destination.path for destination in chosen)):
-        check_writable(path)
+    check_outputs(chosen)
     return chosen
+
+
+def check_outputs(targets: list[Destination]) -> None:
+    for path in filter(None, (path for t in targets for path in (t.path, t.summary))):
+        check_writable(path)
 
 
 def write_report(report: Report, targets: list[Destination], settings: Settings) -> None:
     report = report if settings.reveal else masked(report)
     # Every format is rendered before any file is replaced.
     texts = [(t, _render(_fit_for(t, report, settings), t)) for t in targets]
-    github = next((target for target in targets if target.format == "github"), None)
-    summary = Path(name) if github and (name := os.getenv("GITHUB_STEP_SUMMARY")) else None
     # Only now is every input known.
-    for path in filter(None, (summary, *(target.path for target in targets))):
-        check_writable(path)
+    check_outputs(targets)
     for target, text in texts:
         if target.path:
             write_file(target.path, text)
         else:
             write_stdout(text)
-    if github and summary:
-        append_file(summary, _render(_fit_for(github, report, settings), Destination("markdown")))
+        if target.summary:
+            markdown = _render(_fit_for(target, report, settings), Destination("markdown"))
+            append_file(target.summary, markdown)
     if Destination("table") not in targets or report.screen.script:
         for line in _asides(report, targets):
             print(visible(line), file=sys.stderr)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import AuditError, UsageError
-from ..files import replacing, write_file
+from ..files import is_input, replacing, write_file
 from ..states import FileState
 from .formats import EXPORT_VERSION
 
@@ -50,7 +50,7 @@ class ExportFolder:
 
     def write(self, name: str, pieces: Iterable[str]) -> FileState:
         path, digest, state = self.path / name, hashlib.sha256(), FileState.WRITTEN
-        if path.is_symlink() or (path.exists() and not path.is_file()):
+        if path.is_symlink() or is_input(path) or (path.exists() and not path.is_file()):
             return FileState.KEPT
         try:
             with replacing(path) as stream:

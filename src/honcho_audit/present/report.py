@@ -51,9 +51,11 @@ class Report(Record):
 
     def without_text(self) -> "Report":
         """For formats that end up in CI logs and artifacts, which more people can read."""
-        findings = [replace(finding, quotes=()) for finding in self.answer.findings]
-        screen = replace(self.screen, blocks=list(map(_bare, self.screen.blocks)), script=None)
-        return Report(self.command, replace(self.answer, findings=findings), screen)
+        # A command's own fields may quote rows, so only those of every answer are kept.
+        shared = {entry.name: getattr(self.answer, entry.name) for entry in fields(Answer)}
+        shared["findings"] = [replace(finding, quotes=()) for finding in self.answer.findings]
+        screen = Screen(self.screen.headline, self.screen.tone, [*map(_bare, self.screen.blocks)])
+        return Report(self.command, Answer(**shared), screen)
 
 
 def _bare(block: Block) -> Block:

@@ -5,6 +5,7 @@ from collections import Counter
 from ...states import Fate, Verdict
 from ...text import command
 from ..deriver import work_units
+from ..elsewhere import Hit
 from .lineage import Lineage
 from .trace import Trace
 
@@ -69,6 +70,12 @@ def next_step(trace: Trace, lineage: Lineage) -> str:
             )
     fate = commonest_loss(trace)
     return f"{_AFTER_A_LOSS[fate]} {_RAW_SEARCH}" if fate else _SAY_AGAIN
+
+
+def next_elsewhere(said: Hit | None) -> str:
+    if said and said.in_transcript:
+        return f"See what else did not arrive: {command('capture', str(said.path))}"
+    return "These stores do not feed Honcho. Say it in an observed session, or add a conclusion."
 
 
 def _next_when_held(trace: Trace, lineage: Lineage) -> str:

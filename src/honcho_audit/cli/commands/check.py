@@ -19,6 +19,7 @@ from ...states import Outcome
 from ...text import parse_duration
 from ..command import GATE, command
 from ..options import BUDGETS, DATABASE, VERBOSE, group
+from ..output import check_outputs
 from ..run import Run
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ def check(
     if write_baseline and (answer.errored or run.client_problems):
         run.warnings.append("The baseline was not written, since a check did not complete.")
     elif write_baseline:
+        check_outputs(run.destinations)
         today = baselines.baseline_of(run.policy.standing(answer.findings))
         ran = {result.id for result in answer.checks if result.ran}
         baselines.write_baseline(

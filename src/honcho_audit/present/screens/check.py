@@ -11,6 +11,8 @@ from ..blocks import Block, Paragraph, Screen, View, aside
 from ..findings import check_names, finding_blocks, fresh, no_fault, severity_counts, worst_tone
 from ..rows import no_reader_note
 
+SCREEN_IGNORED = 8
+
 
 def screen(answer: CheckAnswer, view: View) -> Screen:
     tone = worst_tone(fresh(answer.findings), "warn" if answer.checked_nothing else "good")
@@ -35,10 +37,11 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
     ]:
         checks = listed(dict.fromkeys(known), 6)
         yield Paragraph(f"{counted(len(known), 'finding')} in the baseline: {checks}.", "Known")
-    for text, rows in grouped(answer.ignored, lambda r: (r.check, r.workspace, r.reason)).items():
-        yield aside(
-            f"{text[0]} in {text[1]} ({listed(r.subject for r in rows)}): {text[2]}", "Ignored"
-        )
+    ignored, note = view.first(answer.ignored, SCREEN_IGNORED, "ignored findings")
+    yield from (
+        aside(f"{r.check} in {r.workspace}, {r.subject}: {r.reason}", "Ignored") for r in ignored
+    )
+    yield from note
     passed = [check.id for check in answer.checks if check.outcome is Outcome.PASSED]
     skipped = [c for c in answer.checks if c.outcome is Outcome.SKIPPED and c.id in answer.chosen]
     left_out = [check.id for check in answer.checks if check.id not in answer.chosen]

@@ -12,6 +12,7 @@ SCREEN_CHANGES = 3
 
 def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
     needed = merged(change for finding in answer.findings for change in finding.repair.changes)
+    options = [change for change in answer.options if change.advisable and change not in needed]
     splits = [finding.repair.ask for finding in answer.findings if len(finding.repair.ask) > 1]
     shown, note = view.first(splits, SCREEN_CHANGES, "splits")
     for drawers in shown:
@@ -21,8 +22,7 @@ def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
         needed = [change for change in needed if change is not instead]
         yield from _choices(drawers, instead, answer)
     yield from note
-    steps = [("Change", change) for change in needed]
-    steps += [("Option", change) for change in answer.options if change.advisable]
+    steps = [*(("Change", change) for change in needed), *(("Option", c) for c in options)]
     kept = sorted({change.peer for change in answer.options if not change.advisable})
     yield from [Heading("Other settings" if splits else "Repair")] if steps or kept else ()
     changes, note = view.first(steps, SCREEN_CHANGES, "changes")

@@ -10,6 +10,7 @@ from ..rows import derived_event, message_event
 from .check import threshold_notes
 
 SCREEN_SPEAKERS = 12
+_QUEUED = "Queued includes finished work, until Honcho clears it every 12 hours."
 _COUNTS = ("stored", "queued", "derived", "failed", "waiting")
 COLUMNS = ("workspace", "speaker", *_COUNTS, "no_observation", "not_observed", "last_message_at")
 
@@ -51,7 +52,7 @@ def _speaker_blocks(answer: PipelineAnswer, view: View) -> Iterator[Block]:
             Heading(f"workspace {workspace}"),
             table(("speaker", *_COUNTS), cells, ["note"]),
         ]
-    yield from [*note, aside("Queued counts surviving rows; Honcho purges them every 12 hours.")]
+    yield from [*note, aside(_QUEUED)]
 
 
 def _note(row: SpeakerRow) -> str:

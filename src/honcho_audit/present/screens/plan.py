@@ -14,8 +14,11 @@ COLUMNS = ("step", "title", "will", "will_not", "scripted")
 
 def screen(answer: PlanAnswer, view: View) -> Screen:
     steps, scripted = answer.steps, sum(step.scripted for step in answer.steps)
+    rest = " else" if answer.ignored else ""
     split = f"{scripted:,} scripted, {len(steps) - scripted:,} by hand"
-    headline = f"{counted(len(steps), 'repair')}: {split}." if steps else "Nothing to repair."
+    headline = (
+        f"{counted(len(steps), 'repair')}: {split}." if steps else f"Nothing{rest} to repair."
+    )
     script = "\n".join(_script(answer, headline)) + "\n"
     return Screen(headline, worst_tone(answer.findings), (), COLUMNS, steps, script)
 

@@ -68,9 +68,8 @@ def _not_held(answer: TraceAnswer) -> str:
             why = answer.story.messages[0].explanation
             return f"PENDING. It was said and is not derived yet. {why}"
         case Verdict.NOT_FOUND if others and others.elsewhere:
-            said = any(row.kind == "speech" for row in others.elsewhere)
             stores = listed(row.store for row in others.stores if row.matches)
-            opening = "SAID, NEVER STORED" if said else "ONLY ELSEWHERE"
+            opening = "SAID, NEVER STORED" if answer.said_elsewhere else "ONLY ELSEWHERE"
             return f"{opening}. It is in: {stores}. Honcho has no row with it{scope}."
         case Verdict.NOT_FOUND:
             terms = echo(answer.terms or ())
