@@ -235,6 +235,16 @@ def client_contradicted(sample, faulty):
 
 
 @example
+def lost_observations(sample, faulty):
+    rows = _tell(sample, "I row.", "ada rows.")
+    Path("before.sql").write_bytes(sample.dump())
+    rows[1]["deleted_at"] = sample.now if faulty else None
+    _tell(sample, "I swim.", "ada swims.")
+    Path("after.sql").write_bytes(sample.dump())
+    return ["before.sql", "after.sql"]
+
+
+@example
 def capture(sample, faulty):
     turns = [("user", "I like rye bread.", sample.now), ("assistant", "Noted.", sample.now)]
     lost = [("user", "And I never eat walnuts.", sample.now)] if faulty else []

@@ -6,20 +6,24 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-@contextmanager
 def serving(respond):
-    """`respond(path, body, headers)` returns a status and a JSON value. Yields the URL."""
+    return serving_routes(lambda _, *request: respond(*request))
+
+
+@contextmanager
+def serving_routes(respond):
+    """`respond(method, path, body, headers)` returns a status and a JSON value. Yields the URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            status, answer = respond(self.path, body, self.headers)
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "null")
+            status, answer = respond(self.command, self.path, body, self.headers)
             with suppress(ConnectionError):
                 self.send_response(status)
                 self.end_headers()
                 self.wfile.write(json.dumps(answer).encode())
 
-        do_PUT = do_POST
+        do_PUT = do_GET = do_DELETE = do_POST
 
         def log_message(self, *_):
             pass

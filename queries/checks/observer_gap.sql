@@ -30,6 +30,8 @@ WITH route AS (
   JOIN {{observations}} d ON (d.workspace, d.session, d.observer, d.observed)
                            = (late.workspace, late.session, late.observed, late.observed)
   WHERE {{batch_start}} < coalesce(late.first_message, 9e18)
+    AND (late.observer, d.id) NOT IN (SELECT * FROM unnest(CAST(:spared AS text[]),
+                                                           CAST(:withheld AS text[])))
     -- A batch that is still being saved has not reached every drawer yet.
     AND NOT EXISTS (SELECT FROM {{state/items}} q WHERE q.message_id = {{batch_start}} AND q.pending)
     AND NOT EXISTS (SELECT FROM {{all_observations}} held

@@ -38,14 +38,14 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[TextIO]:
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, cannot be replaced.
             with path.open("w", encoding="utf-8", newline="") as stream:
                 yield stream
         else:
-            yield from _through_draft(path.resolve())
+            yield from _through_draft(path.resolve(), private)
     except OSError as error:
         raise unwritable(path, error) from None
 
@@ -56,12 +56,13 @@ def unwritable(path: Path | str, error: OSError) -> AuditError:
     )
 
 
-def _through_draft(path: Path) -> Iterator[TextIO]:
+def _through_draft(path: Path, private: bool) -> Iterator[TextIO]:
     draft = path.with_name(f".honcho-audit-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("w", encoding="utf-8", newline="") as stream:
             with suppress(FileNotFoundError):
-                draft.chmod(path.stat().st_mode)
+                draft.chmod(path.stat().st_mode & (0o700 if private else 0o7777))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -70,8 +71,9 @@ def _through_draft(path: Path) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, text: str) -> None:
-    with replacing(path) as stream:
+def write_file(path: Path, text: str, *, private: bool = False) -> None:
+    """A private file is for its owner only."""
+    with replacing(path, private=private) as stream:
         stream.write(text)
 
 

@@ -71,4 +71,4 @@ def test_a_baseline_that_accepts_a_slow_fact_does_not_accept_a_missing_one(audit
 
 def test_a_gate_at_which_no_check_could_run_does_not_pass(audit, sample):
     result = audit(sample, "check", "--only", "expected-fact")
-    assert result.code == 3 and "no [[expect]] entries" in result.text
+    assert result.code == 3 and "no fact is given" in result.text

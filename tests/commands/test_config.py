@@ -64,5 +64,5 @@ def test_a_split_has_choices_and_one_is_recommended(audit, sample):
     screen = audit(sample, "config", "--reference", "bot").text
     first, second = screen.partition("choose A or B A Recommended:")[2].split(" B ")
     assert "peers/ada/chat (2) and peers/coder/chat (1)" in first
-    assert "curl -X PUT" in second and "`audit plan`" in second
+    assert "curl -fsS -X PUT" in second and "`audit plan`" in second
     assert "choose" not in audit(sample, "config").text

@@ -1,6 +1,10 @@
 from pathlib import Path
+from string import ascii_lowercase
+
+import pytest
 
 from honcho_audit.sources.demo.builder import USER
+from tests.examples import healthy
 
 
 def test_a_change_that_stops_a_drawer(audit, sample, load):
@@ -19,3 +23,34 @@ def test_a_change_that_stops_a_drawer(audit, sample, load):
     assert (result.code, [finding["check"] for finding in diff["new"]]) == (1, ["split-drawer"])
     same = audit("diff", after, after)
     assert same.code == 0 and same.out.startswith("Still: split-drawer.")
+
+
+@pytest.mark.parametrize(
+    ("gone", "dreamt", "severity", "code"),
+    [(2, False, "warning", 0), (12, False, "error", 1), (12, True, "info", 0)],
+)
+def test_a_loss_is_in_the_headline_though_the_drawer_grew(audit, gone, dreamt, severity, code):
+    sample = healthy()
+    rows = [sample.note("ada", "ada", f"ada knows {letter}.") for letter in ascii_lowercase]
+    Path("before.sql").write_bytes(sample.dump())
+    sample.wait(hours=1)
+    for row in rows[:gone]:
+        sample.tables["documents"].remove(row)
+    for letter in ascii_lowercase:
+        sample.note("ada", "ada", f"ada likes {letter}.", id=letter)
+    if dreamt:
+        sample.dream("ada", "ada")
+    Path("after.sql").write_bytes(sample.dump())
+    result = audit("diff", "before.sql", "after.sql", "--json")
+    assert result.json["headline"].startswith(f"LOST {gone} of 28 observations.")
+    (loss,) = [f for f in result.json["new"] if f["check"] == "lost-observations"]
+    assert (loss["severity"], result.code) == (severity, code)
+
+
+def test_without_a_reader_no_headline_is_an_all_clear(audit, sample, load):
+    dsn = load(sample).dsn
+    for command in (["check", "--dsn", dsn], ["diff", dsn, dsn]):
+        for readers in ([], ["--reader", "bot:ada"]):
+            answer = audit(*command, *readers, "--json").json
+            assert answer["recall_checked"] == bool(readers)
+            assert answer["headline"].endswith("Recall was not checked.") != bool(readers)

@@ -33,7 +33,8 @@ def run_example(audit, load, monkeypatch):
         only = ["--only", check.id] if check.command == "check" else []
         with answering("It is rye.") as url:
             monkeypatch.setenv("HONCHO_BASE_URL", url)
-            return audit(load(sample), check.command, *only, *arguments, *more)
+            source = [] if check.command == "diff" else [load(sample)]
+            return audit(*source, check.command, *only, *arguments, *more)
 
     return run
 

@@ -18,7 +18,8 @@ def picture(screen):
     console.print(Text.from_ansi(f"$ audit {' '.join(COMMAND)}\n{screen}"))
     # Rich would load a font from the network.
     svg = re.sub(r"(?s)@font-face \{.*?\}\s*", "", console.export_svg(title="", unique_id="trace"))
-    return re.sub(r"(?m) +$", "", svg)
+    # Without this, some viewers drop the indents.
+    return re.sub(r"(?m) +$", "", svg.replace("<svg ", '<svg xml:space="preserve" ', 1))
 
 
 def words_in(svg):

@@ -195,7 +195,8 @@ def test_a_partial_repair_is_neither_new_nor_fixed(audit, load):
     repaired, worsened = (
         audit("diff", *pair, "--json").json for pair in ((worse, better), (better, worse))
     )
-    assert (repaired["new"], repaired["fixed"], worsened["fixed"]) == ([], [], [])
+    new = [f for f in repaired["new"] if f["check"] != "lost-observations"]
+    assert (new, repaired["fixed"], worsened["fixed"]) == ([], [], [])
     assert [finding["baseline"] for finding in worsened["new"]] == ["grown", "grown"]
 
 
@@ -212,4 +213,4 @@ def test_a_split_that_gains_a_speaker_is_the_same_split(audit, sample, load, set
     diff = audit("diff", before, load(sample).dsn, "--json").json
     assert (diff["fixed"], subjects(diff, "remaining")) == ([], [["helper", "kim", "sam"]])
     settings(ignore("split-drawer"))
-    assert audit("diff", before, load(healthy()).dsn).out.startswith("Fixed: split-drawer.")
+    assert "Fixed: split-drawer." in audit("diff", before, load(healthy()).dsn).text

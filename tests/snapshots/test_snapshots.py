@@ -57,6 +57,7 @@ RUNS = {
     "recall": "recall Which? --expect 0.72 --reader sam --reader helper --url {url} {garden}",
     "plan": "plan -w observer-gap {faults}",
     "plan-garden": "plan --limit 3 {garden}",
+    "plan-forget": "plan --forget 0.72 {garden}",
     "plan-by-hand": "plan -w card-full {faults}",
     "capture": "capture session.jsonl --injected {garden}",
     "export": "export memory {garden}",
@@ -115,7 +116,8 @@ def output_of(audit, places, monkeypatch):
     def run(line, *more):
         with answering("It is 0.65.") as url:
             result = audit(*shlex.split(line.format(**places, url=url)), *more)
-        return result.out, result.code
+        # Each script ends with the same program, which tests/cli/test_plan.py runs.
+        return re.sub(r"(?s)(?<=<<'END_OF_RUNNER').*?END_OF_RUNNER", " …", result.out), result.code
 
     return run
 

@@ -6,16 +6,30 @@ from ..analysis import Audit, readers_of, require_rows, rooms_of
 from ..checks import unread_drawer
 from ..findings import Check, CheckResult
 from ..honcho import Threshold
-from ..records import ScreenOnly
+from ..records import Inline, Record, ScreenOnly
 from ..states import Outcome
 from .base import Answer
 from .checking import checks_of, run_checks
 
 
-class CheckAnswer(Answer):
-    thresholds: Mapping[str, Threshold]
+class RecallCover(Record):
+    """Whether the checks covered the read side, without which "no fault" is half a verdict."""
+
+    recall_checked: bool
     without_reader: ScreenOnly[Sequence[str]]
     """The workspaces that the known readers leave out."""
+
+
+def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
+    if unread_drawer.CHECK.id not in {result.id for result in results if result.ran}:
+        return RecallCover(False, [])
+    left_out = readers_of(audit).unknown_in(rooms_of(audit).by_workspace)
+    return RecallCover(not left_out, left_out)
+
+
+class CheckAnswer(Answer):
+    thresholds: Mapping[str, Threshold]
+    recall: Inline[RecallCover]
     chosen: ScreenOnly[Sequence[str]]
     accepted_in: ScreenOnly[str | None] = None
     """The baseline that this run wrote."""
@@ -25,13 +39,10 @@ def check_answer(audit: Audit, chosen: Sequence[Check]) -> CheckAnswer:
     require_rows(audit)
     findings, results = run_checks(audit, chosen)
     by_id, left_out = {result.id: result for result in results}, "left out by --only or --skip"
-    without_reader = []
-    if unread_drawer.CHECK.id in {result.id for result in results if result.ran}:
-        without_reader = readers_of(audit).unknown_in(rooms_of(audit).by_workspace)
     every = (check.id for check in checks_of("check"))
     return CheckAnswer(
         audit.settings.thresholds.described(),
-        without_reader,
+        recall_cover(audit, results),
         list(by_id),
         findings=findings,
         checks=[by_id.get(name, CheckResult(name, Outcome.SKIPPED, left_out)) for name in every],

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..analysis import Audit, comparison_of, require_rows, rooms_of, size_of
+from ..analysis.repair.advice import Feasible, feasible
 from ..checks.config_drift import drifts
 from ..honcho import (
     MEMBER_SETTINGS,
-    Change,
     Difference,
     Drawer,
     Layer,
@@ -62,7 +62,8 @@ class ConfigAnswer(Answer, kw_only=True):
     lacking: ScreenOnly[Mapping[str, str]]
     """The agents without observe_others, each with the reference that has it."""
     setups: ScreenOnly[Mapping[str, Sequence[Setup]]]
-    options: ScreenOnly[Sequence[Change]]
+    needed: ScreenOnly[Sequence[Feasible]]
+    options: ScreenOnly[Sequence[Feasible]]
     """What would remove each difference and drift, be it a fault or not."""
     sizes: ScreenOnly[Mapping[Drawer, int]]
 
@@ -90,7 +91,8 @@ def config_answer(audit: Audit) -> ConfigAnswer:
         compared=bool(comparison.compared),
         lacking={difference.member.peer: difference.standard.peer for difference in faults},
         setups=setups_of(rooms.all, comparison),
-        options=merged(possible),
+        needed=feasible(audit, merged(c for f in findings for c in f.repair.changes)),
+        options=feasible(audit, merged(possible)),
         sizes={drawer: size_of(audit, drawer) for f in findings for drawer in f.repair.ask},
         findings=findings,
         checks=checks,

@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from ..analysis import Audit, drawers_of, require_rows, rooms_of, warnings_of
+from ..analysis import Audit, DrawerStats, drawers_of, require_rows, rooms_of, warnings_of
 from ..baseline import against, baseline_of
+from ..checks import lost_observations
 from ..findings import Finding, Findings
 from ..honcho import MEMBER_SETTINGS, Drawer, Room
 from ..records import Inline, Record
 from ..states import Movement, Standing
 from ..text import minute
 from .base import Answer
+from .check import RecallCover, recall_cover
 from .checking import checks_of, run_checks
+
+LOSS = lost_observations.CHECK.id
 
 
 class DrawerChange(Record):
@@ -22,6 +26,8 @@ class DrawerChange(Record):
     after: int
     change: Movement
     new_messages: int
+    lost: int
+    """Of those before, however many came since."""
 
 
 class SettingChange(Record):
@@ -46,22 +52,28 @@ class DiffAnswer(Answer):
     remaining: Findings
     drawers: Sequence[DrawerChange]
     settings: Sequence[SettingChange]
+    recall: Inline[RecallCover]
 
 
 class Side(Answer):
     """All that is compared of one side, so that its database can be closed."""
 
-    drawers: Mapping[Drawer, int]
+    drawers: Mapping[Drawer, DrawerStats]
+    kept: Mapping[Drawer, int]
+    """How many of the other side's observations are still here."""
+    recall: RecallCover
     rooms: Mapping[tuple[str, str], Room]
     messages: Mapping[tuple[str, str, str], int]
 
 
-def side_of(audit: Audit) -> Side:
+def side_of(audit: Audit, before: Side | None = None) -> Side:
     require_rows(audit)
     findings, checks = run_checks(audit, checks_of("check"))
     talk = audit.db.stream("pipeline/settled_messages", dict[str, Any])
     return Side(
-        {drawer: row.observations for drawer, row in drawers_of(audit).items()},
+        drawers_of(audit),
+        _still_there(audit, before) if before else {},
+        recall_cover(audit, checks),
         {(room.workspace, name): room for room in rooms_of(audit).all for name in room.sessions},
         {(row["workspace"], row["session"], row["peer"]): row["messages"] for row in talk},
         findings=findings,
@@ -72,10 +84,25 @@ def side_of(audit: Audit) -> Side:
     )
 
 
+def _still_there(audit: Audit, before: Side) -> dict[Drawer, int]:
+    newest = max((row.last_at for row in before.drawers.values() if row.last_at), default=None)
+    rows = audit.db.rows("drawers", DrawerStats, since=before.scope.since, until=newest)
+    return {row.drawer: row.observations for row in rows}
+
+
+def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Finding]:
+    shared = before.drawers.keys() & after.drawers.keys()
+    dreamt = {d for d in shared if before.drawers[d].dream != after.drawers[d].dream}
+    lost = {row.drawer: row.lost for row in changes if row.lost}
+    return list(lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt))
+
+
 def diff_answer(before: Side, after: Side) -> DiffAnswer:
+    changes = list(_drawer_changes(before, after))
+    losses = _losses(before, after, changes)
     judged = against(baseline_of(before.findings), after.findings)
     still = baseline_of(after.findings).keys()
-    new = [finding for finding in judged if finding.baseline is not Standing.KNOWN]
+    new = losses + [finding for finding in judged if finding.baseline is not Standing.KNOWN]
     # A check that did not run has not shown anything to be fixed.
     ran = {check.id for check in after.checks if check.ran}
     failed_before = {check.id: check for check in before.errored}
@@ -87,10 +114,14 @@ def diff_answer(before: Side, after: Side) -> DiffAnswer:
         [f for f in before.findings if f.check in ran and still.isdisjoint(baseline_of([f]))],
         new,
         [finding for finding in judged if finding.baseline is Standing.KNOWN],
-        list(_drawer_changes(before, after)),
+        changes,
         list(_setting_changes(before, after)),
+        after.recall,
         findings=new,
-        checks=[failed_before.get(check.id, check) for check in after.checks],
+        checks=[
+            *(failed_before.get(check.id, check) for check in after.checks),
+            lost_observations.CHECK.result(losses),
+        ],
         scope=after.scope,
         source=f"{before.source} ({minute(before.scope.as_of)}) → {after.source}",
         warnings=warnings,
@@ -106,11 +137,14 @@ def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
         for observer in {member.peer for room in sides for member in room.members if member.active}:
             heard[Drawer(workspace, observer, speaker)] += max(0, added)
     for drawer in sorted({*before.drawers, *after.drawers}):
-        old, new = before.drawers.get(drawer, 0), after.drawers.get(drawer, 0)
+        old, new = (
+            s.drawers[drawer].observations if drawer in s.drawers else 0 for s in (before, after)
+        )
         change = Movement.STOPPED if heard[drawer] else Movement.IDLE
         if new != old:
             change = Movement.SHRANK if new < old else Movement.GREW if old else Movement.NEW
-        yield DrawerChange(drawer, old, new, change, heard[drawer])
+        lost = max(0, old - after.kept.get(drawer, 0))
+        yield DrawerChange(drawer, old, new, change, heard[drawer], lost)
 
 
 def _settings_in(room: Room) -> dict[tuple[str | None, str], bool]:

@@ -1,9 +1,10 @@
 """`audit init`: what the database suggests for a first honcho-audit.toml."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ..analysis import Audit, comparison_of, drawers_of, require_rows, rooms_of
+from ..analysis import Audit, comparison_of, drawers_of, readers_of, require_rows, rooms_of
 from ..errors import AuditError
+from ..honcho import Drawer
 from ..states import Outcome
 from .base import Answer
 from .checking import checks_of, run_checks
@@ -15,6 +16,8 @@ class InitAnswer(Answer):
     workspaces: Sequence[str]
     drawers: Sequence[DrawerSize]
     agents: Sequence[str]
+    read: Mapping[Drawer, Sequence[str]]
+    """With the clients that read each."""
 
 
 def init_answer(audit: Audit) -> InitAnswer:
@@ -26,11 +29,13 @@ def init_answer(audit: Audit) -> InitAnswer:
     roles = [item for roles in comparison_of(audit).roles.values() for item in roles.items()]
     agents = {peer for peer, role in roles if role.kind == "agent" and role.basis != "reference"}
     sizes = (DrawerSize(drawer, row.observations) for drawer, row in drawers_of(audit).items())
+    readers = readers_of(audit)
     return InitAnswer(
         audit.db.schema,
         list(rooms_of(audit).by_workspace),
         sorted(sizes, key=lambda row: -row.observations),
         sorted(agents),
+        {drawer: readers.clients([drawer]) for drawer in readers.drawers},
         findings=findings,
         checks=checks,
     )

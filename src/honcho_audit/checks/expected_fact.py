@@ -44,7 +44,7 @@ def _wanted(audit: Audit) -> Wanted:
 
 def find(audit: Audit) -> Found:
     if not audit.settings.expectations:
-        raise Skipped("the settings file has no [[expect]] entries")
+        raise Skipped("no fact is given by --expect or [[expect]]")
     if not (facts := _wanted(audit).facts):
         raise Skipped(f"no expected fact is in workspace {audit.scope.workspace}")
     # As in a trace, the scope must not hide a drawer that holds the fact.
@@ -56,6 +56,7 @@ def find(audit: Audit) -> Found:
         if problem := _still_there(fact, trace, search) if fact.absent else _missed(fact, trace):
             severity, message, fix = problem
             said = [case.message.public_id for case in trace.cases]
+            noted = trace.observation_ids if trace.drawers or not fact.absent else []
             yield CHECK.finding(
                 workspace,
                 [fact.name or fact.text],
@@ -63,10 +64,10 @@ def find(audit: Audit) -> Found:
                 # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
                 key=f"{fact.text} {fact.reader} {fact.absent} {trace.verdict}",
                 severity=severity,
-                rows=of_kind("message", said) + of_kind("observation", trace.observation_ids),
+                rows=of_kind("message", said) + of_kind("observation", noted),
                 fix=fix,
                 ongoing=fact.absent or trace.verdict is not Verdict.STORED,
-                more=_trace_command(fact, [*trace.observation_ids, *said]),
+                more=_trace_command(fact, [*noted, *said]),
             )
 
 
@@ -129,11 +130,15 @@ def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
 
 
 def _still_there(fact: Expectation, trace: Trace, search: Search) -> Problem | None:
-    fix = "Delete its conclusions and its session, and rebuild the card."
+    fix = "`audit plan --forget TEXT` writes a script that takes it out of drawers and cards."
     if holders := sorted(map(str, trace.holders & (trace.readers or trace.holders))):
         return Severity.ERROR, f"should be gone, but is in {listed(holders)}.", fix
     if fact.reader:
         return None
+    fix = (
+        "Only deleting the whole session removes that, along with every observation from it. "
+        "`audit plan --forget TEXT` counts them."
+    )
     if search.summaries.total:
         sessions = listed(dict.fromkeys(summary.session for summary in search.summaries.found))
         return Severity.ERROR, f"should be gone, but is in the summary of {sessions}.", fix

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit, rooms_of
+from ..analysis.repair.copies import withheld_from
 from ..findings import ROUTING, Check, Found
 from ..honcho import InDrawer, Repair
 from ..records import columns, grouped
@@ -26,7 +27,15 @@ def _gaps(audit: Audit) -> list[Gap]:
         for session in room.sessions
     ]
     values = columns(routes, "workspaces", "sessions", "observers", "speakers")
-    return audit.db.rows("checks/observer_gap", Gap, **values) if routes else []
+
+    def without(rows: list[tuple[str, str]]) -> list[Gap]:
+        left_out = columns(rows, "spared", "withheld")
+        return audit.db.rows("checks/observer_gap", Gap, **values, **left_out)
+
+    gaps = without([]) if routes else []
+    # A drawer is better off without a credential, or a value that it has a later one for.
+    withheld = withheld_from(audit, [gap.drawer for gap in gaps])
+    return without(withheld) if withheld else gaps
 
 
 def find(audit: Audit) -> Found:

@@ -3,8 +3,9 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
-from ..findings import ROUTING, Check, Combined, Found, of_kind
-from ..honcho import Drawer, Repair, Room, is_agent_name, sessions_of
+from ..analysis.repair.advice import asking_advice, asking_repair
+from ..findings import ROUTING, Check, Combined, Found, describe, of_kind
+from ..honcho import Drawer, Room, is_agent_name, sessions_of
 from ..records import by_workspace, grouped
 from ..states import Severity, Stage
 from ..text import listed, named
@@ -58,6 +59,7 @@ def find(audit: Audit) -> Found:
             held = listed(f"{drawer.observer} ({size:,})" for drawer, size in sizes.items())
             # A split stays the same one while any two of its speakers do.
             pairs = {pair for room in rooms for pair in combinations(_speakers(room)[:12], 2)}
+            repair = asking_repair(audit, list(sizes), {drawer.observer for drawer in sizes})
             yield CHECK.finding(
                 workspace,
                 [drawer.observer for drawer in sizes],
@@ -66,7 +68,8 @@ def find(audit: Audit) -> Found:
                 len(sessions),
                 keys=[", ".join(pair) for pair in pairs],
                 rows=of_kind("session", sessions),
+                fix=asking_advice(audit, repair, describe(CHECK.id).fix),
                 more=["config"],
-                repair=Repair(ask=list(sizes)),
+                repair=repair,
                 combined=combined,
             )

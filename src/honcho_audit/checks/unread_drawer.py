@@ -2,8 +2,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
+from ..analysis.repair.advice import asking_advice, asking_repair
 from ..findings import ROUTING, Check, Combined, Found, Unchecked, of_kind
-from ..honcho import Drawer, InDrawer, Repair
+from ..honcho import Drawer, InDrawer
 from ..records import by_workspace, columns
 from ..states import Severity, Stage
 from ..text import command, counted, listed
@@ -39,6 +40,11 @@ def find(audit: Audit) -> Found:
         asked = f"Read{clients and f' by {clients}'}: only {listed(map(str, read), 2)}."
         combined = Combined(listed(row.observed for row in rows), sum(row.unread for row in rows))
         for row in rows:
+            repair = asking_repair(audit, [row.drawer])
+            usual = (
+                f"Have the client also ask {row.drawer.chat_call}. Swapping one drawer for "
+                "another only loses the other half."
+            )
             yield CHECK.finding(
                 workspace,
                 [row.observed],
@@ -47,10 +53,9 @@ def find(audit: Audit) -> Found:
                 row.unread,
                 key=f"about {row.observed}",
                 rows=of_kind("observation", row.examples),
-                fix=f"Have the client also ask {row.drawer.chat_call}. Swapping one drawer for "
-                "another only loses the other half.",
+                fix=asking_advice(audit, repair, usual),
                 more=["drawers", row.drawer.argument],
-                repair=Repair(ask=[row.drawer]),
+                repair=repair,
                 combined=combined,
             )
     yield from _empty_readers(audit)

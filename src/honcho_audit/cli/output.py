@@ -66,7 +66,7 @@ def write_report(report: Report, targets: list[Destination], settings: Settings)
     check_outputs(targets)
     for target, text in texts:
         if target.path:
-            write_file(target.path, text)
+            write_file(target.path, text, private=bool(report.screen.script))
         else:
             write_stdout(text)
         if target.summary:

@@ -54,6 +54,8 @@ class Repair(NamedTuple):
     changes: Sequence[Change] = ()
     """Each only turns observation on."""
     copy_into: Sequence[Drawer] = ()
+    by_plugin: str = ""
+    """How a plugin, whose calls cannot be edited, comes to ask those drawers."""
 
 
 def merged(changes: Iterable[Change]) -> list[Change]:

@@ -102,8 +102,13 @@ class Screen(Record):
     csv_columns: Sequence[str] = ()
     csv_rows: Sequence[object] = ()
     """Parts of the answer, or dicts. Without columns, CSV lists the findings."""
-    script: str | None = None
-    """A file's text, which a terminal prints in place of all else."""
+    script_lines: Sequence[str] = ()
+    """Kept apart, so that masking cannot take one line for the value that another announces."""
+
+    @property
+    def script(self) -> str:
+        """A file's text, which a terminal prints in place of all else."""
+        return "".join(f"{line}\n" for line in self.script_lines)
 
 
 class View(Record):

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..answers.base import Answer
+from ..answers.check import RecallCover
 from ..findings import Finding, Findings
 from ..records import grouped
 from ..states import Severity, Standing
-from ..text import listed, tallied, visible
+from ..text import listed, named, tallied, visible
 from .blocks import Block, FindingBlock, Tone, View
 
 TONES: dict[Severity, Tone] = {
@@ -39,6 +40,12 @@ def check_names(findings: Iterable[Finding]) -> str:
 
 def no_fault(answer: Answer) -> str:
     return "No other fault" if answer.ignored else "No fault"
+
+
+def recall_gap(cover: RecallCover) -> str:
+    """For the end of a headline."""
+    where = f" in {named('workspace', cover.without_reader)}" if cover.without_reader else ""
+    return "" if cover.recall_checked else f" Recall was not checked{where}."
 
 
 def finding_blocks(answer: Answer, view: View, *, brief: bool = False) -> Iterator[Block]:

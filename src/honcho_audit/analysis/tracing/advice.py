@@ -2,10 +2,15 @@
 
 from collections import Counter
 
+from ...honcho import Drawer
 from ...states import Fate, Verdict
-from ...text import command
+from ...text import command, listed
 from ..deriver import work_units
 from ..elsewhere import Hit
+from ..readers import readers_of
+from ..repair.advice import asking_advice, asking_repair
+from ..repair.forgetting import credentials_in
+from ..rows import Message, Observation
 from .lineage import Lineage
 from .trace import Trace
 
@@ -46,6 +51,8 @@ def why_unseen(trace: Trace) -> str:
 
 def next_step(trace: Trace, lineage: Lineage) -> str:
     audit, scope = trace.audit, trace.audit.scope
+    if leak := _leak(trace):
+        return leak
     match trace.verdict:
         case Verdict.STORED | Verdict.STRANDED:
             return _next_when_held(trace, lineage)
@@ -78,26 +85,93 @@ def next_elsewhere(said: Hit | None) -> str:
     return "These stores do not feed Honcho. Say it in an observed session, or add a conclusion."
 
 
+def _leak(trace: Trace) -> str:
+    """A credential is not to be said again, nor made easier to recall."""
+    needle, rows = trace.needle, trace.observations.values()
+    said: list[tuple[str, Observation | Message]] = [
+        (case.message.public_id, case.message)
+        for case in trace.cases
+        # A message says many things, and its credential may have nothing to do with this trace.
+        if any(not needle or needle.found_in(s) for s in credentials_in(case.message.content))
+    ]
+    live = (row for row in rows if row.contains_text is not False and not row.deleted)
+    noted = [(row.id, row) for row in live if credentials_in(row.content)]
+    leaks = [*said, *noted] if not trace.observation_ids else [*noted, *(said if needle else ())]
+    if not leaks:
+        return ""
+    row_id, row = leaks[0]
+    forget = command("plan", f"--forget-id={row_id}", workspace=row.workspace)
+    return (
+        f"{row_id} holds a credential. Rotate it, then take it out of drawers and cards: {forget}"
+    )
+
+
 def _next_when_held(trace: Trace, lineage: Lineage) -> str:
     readers = trace.readers or frozenset()
     lacking = {d.workspace for d in readers} - {d.workspace for d in readers & trace.holders}
     holder = min(trace.holders, key=lambda d: (d.workspace not in lacking, not d.is_own, d))
-    if (
-        trace.verdict is Verdict.STRANDED
-        or holder.workspace in lacking
-        or (trace.unseen_by and not readers)
-    ):
-        return (
-            f"Have the client ask {holder.chat_call} in workspace {holder.workspace} as well as "
-            "what it asks now. Turning on observe_others will not copy this fact anywhere."
-        )
+    unread = trace.verdict is Verdict.STRANDED or holder.workspace in lacking
+    if not trace.search:
+        return _next_by_id(trace, lineage, holder.workspace, unread=unread)
+    if unread or (trace.unseen_by and not readers):
+        return _asking(trace, holder, "the client")
     if lineage.later:
-        newest = lineage.later[-1]
-        return "A recall may answer with either value. For the newest: " + command(
-            "trace", f"--id={newest.id}", workspace=newest.workspace
-        )
+        return _newest(lineage)
     if trace.readers is None:
         return f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
-    return (
-        "Storage is sound. If the agent still forgets it, the fault is in retrieval or the answer."
+    if blind := _clients_without_it(trace):
+        return f"Not every client reads it. {_asking(trace, holder, listed(blind))}"
+    return _doubt_about_storage(trace) or (
+        "Storage is sound: a drawer that is read has it, with an embedding. `audit recall` shows "
+        "whether Honcho retrieves it and answers with it."
     )
+
+
+def _asking(trace: Trace, holder: Drawer, who: str) -> str:
+    return asking_advice(
+        trace.audit,
+        asking_repair(trace.audit, [holder]),
+        f"Have {who} ask {holder.chat_call} in workspace {holder.workspace} as well as what it "
+        "asks now. Turning on observe_others will not copy this fact anywhere.",
+    )
+
+
+def _newest(lineage: Lineage) -> str:
+    newest = lineage.later[-1]
+    trace_it = command("trace", f"--id={newest.id}", workspace=newest.workspace)
+    return f"A recall may answer with either value. For the newest: {trace_it}"
+
+
+def _next_by_id(trace: Trace, lineage: Lineage, workspace: str, *, unread: bool) -> str:
+    """An id is often traced because the row is wrong, so nothing here spreads it."""
+    row_ids = [i for i in trace.observation_ids if not trace.observations[i].deleted]
+    forget = command("plan", f"--forget-id={min(row_ids, default='ID')}", workspace=workspace)
+    parts = ["The rows cannot tell whether it is true."]
+    parts += ["If it is, `audit check` says why no reader gets it."] if unread else ()
+    parts += [f"{_newest(lineage)}."] if lineage.later else ()
+    return " ".join([*parts, f"To remove {'it' if row_ids else 'an observation'}: {forget}"])
+
+
+def _clients_without_it(trace: Trace) -> list[str]:
+    known, places = readers_of(trace.audit), {drawer.workspace for drawer in trace.holders}
+    here = [drawer for drawer in trace.readers or () if drawer.workspace in places]
+    return sorted({*known.clients(here)} - {*known.clients(trace.holders)})
+
+
+def _doubt_about_storage(trace: Trace) -> str:
+    read = trace.readers or frozenset()
+    if read.isdisjoint(trace.drawers):
+        return (
+            "Only a card has it for the reader, and the next dream may rewrite that. Add it as a "
+            "conclusion to keep it."
+        )
+    rows = (row for row in trace.observations.values() if row.contains_text and not row.deleted)
+    ids = [row.id for row in rows if row.drawer in read]
+    if not ids:
+        return "A drawer that is read has it. To see those rows, trace it again with --limit 0."
+    if len(trace.audit.db.column("trace/unsearchable", ids=ids)) == len(ids):
+        return (
+            "A drawer that is read has it, but without an embedding, so no search finds it. See "
+            "`audit explain embedding-failed`."
+        )
+    return ""

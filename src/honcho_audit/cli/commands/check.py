@@ -15,8 +15,9 @@ from ...checks import expected_fact
 from ...errors import EmptyScopeError, UsageError
 from ...present.screens.check import screen
 from ...present.screens.explain import catalog_screen
+from ...settings.model import Expectation
 from ...states import Outcome
-from ...text import parse_duration
+from ...text import Needle, parse_duration
 from ..command import GATE, command
 from ..options import BUDGETS, DATABASE, VERBOSE, group
 from ..output import check_outputs
@@ -32,6 +33,7 @@ _SELECTION = group(
     skip=("--skip IDS", "Leave these out."),
     baseline=("--baseline FILE", "Fail only on new or grown findings."),
 )
+_EXPECT = "A fact that a reader's drawer must hold, besides those in the settings. Repeatable."
 _WAIT = (
     "Retry until the expected facts hold. The server needs DERIVER_FLUSH_ENABLED, or a short "
     "message waits 30 minutes."
@@ -41,13 +43,14 @@ _WAIT = (
 @command(
     GATE,
     "audit check --demo",
-    "audit check --wait 60s --format github -o - -o audit.xml -o audit.html",
+    "audit check --expect 48213 --wait 60s --format github -o - -o audit.xml -o audit.html",
     shared=_SELECTION + VERBOSE + BUDGETS + DATABASE,
 )
 def check(
     run: Run,
     list_checks: Annotated[bool, Option("--list", help="List the checks and stop.")] = False,
     wait: Annotated[str | None, Option(metavar="60s", help=_WAIT)] = None,
+    expect: Annotated[list[str] | None, Option(metavar="TEXT", help=_EXPECT)] = None,
     write_baseline: Annotated[
         Path | None, Option(metavar="FILE", help="Accept today's findings, and exit 0.")
     ] = None,
@@ -55,11 +58,15 @@ def check(
     """Run the whole audit."""
     if list_checks:
         return run.finish(CatalogAnswer([*map(described, checks_of("check"))]), catalog_screen)
+    facts = [Expectation(text) for text in Needle.of(expect).terms] if expect else []
+    run.settings = replace(run.settings, expectations=(*run.settings.expectations, *facts))
     settings, chosen = run.settings, selected_checks(run.settings)
+    if facts and expected_fact.CHECK not in chosen:
+        raise UsageError("--expect needs the check expected-fact.", "Change --only or --skip.")
     run.policy = replace(run.policy, reviews_ignores=True)
     patience = None if wait is None else parse_duration(wait, "--wait")
     if patience is not None and not (settings.expectations and expected_fact.CHECK in chosen):
-        raise UsageError("--wait has no expected fact to wait for.", "Add an [[expect]] entry.")
+        raise UsageError("--wait has no expected fact to wait for.", "Give one with --expect.")
     if write_baseline:
         earlier = baselines.open_to_write(write_baseline)
     elif settings.baseline:

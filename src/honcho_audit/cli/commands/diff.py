@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...answers.diff import diff_answer, side_of
+from ...answers.diff import Side, diff_answer, side_of
 from ...files import note_inputs
 from ...present.screens.diff import screen
 from ...settings.merge import source_named
@@ -18,10 +18,11 @@ Location = Annotated[str, Argument(help="A dump file or a connection string.")]
 @command(GATE, "audit diff before.dump after.dump", shared=BUDGETS + DATABASE[len(SOURCE) :])
 def diff(run: Run, before: Location, after: Location) -> int:
     """Say whether a fix worked: findings fixed and new, drawers that grew, changed settings."""
-    sources, sides = [source_named(before, "BEFORE"), source_named(after, "AFTER")], []
+    sources = [source_named(before, "BEFORE"), source_named(after, "AFTER")]
+    sides: list[Side] = []
     note_inputs(*(source.path for source in sources if isinstance(source, DumpSource)))
     for source in sources:
         run.settings = replace(run.settings, source=source)
         with run.database() as database, run.audit(database) as audit:
-            sides.append(side_of(audit))
+            sides.append(side_of(audit, *sides))
     return run.finish(diff_answer(*sides), screen)

@@ -1,17 +1,25 @@
+import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ...analysis import rooms_of
 from ...answers.init import init_answer
 from ...errors import UsageError
 from ...files import check_writable, write_file
-from ...present.screens.init import settings_text
+from ...present.screens.init import next_step, settings_text
 from ...settings.toml_file import DEFAULT_PATH
+from ...sources.clients.loading import load_clients, usual_places
+from ...text import mask, visible
 from ..command import START, command
 from ..options import CONNECTION, PEERS, SCOPE, SOURCE
 from ..output import write_stdout
 from ..run import Run
+
+if TYPE_CHECKING:
+    from ...sources.opening import Database
 
 
 @command(START, "audit init --demo", shared=SOURCE + CONNECTION + SCOPE + PEERS)
@@ -22,7 +30,7 @@ def init(
     ] = DEFAULT_PATH,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> int:
-    """Write a commented honcho-audit.toml from what the database shows."""
+    """Write a commented honcho-audit.toml from the database and the clients on this machine."""
     to_file = path != Path("-")
     if to_file and path.exists() and not force:
         raise UsageError(f"{path} already exists.", "Use -o for another file, or --force.")
@@ -31,10 +39,27 @@ def init(
         # To replace the settings in this folder is what --force is for.
         if path.resolve() != DEFAULT_PATH.resolve() or run.flags["settings"]:
             check_writable(path)
+        if not run.settings.client_paths:
+            _adopt_clients(run, database)
         answer = run.policy.apply(run.answer(database, init_answer))
     text = settings_text(answer, run.settings, path.parent, files)
     if to_file:
         write_file(path, text)
-    done = f"Wrote {path}. List your readers in it, then run `audit check`.\n"
-    write_stdout(done if to_file else text)
+    for problem in (*run.client_problems, *run.warnings):
+        print(visible(mask(f"warning: {problem}")), file=sys.stderr)
+    write_stdout(visible(mask(f"Wrote {path}. {next_step(answer)}")) + "\n" if to_file else text)
     return 0
+
+
+def _adopt_clients(run: Run, database: "Database") -> None:
+    """Takes the files in the usual places that have a client of this database."""
+    with run.audit(database) as audit:
+        workspaces = set(rooms_of(audit).by_workspace)
+    paths: list[Path] = []
+    for place in dict.fromkeys(usual_places()):
+        loaded = load_clients([place])
+        run.warnings += [f"Left out: {problem}" for problem in loaded.problems]
+        ours = (c for c in loaded.clients if c.workspace is None or c.workspace in workspaces)
+        paths += [place] if not loaded.problems and any(c.reads for c in ours) else ()
+    clients = run.read_clients(paths, named=False)
+    run.settings = replace(run.settings, client_paths=tuple(paths), clients=clients)

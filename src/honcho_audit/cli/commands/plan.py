@@ -1,11 +1,30 @@
+from typing import Annotated
+
+from typer import Option
+
+from ...answers.forget import forget_answer
 from ...answers.plan import plan_answer
 from ...present.screens.plan import screen
 from ..command import RECALL, command
-from ..options import BUDGETS, DATABASE
+from ..options import BUDGETS, DATABASE, FULL
 from ..run import Run
 
+_FORGET = "Instead, remove the observations and card lines that have this text. Repeatable."
+_FORGET_ID = "Likewise for an observation and its copies, or for a row's credential. Repeatable."
 
-@command(RECALL, "audit plan --demo -o repair.sh", shared=BUDGETS + DATABASE)
-def plan(run: Run) -> int:
-    """Print the repairs as a shell script of Honcho API calls. Applies nothing."""
+
+@command(
+    RECALL,
+    "audit plan --demo -o repair.sh",
+    "audit plan --demo --forget 0.72 -o forget.sh",
+    shared=BUDGETS + FULL + DATABASE,
+)
+def plan(
+    run: Run,
+    forget: Annotated[list[str] | None, Option(metavar="TEXT", help=_FORGET)] = None,
+    forget_id: Annotated[list[str] | None, Option(metavar="ID", help=_FORGET_ID)] = None,
+) -> int:
+    """Print a script of Honcho API calls that repairs, or forgets one fact. Applies nothing."""
+    if forget or forget_id:
+        return run.show(lambda audit: forget_answer(audit, forget or (), forget_id or ()), screen)
     return run.show(lambda audit: plan_answer(audit, run.policy.standing), screen)

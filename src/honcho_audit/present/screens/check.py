@@ -8,15 +8,24 @@ from ...records import grouped
 from ...states import Outcome, Standing
 from ...text import counted, listed
 from ..blocks import Block, Paragraph, Screen, View, aside
-from ..findings import check_names, finding_blocks, fresh, no_fault, severity_counts, worst_tone
+from ..findings import (
+    check_names,
+    finding_blocks,
+    fresh,
+    no_fault,
+    recall_gap,
+    severity_counts,
+    worst_tone,
+)
 from ..rows import no_reader_note
 
 SCREEN_IGNORED = 8
 
 
 def screen(answer: CheckAnswer, view: View) -> Screen:
-    tone = worst_tone(fresh(answer.findings), "warn" if answer.checked_nothing else "good")
-    return Screen(_headline(answer), tone, [*finding_blocks(answer, view), *_notes(answer, view)])
+    tone = worst_tone(fresh(answer.findings), "good" if answer.recall.recall_checked else "warn")
+    headline = _headline(answer) + ("" if answer.checked_nothing else recall_gap(answer.recall))
+    return Screen(headline, tone, [*finding_blocks(answer, view), *_notes(answer, view)])
 
 
 def _headline(answer: CheckAnswer) -> str:
@@ -54,7 +63,8 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
             f"{listed(left_out, 99 if view.verbose else 3)}, by --only or --skip", "Skipped"
         )
     yield from threshold_notes(answer.thresholds, view)
-    yield from [no_reader_note(answer.without_reader)] if answer.without_reader else ()
+    if workspaces := answer.recall.without_reader:
+        yield no_reader_note(workspaces)
     if not view.verbose:
         idle = (
             f" and {len(skipped) - len(shown):,} did not apply" if len(shown) < len(skipped) else ""

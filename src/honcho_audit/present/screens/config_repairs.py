@@ -1,33 +1,38 @@
 """The repair section of `audit config`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ...answers.config import ConfigAnswer
-from ...honcho import Change, Drawer, merged
+from ...answers.config import ConfigAnswer, Feasible
+from ...honcho import Repair
+from ...honcho.api import curl_for_each
 from ...text import listed, named
 from ..blocks import Block, Code, Heading, Paragraph, View
 
 SCREEN_CHANGES = 3
+SCREEN_SESSIONS = 8
 
 
 def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
-    needed = merged(change for finding in answer.findings for change in finding.repair.changes)
-    options = [change for change in answer.options if change.advisable and change not in needed]
-    splits = [finding.repair.ask for finding in answer.findings if len(finding.repair.ask) > 1]
+    standing = {change for finding in answer.findings for change in finding.repair.changes}
+    needed = [entry for entry in answer.needed if entry.change in standing]
+    options = [e for e in answer.options if e.change.advisable and e.change not in standing]
+    splits = [finding.repair for finding in answer.findings if len(finding.repair.ask) > 1]
     shown, note = view.first(splits, SCREEN_CHANGES, "splits")
-    for drawers in shown:
-        speakers = {drawer[:2] for drawer in drawers}
-        watching = (change for change in needed if change.setting == "observe_others")
-        instead = next((c for c in watching if (c.workspace, c.peer) in speakers), None)
-        needed = [change for change in needed if change is not instead]
-        yield from _choices(drawers, instead, answer)
+    for repair in shown:
+        speakers = {drawer[:2] for drawer in repair.ask}
+        watching = (entry for entry in needed if entry.change.setting == "observe_others")
+        instead = next(
+            (e for e in watching if (e.change.workspace, e.change.peer) in speakers), None
+        )
+        needed = [entry for entry in needed if entry is not instead]
+        yield from _choices(repair, instead, answer, view)
     yield from note
-    steps = [*(("Change", change) for change in needed), *(("Option", c) for c in options)]
-    kept = sorted({change.peer for change in answer.options if not change.advisable})
+    steps = [*(("Change", entry) for entry in needed), *(("Option", entry) for entry in options)]
+    kept = sorted({entry.change.peer for entry in answer.options if not entry.change.advisable})
     yield from [Heading("Other settings" if splits else "Repair")] if steps or kept else ()
     changes, note = view.first(steps, SCREEN_CHANGES, "changes")
-    for label, change in changes:
-        yield from _change(label, change)
+    for label, entry in changes:
+        yield from _change(label, entry, view)
     yield from note
     if kept:
         why = "It is off elsewhere, but turning it off would freeze every drawer about that peer."
@@ -35,8 +40,9 @@ def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
 
 
 def _choices(
-    drawers: Sequence[Drawer], instead: Change | None, answer: ConfigAnswer
+    repair: Repair, instead: Feasible | None, answer: ConfigAnswer, view: View
 ) -> Iterator[Block]:
+    drawers = repair.ask
     place = f"Repair of the split in workspace {drawers[0].workspace}"
     yield Heading(f"{place}: choose A or B" if instead else place)
     calls = listed(f"{drawer.chat_call} ({answer.sizes[drawer]:,})" for drawer in drawers)
@@ -46,19 +52,25 @@ def _choices(
         "Swapping one for another just loses the other half.",
         "A" if instead else "Ask",
     )
+    yield from [Paragraph(repair.by_plugin, " ")] if repair.by_plugin else ()
     if instead:
-        yield from _change("B", instead)
+        peer = instead.change.peer
+        yield from _change("B", instead, view)
         yield Paragraph(
             "`audit plan` writes a script that makes this change and also copies the past. What "
-            f"{instead.peer} said stays in its own drawer, so the client must ask that as well. "
-            f"With A alone, {instead.peer} still differs from the reference.",
+            f"{peer} said stays in its own drawer, so the client must ask that as well. "
+            f"With A alone, {peer} still differs from the reference.",
             " ",
         )
 
 
-def _change(label: str, change: Change) -> Iterator[Block]:
-    sessions = change.sessions
-    yield Paragraph(f"{change.purpose}, in {named('session', sessions)}:", label)
-    yield Code(change.call(sessions[0]).curl)
-    others = f" Each of the {len(sessions):,} sessions needs its own call." if sessions[1:] else ""
-    yield Paragraph(change.will_not + others, " ")
+def _change(label: str, entry: Feasible, view: View) -> Iterator[Block]:
+    change = entry.change
+    if not change.sessions:
+        yield Paragraph(" ".join([f"{change.purpose}.", *entry.notes]), label)
+        return
+    shown, note = view.first(change.sessions, SCREEN_SESSIONS, "sessions")
+    yield Paragraph(f"{change.purpose}, in {named('session', change.sessions)}:", label)
+    yield Code(curl_for_each(change.call(shown[0]), shown))
+    yield from note
+    yield Paragraph(" ".join([change.will_not, *entry.notes]), " ")

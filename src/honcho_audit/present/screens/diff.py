@@ -1,12 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from ...answers.diff import DiffAnswer, DrawerChange, SettingChange
+from ...answers.diff import LOSS, DiffAnswer, DrawerChange, SettingChange
 from ...honcho import Drawer
 from ...records import grouped
 from ...states import Movement
 from ...text import counted, named
 from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
-from ..findings import check_names, finding_blocks, no_fault, worst_tone
+from ..findings import check_names, finding_blocks, no_fault, recall_gap, worst_tone
 
 SCREEN_ROWS = 15
 
@@ -21,25 +21,32 @@ def screen(answer: DiffAnswer, view: View) -> Screen:
         ]
     return Screen(
         _headline(answer),
-        worst_tone([*answer.new, *answer.remaining], "good"),
+        worst_tone(
+            [*answer.new, *answer.remaining], "good" if answer.recall.recall_checked else "warn"
+        ),
         [*blocks, *_drawer_blocks(answer.drawers, view), *_setting_blocks(answer.settings, view)],
-        (*Drawer._fields, "before", "after", "change", "new_messages"),
+        (*Drawer._fields, "before", "after", "change", "new_messages", "lost"),
         answer.drawers,
     )
 
 
 def _headline(answer: DiffAnswer) -> str:
     lists = {"Fixed": answer.fixed, "New or grown": answer.new, "Still": answer.remaining}
-    names = {label: check_names(f for f in found if f.is_fault) for label, found in lists.items()}
-    parts = [f"{label}: {checks}." for label, checks in names.items() if checks]
-    if stopped := sum(row.change is Movement.STOPPED for row in answer.drawers):
+    names = {
+        label: check_names(f for f in found if f.is_fault and f.check != LOSS)
+        for label, found in lists.items()
+    }
+    lost, had = sum(row.lost for row in answer.drawers), sum(row.before for row in answer.drawers)
+    parts = [f"LOST {lost:,} of {counted(had, 'observation')}."] if lost else []
+    parts += [f"{label}: {checks}." for label, checks in names.items() if checks]
+    if stopped := sum(row.change is Movement.STOPPED and not row.lost for row in answer.drawers):
         parts.append(f"{counted(stopped, 'drawer')} stopped growing.")
-    return " ".join(parts) or f"{no_fault(answer)} before or after."
+    return (" ".join(parts) or f"{no_fault(answer)} before or after.") + recall_gap(answer.recall)
 
 
 def _drawer_blocks(drawers: Sequence[DrawerChange], view: View) -> Iterator[Block]:
-    changed = [row for row in drawers if row.change is not Movement.IDLE]
-    changed.sort(key=lambda row: row.change is not Movement.STOPPED)
+    changed = [row for row in drawers if row.change is not Movement.IDLE or row.lost]
+    changed.sort(key=lambda row: (not row.lost, row.change is not Movement.STOPPED))
     shown, note = view.first(changed, SCREEN_ROWS, "changed drawers")
     for workspace, rows in grouped(shown, lambda row: row.drawer.workspace).items():
         yield Heading(f"Drawers in workspace {workspace}")
@@ -51,6 +58,8 @@ def _drawer_blocks(drawers: Sequence[DrawerChange], view: View) -> Iterator[Bloc
 
 
 def _change(row: DrawerChange) -> str:
+    if row.lost:
+        return f"lost {row.lost:,}, gained {max(0, row.after - row.before + row.lost):,}"
     if row.change is Movement.STOPPED:
         return f"stopped, despite {counted(row.new_messages, 'new message')}"
     return f"{row.change} {row.after - row.before:+,}"

@@ -9,7 +9,7 @@ from ...answers.init import InitAnswer
 from ...honcho import Reader
 from ...settings.model import DumpSource, Settings
 from ...settings.toml_file import FILE_VERSION
-from ...text import mask
+from ...text import listed, mask
 
 MOST_SUGGESTIONS = 12
 
@@ -27,7 +27,7 @@ def settings_text(
     if isinstance(settings.source, DumpSource):
         files = files | {"dump": settings.source.path}
     paths = [f"{key} = {_value(os.path.relpath(path, folder))}" for key, path in files.items()]
-    sections = [_source(answer, settings, paths), _readers(answer, settings), _gates()]
+    sections = [_source(answer, settings, paths), _readers(answer, settings, folder), _gates()]
     sections += [_thresholds(settings), _lists(answer)]
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
@@ -46,16 +46,39 @@ def _source(answer: InitAnswer, settings: Settings, paths: list[str]) -> Iterato
     yield f"{'' if workspace else '# '}workspace = {_value(workspace or next(iter(names), ''))}"
 
 
-def _readers(answer: InitAnswer, settings: Settings) -> Iterator[str]:
+def next_step(answer: InitAnswer) -> str:
+    if not answer.read:
+        return "No client was found, so list your readers in it. Then run `audit check`."
+    clients = listed(dict.fromkeys(name for names in answer.read.values() for name in names))
+    return f"`audit check` now covers recall{clients and f' by {clients}'}."
+
+
+def _portable(path: Path, folder: Path) -> str:
+    """A project's own file by its relative path, and one in the home folder by ~."""
+    whole, home = path.absolute(), Path.home()
+    in_project = whole.is_relative_to(folder.absolute()) and not home.is_relative_to(
+        folder.absolute()
+    )
+    if whole.is_relative_to(home) and not in_project:
+        return f"~/{whole.relative_to(home)}"
+    return os.path.relpath(path, folder)
+
+
+def _readers(answer: InitAnswer, settings: Settings, folder: Path) -> Iterator[str]:
     yield "# The drawers that your clients really ask. The database cannot tell, and until some"
     yield "# are listed recall is not checked."
     yield "readers = ["
     yield from (f"  {_value(str(reader))}," for reader in settings.readers)
     for row in answer.drawers[:MOST_SUGGESTIONS]:
-        yield f"  # {_value(str(Reader(*row.drawer)))},  # {row.observations:,} observations"
+        clients = answer.read.get(row.drawer)
+        about = f"{row.observations:,} observations" + (
+            f", read by {_value(clients)}" if clients else ""
+        )
+        yield f"  # {_value(str(Reader(*row.drawer)))},  # {about}"
     yield "]"
-    yield "# Or take them from the clients' own files; `audit clients` finds those."
-    yield '# clients = ["~/.claude/settings.json"]\n'
+    yield "# Or take them from the clients' own files. In CI, which lacks those, use readers."
+    paths = [_portable(path, folder) for path in settings.client_paths]
+    yield f"{'' if paths else '# '}clients = {_value(paths or ['~/.claude/settings.json'])}\n"
     reference, agents = settings.reference, settings.agents
     yield "# An agent whose settings are right, and the agents to compare with it."
     yield f"{'' if reference else '# '}reference = {_value(reference or 'hermes')}"

@@ -1,34 +1,60 @@
 """The shell script of `audit plan`."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from importlib.resources import files
 
-from ...answers.plan import PlanAnswer
-from ...text import counted, minute, visible
+from ...answers.plan import Forgotten, PlanAnswer
+from ...text import counted, minute, tallied, visible
 from ..blocks import Screen, View
 from ..findings import worst_tone
 
 COLUMNS = ("step", "title", "will", "will_not", "scripted")
+_OPENING = """set -eu
+: "${HONCHO_BASE_URL:?Set HONCHO_BASE_URL to your Honcho, such as http://127.0.0.1:8000}"
+runner=$(mktemp)
+trap 'rm -f "$runner"' EXIT
+honcho() { python3 -I "$runner" "$@"; }
+
+steps() {"""
 
 
 def screen(answer: PlanAnswer, view: View) -> Screen:
+    headline = _forgetting(answer.forget) if answer.forget else _repairing(answer)
+    lines = [line for text in _script(answer, headline) for line in text.split("\n")]
+    tone = "warn" if answer.forget else worst_tone(answer.findings)
+    return Screen(headline, tone, (), COLUMNS, answer.steps, lines)
+
+
+def _repairing(answer: PlanAnswer) -> str:
     steps, scripted = answer.steps, sum(step.scripted for step in answer.steps)
-    rest = " else" if answer.ignored else ""
+    if not steps:
+        return f"Nothing{' else' if answer.ignored else ''} to repair."
     split = f"{scripted:,} scripted, {len(steps) - scripted:,} by hand"
-    headline = (
-        f"{counted(len(steps), 'repair')}: {split}." if steps else f"Nothing{rest} to repair."
+    return f"{counted(len(steps), 'repair')}: {split}."
+
+
+def _forgetting(rows: Forgotten) -> str:
+    goes = tallied({"observation": len(rows.observations), "card line": len(rows.cards)})
+    stays = tallied(
+        {
+            "deduction": len(rows.deductions),
+            "message": len(rows.messages),
+            "summary": len(rows.summaries),
+        }
     )
-    script = "\n".join(_script(answer, headline)) + "\n"
-    return Screen(headline, worst_tone(answer.findings), (), COLUMNS, steps, script)
+    opening = f"Removes {goes}." if goes else "Nothing to remove: no drawer or card has it."
+    return opening + (f" Leaves {stays}." if stays else "")
 
 
 def _comment(text: str, indent: str = "") -> str:
     """visible() leaves no line break in a stored name that could end the comment."""
     prefix = f"# {indent}"
-    lines = textwrap.wrap(
-        visible(text), 98 - len(indent), break_long_words=False, break_on_hyphens=False
-    )
+    # A command that ends the text gets a line of its own, to be pasted whole.
+    prose, *commands = re.split(r"(?<=:) (?=audit )", visible(text), maxsplit=1)
+    lines = textwrap.wrap(prose, 98 - len(indent), break_long_words=False, break_on_hyphens=False)
+    lines += [f"  {command}" for command in commands]
     return "\n".join(prefix + line for line in lines)
 
 
@@ -41,13 +67,12 @@ def _script(answer: PlanAnswer, headline: str) -> Iterator[str]:
     yield from (_comment(f"Warning: {warning}") for warning in answer.warnings)
     yield from (_comment(f"Ignored: {row.check} of {row.subject}") for row in answer.ignored)
     yield from (_comment(f"{step.step}. {step.repair.title}", "  ") for step in steps)
-    if any(step.scripted for step in steps):
+    if scripted := any(step.scripted for step in steps):
         yield _comment(
-            "Read it, then run it with HONCHO_BASE_URL and HONCHO_API_KEY set. It needs curl and "
-            "python3, calls only Honcho's API, and is safe to run twice."
+            "Read it, then run it with HONCHO_BASE_URL and HONCHO_API_KEY set. It needs python3, "
+            "calls only Honcho's API, and is safe to run twice. Delete it afterwards."
         )
-        yield ""
-        yield files(__package__).joinpath("plan_prelude.sh").read_text(encoding="utf-8").rstrip()
+        yield f"\n{_OPENING}"
     for step in steps:
         yield ""
         yield _comment(f"{step.step}. {step.repair.title}")
@@ -55,3 +80,7 @@ def _script(answer: PlanAnswer, headline: str) -> Iterator[str]:
             _comment(sentence, "   ") for sentence in (*step.repair.will, *step.repair.will_not)
         )
         yield from step.repair.commands
+    if scripted:
+        yield "}\n\ncat > \"$runner\" <<'END_OF_RUNNER'"
+        yield files(__package__).joinpath("plan_runner.py").read_text(encoding="utf-8").rstrip()
+        yield "END_OF_RUNNER\nsteps"

@@ -1,0 +1,1 @@
+"""What `audit plan` would change."""

@@ -1,0 +1,101 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.conclusions_api import Honcho
+from tests.text.test_credentials import noise
+
+KEY = f"ghp_{noise(36)}"
+
+
+def tell(sample, said, noted):
+    return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
+
+
+def test_one_fact_goes_from_every_drawer_and_card_and_nothing_else(audit, sample):
+    copies = tell(sample, "The door code is 7741.", "ada's door code is 7741.")
+    tell(sample, "Ticket 177410 is done.", "ada closed ticket 177410.")
+    hint = sample.deduce(copies[:1], "ada's door has a keypad.")
+    further = sample.deduce([hint], "ada lives in a modern block.")
+    sample.card("bot", "ada", ["Name: Ada", "Door: 7741"])
+    sample.summary("chat", "ada gave the code 7741.")
+    result = audit(sample, "plan", "--forget", "7741", "-o", "forget.sh")
+    script, honcho = Path("forget.sh").read_text(), Honcho.holding(sample)
+    words = " ".join(re.sub(r"(?m)^#", "", script).split())
+    assert result.code == 0 and "7741" not in script and "/sessions/" not in script
+    assert "Removes 2 observations and 1 card line." in words
+    assert "Leaves 2 deductions, 1 message and 1 summary." in words
+    assert f"--forget-id={hint['id']} --forget-id={further['id']}" in words
+    assert "would cost 4 messages and 4 other observations" in words
+    assert '"ada\'s door code is [masked]."' in words
+    kept = [row for row in honcho.rows if row["id"] not in {copy["id"] for copy in copies}]
+    honcho.cards["bot", "ada"] += ["Door: 9000"]
+    assert [honcho.run("forget.sh").returncode for _ in range(3)] == [0, 0, 0]
+    assert honcho.rows == kept
+    assert honcho.cards == {("bot", "ada"): ["Name: Ada", "Door: 9000"]}
+
+
+def test_an_id_takes_its_copies_and_only_a_card_line_that_says_the_same(audit, sample):
+    copies = tell(sample, "Hello.", "ada has a dog.")
+    tell(sample, "I sit.", "ada has a dog sitter.")
+    sample.card("ada", "ada", ["Ada has a dog", "ada has a dog and rows"])
+    plan = audit(sample, "plan", f"--forget-id={copies[1]['id']}", "--json").json["forget"]
+    assert {row["id"] for row in plan["observations"]} == {row["id"] for row in copies}
+    assert [row["excerpt"] for row in plan["cards"]] == ["Ada has a dog"]
+
+
+@pytest.mark.parametrize("more", [[], ["--reveal"], ["--json"], ["--full"]])
+def test_the_advice_for_a_secret_is_a_plan_that_never_holds_it(audit, sample, findings, more):
+    tell(sample, f"Use {KEY}", f"ada's token is {KEY}.")
+    tell(sample, "Thanks.", f"ada deploys with {KEY}.")
+    sample.card("bot", "ada", [f"Token: {KEY}"])
+    (finding,) = findings(sample, "secret-stored")
+    assert "session" not in finding["fix"]
+    words = shlex.split(finding["fix"].partition(": audit ")[2])
+    for arguments in (words, ["plan", "--forget", KEY]):
+        result = audit(sample, *arguments, *more)
+        assert "Removes 4 observations and 1 card line." in result.text
+        assert KEY[4:20] not in result.text
+
+
+def test_a_trace_of_a_leak_or_of_an_id_never_says_to_read_it(audit, sample):
+    sample.session("chat", {"bot": {}})
+    said = sample.say("chat", "ada", f"Use {KEY}")
+    (leak,) = sample.derive([said], f"ada's token is {KEY}.")
+    (wrong,) = sample.derive([sample.say("chat", "ada", "Hello.")], "ada has a dog.")
+    for row_id in (leak["id"], said["public_id"], wrong["id"]):
+        for reader in ([], ["--reader", "bot:ada"]):
+            advice = audit(sample, "trace", f"--id={row_id}", "--json", *reader).json["next"]
+            assert f"--forget-id={row_id}" in advice and " ask" not in advice
+    assert "Rotate" in audit(sample, "trace", "token", "--json").json["next"]
+
+
+def test_nothing_to_remove_is_no_success(audit, sample):
+    result = audit(sample, "plan", "--forget", "Noted")
+    assert result.code == 1 and "Nothing to remove" in result.out and "1 message" in result.out
+    assert all(line.startswith("#") for line in result.out.splitlines() if line)
+
+
+def test_a_word_is_not_forgotten_inside_another(audit, sample):
+    for text in ("ada is planning a trip.", "ada met Ann.", "ada의 친구는 Ann이다."):
+        sample.note("ada", "ada", text)
+    answer = audit(sample, "plan", "--forget", "Ann", "--json", "--reveal").json
+    going = {row["excerpt"] for row in answer["forget"]["observations"]}
+    assert going == {"ada met Ann.", "ada의 친구는 Ann이다."}
+    assert "part of a longer word" in answer["warnings"][0]
+
+
+def test_what_the_scope_leaves_out_is_said(audit, sample):
+    result = audit(sample, "plan", "--forget", "rye", "-p", "bot")
+    assert "Removes 1 observation." in result.out and "outside the scope: 1 row" in result.out
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("--forget=", "empty"), ("--forget-id=1", "is a message"), ("--forget-id=x", "has the id")],
+)
+def test_bad_input_makes_no_script(audit, sample, option, cause):
+    result = audit(sample, "plan", option)
+    assert result.code in (2, 3) and cause in result.err and not result.out
