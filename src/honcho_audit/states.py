@@ -25,8 +25,13 @@ Fate = StrEnum(
 )
 # Where an answer of Honcho's failed, in the order that a fact passes them.
 RecallStage = StrEnum(
-    "RecallStage", "NEVER_STORED WRONG_DRAWER NOT_RETRIEVED OLDER_VALUE WRONG_ANSWER TOO_LATE OK"
+    "RecallStage",
+    "NEVER_STORED WRONG_DRAWER NOT_RETRIEVED OLDER_VALUE WRONG_ANSWER TOO_LATE UNJUDGED OK",
 )
+# Whether chat itself said what it read, or a search of ours stands in for that.
+RecallEvidence = StrEnum("RecallEvidence", "CHAT SEARCH")
+# Whether the expected text reached chat, from the surest yes to the surest no.
+Retrieval = StrEnum("Retrieval", "RETRIEVED IN_MESSAGE IN_CARD UNKNOWN MISSED SEARCH_FAILED")
 Life = StrEnum("Life", "ALIVE HUNG ABSENT PAUSED")
 Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")
 FileState = StrEnum("FileState", "WRITTEN UNCHANGED KEPT")

@@ -1,16 +1,41 @@
 """`audit recall`: the stage that failed, accuracy and latency per level, and the answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import quantiles
 
-from ..analysis.recall.probes import Probe
-from ..analysis.recall.stages import STAGES, first_failed_stage, is_correct, looks_cut_off, stage_of
+from ..analysis.recall.asking import follow_up_levels
+from ..analysis.recall.contexts import Context
+from ..analysis.recall.probes import Attempt, Probe
+from ..analysis.recall.stages import (
+    diagnosis_of,
+    first_failed_stage,
+    is_correct,
+    is_late,
+    looks_cut_off,
+    retrieval_of,
+    stage_of,
+)
 from ..checks import recall
+from ..findings import CheckResult
 from ..honcho import Drawer
+from ..honcho.retrieval import SCOPE_PREFIX
 from ..records import Inline, Record, ScreenOnly, grouped
-from ..states import RecallStage, Verdict
-from ..text import Needle, Quote, Quoter
+from ..states import Outcome, RecallEvidence, RecallStage, Retrieval, Verdict
+from ..text import Quote, Quoter
 from .base import Answer
+
+
+class ContextRow(Record):
+    evidence: RecallEvidence
+    """`chat` if chat listed what it read, `search` if a search like its own stands in."""
+    retrieval: Retrieval | None
+    """Whether the expected text reached chat. Null without one."""
+    rejected_retrieved: bool | None
+    """Null without a rejected text, or if it cannot be told."""
+    search_failed: bool | None
+    """Null if a failed embedding of the question cannot be excluded."""
+    whole: ScreenOnly[bool]
 
 
 class AttemptRow(Record):
@@ -18,11 +43,20 @@ class AttemptRow(Record):
     answer: str | None
     seconds: float
     timed_out: bool
-    correct: bool
+    correct: bool | None
+    """Null when nothing was expected or rejected."""
     stage: RecallStage
     cut_off: bool
     unstored_values: Sequence[str]
+    context: Inline[ContextRow]
     late: ScreenOnly[bool]
+    excerpt: ScreenOnly[Quote]
+
+
+class RetrievedRow(Record):
+    id: str | None
+    level: str | None
+    content: str
     excerpt: ScreenOnly[Quote]
 
 
@@ -31,28 +65,39 @@ class QuestionRow(Record):
     expect: Sequence[str]
     reject: Sequence[str]
     drawer: Inline[Drawer]
-    verdict: Verdict
+    verdict: Verdict | None
+    """Of the expected text. Null without one."""
     retrieved: bool | None
+    """Whether the expected text was retrieved for every answer. Null if that cannot be told."""
+    rejected_in_drawer: bool | None
     stage: RecallStage | None
     deadline_seconds: float | None
     answers: Sequence[AttemptRow]
+    observations: Sequence[RetrievedRow]
+    """Those retrieved for any of the answers."""
     holders: ScreenOnly[Sequence[Drawer]]
+    call: ScreenOnly[str]
 
 
 class LevelRow(Record):
     level: str
     asked: int
     correct: int
-    accuracy: float
+    accuracy: float | None
+    """Of the answers that were judged."""
     late: int
     cut_off: int
     p50_seconds: float
     p95_seconds: float
+    judged: int
 
 
 class Calls(Record):
     representation: int
     chat: int
+    follow_ups: int
+    """Further searches that were made because a result was unclear."""
+    most_follow_ups: ScreenOnly[int]
     address: ScreenOnly[str]
 
 
@@ -66,7 +111,13 @@ class RecallAnswer(Answer):
 
 
 def calls_for(probes: list[Probe], address: str) -> Calls:
-    return Calls(len(probes), sum(len(p.levels) * p.question.repeat for p in probes), address)
+    return Calls(
+        representation=sum(len(probe.widths) for probe in probes),
+        chat=sum(len(probe.levels) * probe.question.repeat for probe in probes),
+        follow_ups=0,
+        most_follow_ups=sum(len(p.widths) * len(follow_up_levels(p)) for p in probes),
+        address=address,
+    )
 
 
 def recall_answer(
@@ -76,37 +127,83 @@ def recall_answer(
     questions = [_question(probe, quoter) for probe in probes]
     stage = next((s for s in RecallStage if any(row.stage is s for row in questions)), None)
     by_level = grouped((a for row in questions for a in row.answers), lambda a: a.level)
+    calls = replace(calls, follow_ups=sum(probe.follow_ups for probe in probes))
+    diagnosis = next((diagnosis_of(p) for p in probes if first_failed_stage(p) is stage), None)
+    result = recall.CHECK.result(findings, failure)
+    if result.outcome is Outcome.PASSED and stage is RecallStage.UNJUDGED:
+        reason = "a question has nothing to expect or reject"
+        result = CheckResult(result.id, Outcome.SKIPPED, reason)
     return RecallAnswer(
         *(stage, calls, questions, [_level(*pair) for pair in by_level.items()]),
-        STAGES[stage][0] if stage in STAGES else "",
+        diagnosis.what if diagnosis else "",
         findings=findings,
-        checks=[recall.CHECK.result(findings, failure)],
+        checks=[result],
     )
 
 
 def _question(probe: Probe, quoter: Quoter) -> QuestionRow:
-    asked = probe.question
-    answers = [
-        AttemptRow(
-            *(a.level, a.answer and quoter.whole(a.answer), round(a.seconds, 3), a.timed_out),
-            *(is_correct(probe, a), stage_of(probe, a), looks_cut_off(a.answer), a.unstored_values),
-            bool(probe.deadline and a.seconds > probe.deadline),
-            quoter.quote(a.answer or "", Needle.of(asked.expect)),
-        )
-        for a in probe.attempts
-    ]
+    asked, drawer, needle = probe.question, probe.drawer, next(iter(probe.needles), None)
+    rows = {(row.level, row.content): row for context in probe.contexts for row in context.rows}
+    scope = drawer.observer.removeprefix(SCOPE_PREFIX)
+    scoped_call = f"peers/{drawer.observed}/chat, scope {scope}"
     return QuestionRow(
-        *(asked.ask, asked.expect, asked.reject, probe.drawer, probe.verdict, probe.retrieved),
-        *(first_failed_stage(probe), probe.deadline, answers, probe.holders),
+        *(asked.ask, asked.expect, asked.reject, drawer, probe.verdict, _retrieved(probe)),
+        *(probe.rejected_in_drawer, first_failed_stage(probe), probe.deadline),
+        answers=[_attempt(probe, attempt, quoter) for attempt in probe.attempts],
+        observations=[
+            RetrievedRow(r.id, r.level, quoter.whole(r.content), quoter.quote(r.content, needle))
+            for r in rows.values()
+        ],
+        holders=probe.holders,
+        call=drawer.chat_call if scope == drawer.observer else scoped_call,
+    )
+
+
+def _retrieved(probe: Probe) -> bool | None:
+    needle = probe.expected
+    found = {
+        retrieval_of(probe, context) is Retrieval.IN_MESSAGE or context.has(needle)
+        for context in probe.contexts
+        if needle
+    }
+    return False if False in found else True if found == {True} else None
+
+
+def _attempt(probe: Probe, attempt: Attempt, quoter: Quoter) -> AttemptRow:
+    answer = attempt.answer
+    # An answer that nothing judges is there to be read.
+    excerpts = quoter if probe.needles else replace(quoter, full=True)
+    return AttemptRow(
+        *(attempt.level, answer and quoter.whole(answer), round(attempt.seconds, 3)),
+        *(attempt.timed_out, is_correct(probe, attempt), stage_of(probe, attempt)),
+        *(looks_cut_off(answer), attempt.unstored_values),
+        context=_context(probe, probe.context_of(attempt)),
+        late=is_late(probe, attempt),
+        excerpt=excerpts.quote(answer or "", next(iter(probe.needles), None)),
+    )
+
+
+def _context(probe: Probe, context: Context) -> ContextRow:
+    return ContextRow(
+        context.evidence,
+        retrieval_of(probe, context),
+        rejected_retrieved=context.has(probe.rejected) if probe.rejected else None,
+        search_failed=None if context.may_be_fallback else context.failed,
+        whole=context.is_whole,
     )
 
 
 def _level(level: str, tried: list[AttemptRow]) -> LevelRow:
-    seconds, correct = [row.seconds for row in tried], sum(row.correct for row in tried)
+    seconds, correct = [row.seconds for row in tried], sum(bool(r.correct) for r in tried)
+    judged = sum(row.correct is not None for row in tried)
     # quantiles() needs two values.
     cuts = quantiles(seconds if seconds[1:] else seconds * 2, n=20, method="inclusive")
     return LevelRow(
-        *(level, len(tried), correct, round(correct / len(tried), 4)),
-        *(sum(row.late for row in tried), sum(row.cut_off for row in tried)),
-        *(round(cuts[9], 3), round(cuts[18], 3)),
+        *(level, len(tried), correct),
+        accuracy=round(correct / judged, 4) if judged else None,
+        late=sum(row.late for row in tried),
+        cut_off=sum(row.cut_off for row in tried),
+        p50_seconds=round(cuts[9], 3),
+        p95_seconds=round(cuts[18], 3),
+        judged=judged,
     )

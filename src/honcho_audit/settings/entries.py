@@ -80,13 +80,13 @@ def question_options(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def question_from(table: dict[str, Any]) -> Question:
-    _require(table, "ask", "expect")
+    _require(table, "ask")
     if len(table["ask"]) > LONGEST_QUESTION:
         raise UsageError(f"Honcho takes up to {LONGEST_QUESTION:,} characters.", "Ask in fewer.")
     reader, reject = _reader_in(table), table.get("reject")
     return Question(
         table["ask"],
-        Needle.of(table["expect"]).terms,
+        Needle.of(table["expect"]).terms if "expect" in table else (),
         Needle.of(reject).terms if reject else (),
         reader.workspace if reader else table.get("workspace"),
         reader,

@@ -1,6 +1,8 @@
-"""The two routes that `audit recall` calls. Nothing is retried, since calls cost tokens."""
+"""The routes that `audit recall` calls. Nothing is retried, since calls cost tokens."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -8,6 +10,7 @@ import httpx
 
 from ..errors import AuditError, UsageError
 from ..honcho import Drawer, route
+from ..honcho.retrieval import SCOPE_PREFIX, Conclusion, conclusions_in
 from ..records import Record
 from ..text import MASK
 
@@ -24,9 +27,20 @@ class ServerTimeout(AuditError):
     """No answer came in time."""
 
 
+class ServerFault(AuditError):
+    """Honcho took the request, and failed on it."""
+
+
+class Evidence(Record):
+    conclusions: Sequence[Conclusion]
+    message_ids: Sequence[str]
+
+
 class Reply(Record):
     text: str | None
     seconds: float
+    evidence: Evidence | None
+    """What chat read. Releases before 3.2 ignore the request for it."""
 
 
 class Honcho:
@@ -45,19 +59,82 @@ class Honcho:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         self.http = httpx.Client(headers=headers)
 
-    def representation(self, drawer: Drawer, question: str, timeout: float) -> Reply:
-        return self._ask(drawer, "representation", "representation", timeout, search_query=question)
+    def representation(
+        self, drawer: Drawer, question: str, most: int, timeout: float
+    ) -> list[Conclusion]:
+        """The nearest rows. Unless both limits are equal, Honcho fills up with the newest."""
+        body = {"search_query": question, "search_top_k": most, "max_conclusions": most}
+        document, _ = self._ask(drawer, "representation", body, timeout)
+        with self._reading():
+            return conclusions_in(self._text(document["representation"] or ""))
+
+    def nearest(
+        self, drawer: Drawer, question: str, levels: Sequence[str], most: int, timeout: float
+    ) -> list[Conclusion]:
+        """One of chat's own searches. It needs a workspace key, and does not hide a failure."""
+        filters = {"observer": drawer.observer, "observed": drawer.observed}
+        body = {"query": question, "top_k": most, "filters": filters | {"level": {"in": levels}}}
+        path = route(drawer.workspace, "conclusions", "query")
+        document, _ = self._post(path, "conclusions", body, timeout)
+        with self._reading():
+            return self._conclusions(document)
 
     def chat(self, drawer: Drawer, question: str, level: str, timeout: float) -> Reply:
         body = {"query": question, "reasoning_level": level, "stream": False}
-        return self._ask(drawer, "chat", "content", timeout, **body)
+        document, seconds = self._ask(drawer, "chat", body | {"include_evidence": True}, timeout)
+        with self._reading():
+            text = None if document["content"] is None else self._text(document["content"])
+        return Reply(text, seconds, self._evidence(document.get("evidence")))
 
-    def _ask(self, drawer: Drawer, name: str, key: str, timeout: float, **body: Any) -> Reply:
-        url = self._base + route(drawer.workspace, "peers", drawer.observer, name)
-        target = {} if drawer.is_own else {"target": drawer.observed}
+    def _evidence(self, given: Any) -> Evidence | None:
+        """A shape that we do not know counts as none, since the answer is still of use."""
+        try:
+            ids = [self._text(message["id"]) for message in given.get("messages") or ()]
+            return Evidence(self._conclusions(given["conclusions"]), ids)
+        except (AttributeError, LookupError, TypeError):
+            return None
+
+    def _conclusions(self, rows: Any) -> list[Conclusion]:
+        if not isinstance(rows, list):
+            raise TypeError
+        return [
+            Conclusion(
+                self._text(row["content"]),
+                self._text(row.get("level") or "") or None,
+                self._text(row["id"]),
+            )
+            for row in rows
+        ]
+
+    def _text(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise TypeError
+        return value.replace(self._key, MASK) if len(self._key) > 7 else value
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, LookupError, TypeError):
+            raise AuditError(
+                f"The answer from {self.address} is not Honcho's.", "Check --url."
+            ) from None
+
+    def _ask(
+        self, drawer: Drawer, name: str, body: dict[str, Any], timeout: float
+    ) -> tuple[Any, float]:
+        peer, whose = drawer.observer, {} if drawer.is_own else {"target": drawer.observed}
+        # Honcho refuses a scope in the path.
+        if peer.startswith(SCOPE_PREFIX):
+            peer, whose = drawer.observed, {"scope": peer.removeprefix(SCOPE_PREFIX)}
+        return self._post(route(drawer.workspace, "peers", peer, name), name, body | whose, timeout)
+
+    def _post(
+        self, path: str, name: str, body: dict[str, Any], timeout: float
+    ) -> tuple[Any, float]:
         started = perf_counter()
         try:
-            response = self.http.post(url, json=body | target, timeout=timeout)
+            response = self.http.post(self._base + path, json=body, timeout=timeout)
         except httpx.ReadTimeout:
             raise ServerTimeout(
                 f"Honcho's {name} route timed out after {timeout:g} s.",
@@ -72,15 +149,9 @@ class Honcho:
         if not response.is_success:
             other = ("failed", "Check --url, and look at the server's log.")
             what, remedy = _STATUSES.get(response.status_code, other)
-            raise AuditError(f"Honcho's {name} route {what} (HTTP {response.status_code}).", remedy)
-        try:
-            text = response.json()[key]
-            if not isinstance(text, str | None):
-                raise TypeError
-        except (ValueError, LookupError, TypeError):
-            raise AuditError(
-                f"The answer from {self.address} is not Honcho's.", "Check --url."
-            ) from None
-        return Reply(
-            text.replace(self._key, MASK) if text and len(self._key) > 7 else text, seconds
-        )
+            if "scope" in body and response.status_code in (401, 403):
+                remedy = "A scope needs a workspace or admin key in HONCHO_API_KEY, not a peer's."
+            kind = ServerFault if response.status_code == 500 else AuditError
+            raise kind(f"Honcho's {name} route {what} (HTTP {response.status_code}).", remedy)
+        with self._reading():
+            return response.json(), seconds

@@ -1,15 +1,20 @@
-"""Makes the calls, then looks up the numbers in the answers."""
+"""Makes the calls, then looks up the numbers in the answers and the messages that chat read."""
 
+from dataclasses import replace
 from logging import getLogger
 from typing import get_args
 
 from ...errors import AuditError
+from ...honcho.retrieval import DERIVED, EXPLICIT, prefetch_size
 from ...settings.scope import UNSCOPED
-from ...sources.honcho_api import Honcho, ServerTimeout
+from ...sources.honcho_api import Honcho, ServerFault, ServerTimeout
+from ...states import RecallEvidence
 from ...text import Needle
 from ...text.numbers import spellings, ungrounded_values
 from ..audit import Audit
 from ..matching import Kind, searches_for
+from ..rows import Message
+from .contexts import Context
 from .probes import Attempt, Probe
 
 DEFAULT_HTTP_TIMEOUT = 120.0
@@ -33,18 +38,76 @@ def _ask(honcho: Honcho, probe: Probe, timeout: float | None) -> None:
     # Waiting past the deadline shows by how much an answer is late.
     wait = timeout or (max(probe.deadline * 5, 10) if probe.deadline else DEFAULT_HTTP_TIMEOUT)
     log.info("Searching %s", probe.drawer)
-    representation = honcho.representation(probe.drawer, question.ask, wait)
-    probe.retrieved = Needle.of(question.expect).found_in(representation.text or "")
+    for width in probe.widths:
+        rows = honcho.representation(probe.drawer, question.ask, width, wait)
+        probe.searches[width] = Context(RecallEvidence.SEARCH, probe.stock, rows, width)
     # Levels take turns, so that a warming cache favours none of them.
     for number, level in enumerate(probe.levels * question.repeat, 1):
         log.info("Asking %s at %s (%d)", probe.drawer, level, number)
         try:
             reply = honcho.chat(probe.drawer, question.ask, level, wait)
-            probe.attempts.append(Attempt(level, reply.text, reply.seconds))
         except ServerTimeout:
             if probe.deadline is None or wait < probe.deadline:
                 raise
             probe.attempts.append(Attempt(level, None, wait, timed_out=True))
+            continue
+        attempt = Attempt(level, reply.text, reply.seconds)
+        if read := reply.evidence:
+            attempt.context = Context(
+                RecallEvidence.CHAT, probe.stock, read.conclusions, message_ids=read.message_ids
+            )
+        probe.attempts.append(attempt)
+    for width in sorted({prefetch_size(a.level) for a in probe.attempts if a.context is None}):
+        if _is_unclear(probe, probe.searches[width]):
+            probe.searches[width] = _followed_up(honcho, probe, width, wait)
+
+
+def _is_unclear(probe: Probe, search: Context) -> bool:
+    if search.may_be_fallback or not probe.needles:
+        return not search.is_whole
+    return any(search.has(needle) is None for needle in probe.needles)
+
+
+def follow_up_levels(probe: Probe) -> list[tuple[str, ...]]:
+    return [(EXPLICIT,), DERIVED] if probe.stock.has_derived else [(EXPLICIT,)]
+
+
+def _followed_up(honcho: Honcho, probe: Probe, width: int, wait: float) -> Context:
+    """Repeats chat's own searches. If Honcho refuses them, the first result stays unclear."""
+    first, rows = probe.searches[width], []
+    try:
+        for levels in follow_up_levels(probe):
+            probe.follow_ups += 1
+            rows += honcho.nearest(probe.drawer, probe.question.ask, levels, width, wait)
+    except ServerFault:
+        return replace(first, rows=()) if first.may_be_fallback and not rows else first
+    except AuditError:
+        return first
+    return Context(RecallEvidence.SEARCH, probe.stock, rows)
+
+
+def needs_look_up(probe: Probe) -> bool:
+    return bool(_messages_read(probe)) or any(stated_values(probe, a) for a in probe.attempts)
+
+
+def _messages_read(probe: Probe) -> set[str]:
+    contexts = probe.contexts if probe.expected else []
+    return {public_id for context in contexts for public_id in context.message_ids}
+
+
+def mark_messages_read(audit: Audit, probes: list[Probe]) -> None:
+    """Chat's evidence names messages without their text."""
+    for probe in probes:
+        if (needle := probe.expected) and (read := _messages_read(probe)):
+            numbers = (_number_of(audit, public_id) for public_id in read)
+            ids = [number for number in numbers if number is not None]
+            rows = audit.db.rows("messages_by_id", Message, ids=ids)
+            probe.expected_messages = {m.public_id for m in rows if needle.found_in(m.content)}
+
+
+def _number_of(audit: Audit, public_id: str) -> int | None:
+    found: dict[str, int | None] = audit.db.one("trace/by_id", dict, row_id=public_id, number=-1)
+    return found["message"]
 
 
 def stated_values(probe: Probe, attempt: Attempt) -> list[str]:

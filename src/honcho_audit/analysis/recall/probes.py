@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...errors import UsageError
 from ...honcho import DEFAULT_LEVEL, Drawer, Reader
+from ...honcho.retrieval import prefetch_size
 from ...settings.model import Question
 from ...states import Verdict
 from ...text import Needle, listed
@@ -14,6 +16,7 @@ from ..matching import search_for
 from ..readers import client_readers, drawers_read_by
 from ..tracing.lineage import NUMBER, other_values
 from ..tracing.trace import trace_text
+from .contexts import Context, Stock, stock_of
 
 _ROWS = 20
 
@@ -24,6 +27,8 @@ class Attempt:
     answer: str | None
     seconds: float
     timed_out: bool = False
+    context: Context | None = None
+    """By chat's own account."""
     unstored_values: list[str] = field(default_factory=list)
 
 
@@ -33,12 +38,41 @@ class Probe:
     drawer: Drawer
     levels: tuple[str, ...]
     deadline: float | None
-    verdict: Verdict
-    holders: list[Drawer]
-    in_card: bool
-    older_values: list[str]
-    retrieved: bool | None = None
+    stock: Stock = field(default_factory=Stock)
+    verdict: Verdict | None = None
+    holders: list[Drawer] = field(default_factory=list)
+    in_card: bool = False
+    older_values: list[str] = field(default_factory=list)
+    rejected_in_drawer: bool | None = None
+    searches: dict[int, Context] = field(default_factory=dict)
+    """By the size of chat's prefetch."""
+    follow_ups: int = 0
     attempts: list[Attempt] = field(default_factory=list)
+    expected_messages: set[str] = field(default_factory=set)
+    """Of the messages that chat read, those with the expected text."""
+
+    @cached_property
+    def expected(self) -> Needle | None:
+        return Needle.of(self.question.expect) if self.question.expect else None
+
+    @cached_property
+    def rejected(self) -> Needle | None:
+        return Needle.of(self.question.reject) if self.question.reject else None
+
+    @property
+    def needles(self) -> list[Needle]:
+        return [needle for needle in (self.expected, self.rejected) if needle]
+
+    @property
+    def widths(self) -> list[int]:
+        return list(dict.fromkeys(map(prefetch_size, self.levels)))
+
+    def context_of(self, attempt: Attempt) -> Context:
+        return attempt.context or self.searches[prefetch_size(attempt.level)]
+
+    @property
+    def contexts(self) -> list[Context]:
+        return list(map(self.context_of, self.attempts)) or list(self.searches.values())
 
 
 def plan_probes(audit: Audit, question: Question) -> Iterator[Probe]:
@@ -57,26 +91,38 @@ def plan_probes(audit: Audit, question: Question) -> Iterator[Probe]:
         if drawer in asked:
             continue
         asked.add(drawer)
-        search = search_for(audit, Needle.of(question.expect), _ROWS, workspace=drawer.workspace)
-        trace = trace_text(search, frozenset([drawer]))
-        held = [row for row in trace.observations.values() if row.contains_text and not row.deleted]
-        current = {number for row in held for number in re.findall(NUMBER, row.content)}
-        earlier = other_values(trace, held, earlier=True)
-        older = {number for row in earlier for number in re.findall(NUMBER, row.content)} - current
         client = next((c for c in audit.settings.clients if c.name == reader.client), None)
         deadline = question.deadline.total_seconds() if question.deadline else None
-        yield Probe(
+        probe = Probe(
             question,
             drawer,
             question.levels or ((client and client.reasoning_level) or DEFAULT_LEVEL,),
             deadline or (client.timeout_seconds if client else None),
-            trace.verdict,
-            sorted(trace.holders),
-            any(line.drawer == drawer for line in trace.cards),
-            sorted(older),
         )
+        _look_up(audit, probe)
+        yield probe
     if not asked:
         raise UsageError(f"No reader is in workspace {workspace}.", "Correct -w or the readers.")
+
+
+def _look_up(audit: Audit, probe: Probe) -> None:
+    drawer = probe.drawer
+    probe.stock = stock_of(audit, drawer, probe.needles)
+    if probe.rejected:
+        cards = search_for(audit, probe.rejected, 1, workspace=drawer.workspace).cards.found
+        on_card = any(line.drawer == drawer for line in cards)
+        probe.rejected_in_drawer = on_card or probe.stock.stores(probe.rejected)
+    if probe.expected is None:
+        return
+    search = search_for(audit, probe.expected, _ROWS, workspace=drawer.workspace)
+    trace = trace_text(search, frozenset([drawer]))
+    held = [row for row in trace.observations.values() if row.contains_text and not row.deleted]
+    earlier = other_values(trace, held, earlier=True)
+    older = {number for row in earlier for number in re.findall(NUMBER, row.content)}
+    probe.verdict, probe.holders = trace.verdict, sorted(trace.holders)
+    probe.in_card = any(line.drawer == drawer for line in trace.cards)
+    current = "\n".join(row.content for row in held)
+    probe.older_values = sorted(n for n in older if not Needle((n,)).found_in(current))
 
 
 def _confirmed_drawer(
@@ -85,7 +131,7 @@ def _confirmed_drawer(
     """Honcho's routes create a peer that is missing, so both names must be in the database."""
     named = Reader(reader.workspace or workspace, reader.observer, reader.observed)
     drawers = drawers_read_by(audit, named)
-    if len(drawers) > 1:
+    if len(drawers) > 1 and question.expect:
         search = search_for(audit, Needle.of(question.expect), 1)
         holding = {drawer.workspace for drawer in search.observations.drawers}
         drawers = [drawer for drawer in drawers if drawer.workspace in holding] or drawers

@@ -6,7 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ...analysis import quoter_of
-from ...analysis.recall.asking import ask_all, mark_unstored_values, stated_values
+from ...analysis.recall.asking import (
+    ask_all,
+    mark_messages_read,
+    mark_unstored_values,
+    needs_look_up,
+)
 from ...analysis.recall.probes import plan_probes
 from ...answers.recall import calls_for, recall_answer
 from ...errors import AuditError, UsageError
@@ -46,7 +51,8 @@ def recall(
 ) -> int:
     """Ask a running Honcho, and name the stage that failed. This costs model tokens.
 
-    The API key is taken from HONCHO_API_KEY.
+    The API key is taken from HONCHO_API_KEY. Without --expect or --reject, the answer and what
+    was retrieved are shown and not judged.
     """
     questions = _questions(run, question)
     url = url or os.getenv("HONCHO_BASE_URL") or run.settings.url
@@ -63,9 +69,10 @@ def recall(
         calls = calls_for(probes, honcho.address)
         print(f"{'Would make' if dry_run else 'Making'} {announcement(calls)}", file=sys.stderr)
         failure = None if dry_run else ask_all(honcho, probes, seconds)
-        if any(stated_values(probe, attempt) for probe in probes for attempt in probe.attempts):
+        if any(map(needs_look_up, probes)):
             try:
                 with run.audit(database) as later:
+                    mark_messages_read(later, probes)
                     mark_unstored_values(later, probes)
             except AuditError as error:
                 failure = failure or error
@@ -75,12 +82,10 @@ def recall(
 
 
 def _questions(run: Run, ask: str | None) -> list[Question]:
-    given = {"ask": ask, "expect": run.flags["expect"], "reject": run.flags["reject"]}
+    given = {name: run.flags[name] for name in ("expect", "reject") if run.flags[name]}
     shared = {n: run.flags[n] for n in ("levels", "repeat", "deadline") if run.flags[n] is not None}
     if ask is not None:
-        if not given["expect"]:
-            raise UsageError("A question needs --expect.", "Give the text that a right answer has.")
-        return [question_from(given | shared)]
-    if any(given.values()) or not run.settings.questions:
+        return [question_from({"ask": ask} | given | shared)]
+    if given or not run.settings.questions:
         raise UsageError("No question was given.", "Give one, or add [[question]] to the settings.")
     return [replace(asked, **question_options(shared)) for asked in run.settings.questions]
