@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...honcho import Drawer
-from ...honcho.retrieval import EXPLICIT, Conclusion
+from ...honcho.retrieval import DERIVED, EXPLICIT, Conclusion
 from ...records import Record
 from ...states import RecallEvidence
 from ...text import Needle
@@ -85,6 +85,6 @@ class Context(Record):
         if self.width is None or not self.rows or not self.stock.has_derived:
             return False
         # Each derived hit took the place of an explicit one that chat got, and the reverse.
-        crowded = any(row.level != EXPLICIT for row in self.rows)
+        crowded = any(row.level in DERIVED for row in self.rows)
         holders = (row for row in self.stock.matching.values() if _has(row, needle))
         return None if any(crowded or row.level != EXPLICIT for row in holders) else False
