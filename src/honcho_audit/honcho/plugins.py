@@ -1,6 +1,6 @@
 """The settings by which a plugin's user, who cannot edit its calls, changes what it does."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from .client import Client
 from .drawer import Drawer
@@ -20,14 +20,13 @@ _CLAUDE_RESET = (
 )
 
 
-def how_to_read(client: Client, drawer: Drawer, read: Collection[Drawer]) -> str:
-    """`read` are the drawers that this plugin reads now."""
+def how_to_read(client: Client, drawer: Drawer, instead: Sequence[Drawer]) -> str:
+    """`instead` are the drawers about the same peer that this plugin reads now."""
     if client.kind == "claude-honcho" and drawer.is_own and drawer.observer == client.agent:
         return (
             f'For {client.name}, add "assistantContext" to injection.perTurn in {client.path}. '
             + _CLAUDE_RESET
         )
-    instead = [other for other in read if other.observed == drawer.observed]
     if instead and drawer.observed != client.agent and client.kind in _PICKS_THE_DRAWER:
         copy = " `audit plan` copies the past into the one that it reads." if drawer.is_own else ""
         return (

@@ -1,8 +1,9 @@
 """Repairs in words that fit the known clients, and within Honcho's limits."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from ...honcho import Change, Client, Drawer, Repair
 from ...honcho.plugins import how_to_read, how_to_turn_on
@@ -18,37 +19,42 @@ def _plugins(audit: Audit) -> list[Client]:
     return [client for client in audit.settings.clients if not client.heuristic and client.reads]
 
 
-def _drawers_read(audit: Audit, client: Client) -> list[Drawer]:
-    readers = readers_of(audit)
-    return [drawer for drawer in readers.drawers if client.name in readers.clients([drawer])]
+@once
+def _drawers_read(audit: Audit) -> dict[tuple[str | None, str], list[Drawer]]:
+    """By the client that reads them and the peer that they are about."""
+    read = defaultdict(list)
+    for drawer, readers in readers_of(audit).drawers.items():
+        for client in {reader.client for reader in readers}:
+            read[client, drawer.observed].append(drawer)
+    return read
+
+
+@once
+def _read_by_hooks(audit: Audit) -> set[str]:
+    """The workspaces in which some reader's calls can be edited."""
+    plugins, read = {client.name for client in _plugins(audit)}, _drawers_read(audit).items()
+    return {d.workspace for (client, _), drawers in read if client not in plugins for d in drawers}
 
 
 def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[str] = ()) -> Repair:
     """For drawers of one workspace. With `agents`, only their plugins are concerned."""
-    readers, workspace = readers_of(audit), drawers[0].workspace
+    workspace, read = drawers[0].workspace, readers_of(audit).drawers
+    plugins = [
+        c for c in _plugins(audit) if c.workspace == workspace and (c.agent in agents or not agents)
+    ]
     sentences: list[str] = []
     copy_into: list[Drawer] = []
-    for client in (client for client in _plugins(audit) if client.workspace == workspace):
-        read = _drawers_read(audit, client)
-        if agents and client.agent not in agents:
-            continue
-        for drawer in (drawer for drawer in drawers if drawer not in readers.drawers):
-            others = [other for other in read if other.observed == drawer.observed]
-            if others or drawer.observed == client.agent or _only_plugins(audit, workspace):
-                sentences.append(how_to_read(client, drawer, read))
-                copy_into += others if drawer.is_own else ()
+    for client, drawer in product(plugins, (d for d in drawers if d not in read)):
+        instead = _drawers_read(audit).get((client.name, drawer.observed), [])
+        if instead or drawer.observed == client.agent or workspace not in _read_by_hooks(audit):
+            sentences.append(how_to_read(client, drawer, instead))
+            copy_into += instead if drawer.is_own else ()
     return Repair(drawers, (), copy_into, " ".join(list(dict.fromkeys(sentences))[:3]))
-
-
-def _only_plugins(audit: Audit, workspace: str) -> bool:
-    readers, plugins = readers_of(audit), {client.name for client in _plugins(audit)}
-    drawers = readers.in_workspace(workspace)
-    return all(reader.client in plugins for d in drawers for reader in readers.drawers[d])
 
 
 def asking_advice(audit: Audit, repair: Repair, usual: str) -> str:
     """`usual` is for a client whose calls can be edited."""
-    if repair.by_plugin and _only_plugins(audit, repair.ask[0].workspace):
+    if repair.by_plugin and repair.ask[0].workspace not in _read_by_hooks(audit):
         return repair.by_plugin
     return f"{usual} {repair.by_plugin}".strip()
 
