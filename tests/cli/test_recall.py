@@ -275,6 +275,11 @@ def test_what_chat_read_beyond_its_prefetch(ask, honcho, sample, fill, place, re
     assert judged(ask(expect="spelt"))[0][1:] == (retrieval, "chat")
 
 
+def test_the_observers_own_card_is_no_wrong_drawer(ask, sample):
+    sample.card("bot", "bot", ["Bakes spelt"])
+    assert judged(ask(expect="spelt"))[0][:2] == ("wrong_answer", "in_card")
+
+
 def test_a_message_that_chat_read_does_not_make_it_stored(ask, honcho, sample):
     honcho.has_evidence, honcho.messages_read = True, [sample.say("chat", "ada", "Spelt.")]
     assert judged(ask(expect="spelt")) == [("never_stored", "in_message", "chat")]

@@ -120,7 +120,9 @@ def _look_up(audit: Audit, probe: Probe) -> None:
     earlier = other_values(trace, held, earlier=True)
     older = {number for row in earlier for number in re.findall(NUMBER, row.content)}
     probe.verdict, probe.holders = trace.verdict, sorted(trace.holders)
-    probe.in_card = any(line.drawer == drawer for line in trace.cards)
+    # With a target, chat is given the observer's own card as well.
+    given = (drawer, drawer._replace(observed=drawer.observer))
+    probe.in_card = any(line.drawer in given for line in trace.cards)
     current = "\n".join(row.content for row in held)
     probe.older_values = sorted(n for n in older if not Needle((n,)).found_in(current))
 

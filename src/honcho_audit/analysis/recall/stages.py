@@ -87,7 +87,8 @@ def stage_of(probe: Probe, attempt: Attempt) -> RecallStage:
         return RecallStage.TOO_LATE if is_late(probe, attempt) else in_time
     retrieval = retrieval_of(probe, probe.context_of(attempt))
     # Honcho may have derived it since the rows were read.
-    if probe.verdict not in (None, Verdict.STORED) and retrieval is not Retrieval.RETRIEVED:
+    reached = retrieval in (Retrieval.RETRIEVED, Retrieval.IN_CARD)
+    if probe.verdict not in (None, Verdict.STORED) and not reached:
         stranded = probe.verdict is Verdict.STRANDED
         return RecallStage.WRONG_DRAWER if stranded else RecallStage.NEVER_STORED
     if attempt.timed_out:
@@ -141,7 +142,7 @@ def _how_seen(retrieval: Retrieval, proved: bool, stored: bool) -> Diagnosis:
             return Diagnosis("Chat read it only in a message", _REWORD)
         case Retrieval.IN_CARD:
             cards = f"Check that peer cards are in use (peer_card.use). {_OTHER_MODEL}"
-            return Diagnosis("It is on the drawer's card", cards)
+            return Diagnosis("It is on a card that chat is given", cards)
     return Diagnosis(
         "It is in the drawer and may or may not have reached chat",
         "Chat's own searches could not be repeated. They need a workspace key.",

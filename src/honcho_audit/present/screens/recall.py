@@ -120,7 +120,7 @@ def _search_words(context: ContextRow) -> str:
     if context.search_failed:
         words.append("It failed or found nothing, though the drawer has observations.")
     if context.retrieval is Retrieval.IN_CARD:
-        words.append("The drawer's card has it, which chat is given unless cards are turned off.")
+        words.append("A card has it, which chat is given unless cards are turned off.")
     elif context.retrieval is Retrieval.IN_MESSAGE or not context.search_failed:
         by = _BY_CHAT if context.evidence is RecallEvidence.CHAT else _BY_SEARCH
         words.append(by[context.retrieval])
