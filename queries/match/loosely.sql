@@ -11,5 +11,7 @@ CASE WHEN
   LIKE ANY (CAST(:byte_patterns AS bytea[]))
   -- end
   content COLLATE "C" ~ :rough_pattern -- unless :byte_patterns
-THEN {{match/nfc}} COLLATE "C" ~ :loose_pattern ELSE false END
+THEN {{match/nfc}} COLLATE "C" ~ :loose_pattern
+  AND {{match/nfc}} COLLATE "C" ~ :respelt_pattern -- if :respelt_pattern
+ELSE false END
 -- end

@@ -1,7 +1,8 @@
 """The one definition of "contains the text", for Python and for Postgres.
 
 Both sides run the same regular expression over NFC text. It spells out each letter's cases,
-so the result does not depend on the database's locale.
+so the result does not depend on the database's locale. A whole number of 1,000 or more stands for
+each of its spellings.
 """
 
 import re
@@ -9,9 +10,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from ..errors import UsageError
+from .amount_patterns import LARGEST, SMALLEST, Spellings, digit_guards
+from .amounts import amounts_in
 
 MAX_TERM_LENGTH = 1000
 
@@ -27,7 +30,12 @@ _ASCII_WITH_TWINS = "iks;`"
 _ANY_JAMO = b"%\xe1%"
 _LETTER_TWINS = [f"%{letter}%".encode() for letter in "İıſ\u212a"]
 _MANY_TERMS = 6
+# A term with more numbers is a pasted table, whose pattern Postgres would be slow to compile.
+_MOST_AMOUNTS = 6
 _HAS_TRIGRAM = re.compile(rb"[ .,/:=a-z0-9-][a-z0-9]{2}")
+
+Pieces = tuple[str | int, ...]
+"""A term as text, then in turn a number's value and more text."""
 
 
 def nfc(text: str) -> str:
@@ -41,6 +49,8 @@ class Needle:
     terms: tuple[str, ...]
     substring: bool = False
     regex: bool = False
+    keeps_spellings: bool = False
+    """Whether a copy with `substring` still finds other spellings, and so all that this does."""
 
     @classmethod
     def of(cls, terms: Sequence[str], *, substring: bool = False, regex: bool = False) -> "Needle":
@@ -54,40 +64,74 @@ class Needle:
                 )
             if re.search("[\0\ud800-\udfff]", term):
                 raise UsageError("A search text is not valid UTF-8 text.", "Type it again.")
-        return cls(tuple(nfc(term) for term in terms), substring, regex)
+        return cls(tuple(nfc(term) for term in terms), substring, regex, not substring)
 
     @cached_property
     def loose_pattern(self) -> str:
         """Matches without the rule that a number matches whole."""
         if self.regex:
             return self.terms[0] if len(self.terms) == 1 else f"(?:{')|(?:'.join(self.terms)})"
-        return "|".join(map(_any_case, self._longest_first))
+        return "|".join(_spelt(pieces, whole=False) for pieces in self._pieces)
 
     @cached_property
     def pattern(self) -> str:
-        if self.regex or self.substring:
+        if self.regex:
             return self.loose_pattern
-        return "|".join(map(_whole_number, self._longest_first))
+        return self._typed_or_respelt if self.substring else self._whole_pattern
+
+    @cached_property
+    def _whole_pattern(self) -> str:
+        return "|".join(_spelt(pieces, whole=True) for pieces in self._pieces)
+
+    @cached_property
+    def _typed_or_respelt(self) -> str:
+        """Only what was typed is ever set aside, since --substring finds nothing else."""
+        respelt = [_spelt(pieces, whole=True) for pieces in self._pieces if len(pieces) > 1]
+        return "|".join([*respelt, *map(_any_case, self._longest_first)])
 
     @property
     def _longest_first(self) -> list[str]:
         return sorted(self.terms, key=len, reverse=True)
+
+    @cached_property
+    def _pieces(self) -> list[Pieces]:
+        as_typed = self.regex or (self.substring and not self.keeps_spellings)
+        return [(term,) if as_typed else _split(term) for term in self._longest_first]
+
+    @cached_property
+    def _has_amounts(self) -> bool:
+        return any(len(pieces) > 1 for pieces in self._pieces)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the terms occur in NFC text. Only Postgres can apply a --regex."""
         return [] if self.regex else [match.span() for match in re.finditer(self.pattern, text)]
 
     def found_in(self, text: str) -> bool:
-        return not self.regex and self._compiled.search(nfc(text)) is not None
+        if self.regex:
+            return False
+        text = nfc(text)
+        return all(pattern.search(text) for pattern in self._compiled)
 
     @cached_property
-    def _compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern)
+    def _compiled(self) -> list[re.Pattern[str]]:
+        """The cheap test first."""
+        cheap = [self.loose_pattern] if self._has_amounts else []
+        return [re.compile(pattern) for pattern in (*cheap, self.pattern)]
 
     @cached_property
     def sql_values(self) -> dict[str, object]:
         """The values that the fragments in queries/match/ bind."""
-        byte_patterns = None if self.regex else _byte_patterns(self.terms)
+        respelt = self._typed_or_respelt if self._has_amounts else None
+        return self.candidate_values | {
+            "pattern": self.pattern,
+            "respelt_pattern": respelt,
+            "whole_numbers": self.pattern != self.loose_pattern,
+        }
+
+    @cached_property
+    def candidate_values(self) -> dict[str, object]:
+        """Enough for match/loosely to pass every row that matches, and some others."""
+        byte_patterns = None if self.regex else _byte_patterns([*map(_outline, self._pieces)])
         # For one Korean word, strpos beats LIKE; the byte pattern then only looks for its parts.
         hangul = (
             self.terms[0] if len(self.terms) == 1 and all(map(_is_hangul, self.terms[0])) else None
@@ -97,9 +141,9 @@ class Needle:
             "hangul": hangul,
             "trigram_patterns": [p.decode() for p in byte_patterns or ()] if indexable else None,
             "regex": self.regex,
-            "pattern": self.pattern,
+            "pattern": self.loose_pattern,
             "loose_pattern": self.loose_pattern,
-            "whole_numbers": self.pattern != self.loose_pattern,
+            "respelt_pattern": None,
             "may_need_normalizing": MAY_NEED_NORMALIZING,
             "rough_pattern": f"{self.loose_pattern}|{MAY_NEED_NORMALIZING}",
             "byte_patterns": [_ANY_JAMO] if hangul else byte_patterns,
@@ -138,18 +182,56 @@ def _any_case(term: str) -> str:
     return "".join(map(_cases_of, term))
 
 
-def _whole_number(term: str) -> str:
-    """Guards each end of the term that is a digit against being part of a longer number."""
-    before = after = ""
-    if re.match("[0-9]", term):
-        before = r"(?<![0-9])(?<![0-9]\.)"
-        if re.match("[0-9]{3}(?![0-9])", term):
-            before += "(?<![0-9],)"
-    if re.search(r"[0-9]\Z", term):
-        after = r"(?![0-9])(?!\.[0-9])"
-        if re.search(r"(?<![0-9.])[0-9]{1,3}\Z", term):
-            after += "(?!,[0-9]{3}(?![0-9]))"
-    return before + _any_case(term) + after
+@lru_cache(maxsize=1024)
+def _split(term: str) -> Pieces:
+    pieces: list[str | int] = []
+    position = 0
+    for start, end, value in amounts_in(term):
+        if value != int(value) or not SMALLEST <= value <= LARGEST or _in_date(term, start, end):
+            continue
+        # A term must find itself, so a spelling that the pattern lacks stays plain text.
+        if term == str(value) or _is_spelling(int(value), term, start, end):
+            pieces += [term[position:start], int(value)]
+            position = end
+        if len(pieces) > 2 * _MOST_AMOUNTS:
+            return (term,)
+    return (*pieces, term[position:])
+
+
+def _is_spelling(value: int, term: str, start: int, end: int) -> bool:
+    found = re.compile(Spellings(value).pattern).match(term, start)
+    return found is not None and found.end() == end
+
+
+def _in_date(term: str, start: int, end: int) -> bool:
+    beside = re.search(r"(?<![0-9])[0-9]{1,2}[-/]\Z", term[:start]) or re.match(
+        r"[-/][0-9]{1,2}(?![0-9])", term[end:]
+    )
+    return bool(beside and re.fullmatch("[0-9]{4}", term[start:end]))
+
+
+def _spelt(pieces: Pieces, *, whole: bool) -> str:
+    parts = []
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, int):
+            parts.append(Spellings(piece, whole).pattern)
+        elif index and re.match(" ?[가-힣]", piece):
+            # Korean writes 25,000원 but 2만 5천 원.
+            parts.append(" ?" + _any_case(piece.removeprefix(" ")))
+        else:
+            parts.append(_any_case(piece))
+    if not whole:
+        return "".join(parts)
+    return digit_guards(str(pieces[0]))[0] + "".join(parts) + digit_guards(str(pieces[-1]))[1]
+
+
+def _outline(pieces: Pieces) -> str:
+    """The term with `%` where spellings differ. All have a number's digits in order, bar zeros."""
+    parts = [
+        f"%{'%'.join(str(piece).replace('0', ''))}%" if isinstance(piece, int) else piece
+        for piece in pieces
+    ]
+    return "".join(parts).replace("% ", "%") if len(pieces) > 1 else parts[0]
 
 
 def _byte_patterns(terms: Sequence[str]) -> list[bytes] | None:
@@ -159,7 +241,8 @@ def _byte_patterns(terms: Sequence[str]) -> list[bytes] | None:
         return digits
     # With many terms, loose patterns would let too many rows through to a very slow regex.
     patterns = [_byte_pattern(term, ";`" if many else _ASCII_WITH_TWINS) for term in terms]
-    if any(len(pattern.replace(b"%", b"")) < 2 for pattern in patterns):
+    solid = [pattern.replace(b"%", b"") for pattern in patterns]
+    if any(len(text) < 2 and not text.isdigit() for text in solid):
         return None
     patterns += _LETTER_TWINS if many else []
     return [*patterns, _ANY_JAMO] if any(map(_is_hangul, "".join(terms))) else patterns
