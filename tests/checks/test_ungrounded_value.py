@@ -4,7 +4,8 @@ from honcho_audit.text.numbers import ungrounded_values
 
 
 @pytest.mark.parametrize(
-    ("said", "stated"), [("25000", "31000"), ("12500", "250"), ("2.4.1", "2.4.7")]
+    ("said", "stated"),
+    [("25000", "31000"), ("12500", "250"), ("2.4.1", "2.4.7"), ("410만 원", "4.7 million won")],
 )
 def test_a_value_that_nobody_said(sample, findings, said, stated):
     sample.derive([sample.say("chat", "ada", f"Use {said}.")], f"ada chose {stated}.", "bot")
@@ -45,6 +46,29 @@ def test_all_that_the_deriver_saw_counts(sample, findings):
         ("next year", "a trip for 2027", []),
         ("nothing", "$2027 for 2030 tokens", ["2027", "2030"]),
         ("nothing", "a budget of 2000", ["2000"]),
+        ("매출 410만", "4.1 million, or 4,100,000", []),
+        ("매출 410만 원", "4.7 million won", ["4.7 million"]),
+        ("매출 410만", "7 million or 410 million", ["7 million", "410 million"]),
+        ("4,100,000", "4.1 million, 410만", []),
+        ("4.1M, or 2,5 Millionen", "4.1 million and 2.5 million", []),
+        ("사백십만", "4.1 million", []),
+        ("two and a half million", "2.5 million", []),
+        ("2만 5천 원", "25k, not 31,000 or 20000", ["31,000", "20000"]),
+        ("25000", "2만 5천, 3만 5천", ["3만 5천"]),
+        ("1억 2천만", "120 million, 0.12 billion, 130 million", ["130 million"]),
+        ("125 million", "1억 2500만", []),
+        ("1억 2천 들었어", "120 million", []),
+        ("만 5천", "15000", []),
+        ("2万5", "25000", []),
+        ("월세 50만 2년", "500,000", []),
+        ("nothing", "a 4K screen", []),
+        ("총 1150으로 했어", "11.5 million won", []),
+        ("총 1150으로 했어", "12.5 million won", ["12.5 million"]),
+        ("연봉 5천, 월세는 65 정도", "₩50,000,000 and rent of 650,000", []),
+        ("총 1150으로 했어", "11.5 million users", ["11.5 million"]),
+        ("총 1150으로 했어", "a price of $11.5 million", ["11.5 million"]),
+        ("1150개에 1150원", "11.5 million won", ["11.5 million"]),
+        ("a total of 1150", "11.5 million won", ["11.5 million"]),
     ],
 )
 def test_spellings(said, stated, ungrounded):

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from .amounts import MYRIAD, Amount, amounts_in, readings_at
+
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _YEAR = r"(?:19|20)\d\d(?![.,]?\d)"
 _DATE_OR_TIME = re.compile(
@@ -36,12 +38,13 @@ _SCALES: dict[str, int | Decimal] = {
 }
 _SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
 _SCALED = re.compile(rf"(?<![0-9])({_NUMBER}) ?({_SCALE})(?![a-z])", re.IGNORECASE)
-# Numbers in words, or built from several parts, are not worked out.
+# Numbers that are even partly in words are not worked out. _AMOUNT stands for one in digits.
+_AMOUNT = "\ufffc"
 _WHOLE_IN_WORDS = re.compile(
     r"hundert|tausend|\bmille?\b|(?<![0-9] )тысяч"
     r"|[일이삼사오육칠팔구십][백천]|[일삼사오육칠팔구십백천][만억]|[백천만] ?원"
     r"|[一二三四五六七八九十两][百千万]"
-    r"|[0-9][백천만억万千] ?[0-9백천만]",
+    rf"|(?<!\w)[백천만] ?{_AMOUNT}|{_AMOUNT} ?[백천](?![가-힣])",
     re.IGNORECASE,
 )
 _DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -57,25 +60,60 @@ _WHOLE_WORDS = {
     r"\bdozen": range(12, 1201, 12),
 }
 _LONGEST_NUMBER = 40
+# Korean leaves 만 out of a sum of money. A counter, as in 1150개, or 원 itself rules that out.
+_MAY_OMIT_MYRIAD = re.compile(
+    r" ?(?:으로|로|에|이[고라면야었에요]|정도|쯤|짜리|까지|부터|밖에|씩|였|입니"
+    r"|[이은는을를도임야]\b)"
+    r"|(?![\w%])(?! (?:원|[개건명번회장]\b))"
+)
+_MONEY = re.compile(
+    r"\b(?:won|krw|salary|rent|deposit|prices?|costs?|budget|fees?|pa(?:ys?|id)|worth|contract)\b"
+    r"|₩|[0-9만억천] ?원|연봉|월급|월세|보증금|가격|비용|예산|계약|금액",
+    re.IGNORECASE,
+)
+_OTHER_CURRENCY = re.compile(r"[$€£¥]|\b(?:dollars?|euros?|yen|usd|eur)\b|달러", re.IGNORECASE)
 
 
 def ungrounded_values(statement: str, source: str, names: Iterable[str]) -> list[str]:
     """Dates, times, the given names and integers under 100 do not count."""
     for name in sorted(names, key=len, reverse=True):
         statement = re.sub(rf"(?<![\w.]){re.escape(name)}(?![0-9])", " ", statement, flags=re.I)
+    statement = _BARE_YEAR.sub(" ", _DATE_OR_TIME.sub(" ", statement))
     source = unicodedata.normalize("NFKC", source)
-    known = _values_in(source)
-    found = []
-    for number in _STATED.findall(_BARE_YEAR.sub(" ", _DATE_OR_TIME.sub(" ", statement))):
-        readings = set(_readings(number))
-        if number.isdigit() and len(number.lstrip("0")) <= 2:
+    said = _scaled_amounts(source)
+    rest = _without(source, said)
+    unscaled = _values_in(rest)
+    known = unscaled | {value for amount in said for value in _meanings(source, amount)}
+    if _MONEY.search(statement) and not _OTHER_CURRENCY.search(statement):
+        known |= _sums_without_myriad(source)
+    # The 410 of 410만 backs "410".
+    known |= {
+        reading
+        for start, end, _ in said
+        for number in re.findall(_NUMBER, source[start:end])
+        for reading in _readings(number)
+    }
+
+    found: dict[int, str] = {}
+    stated = _scaled_amounts(statement)
+    for amount in stated:
+        text, values = statement[amount.start : amount.end], _meanings(statement, amount)
+        digits = re.findall(_NUMBER, text)[0]
+        # A screen is 4K and a pension 401k, so before a k the digits alone decide, as they do
+        # when the source has them with a scale that we cannot read.
+        in_k = text[-1] in "kK"
+        if (in_k and _is_small(digits)) or set(_readings(digits)) & (known if in_k else unscaled):
             continue
-        if _may_be_in_words(number, source):
+        if not (values & known or any(_may_be_in_words(f"{v:.0f}", rest) for v in values)):
+            found[amount.start] = text
+    for match in _STATED.finditer(statement):
+        number = match[1]
+        if _is_small(number) or any(a.start <= match.start(1) < a.end for a in stated):
             continue
         listed = "," in number and all(set(_readings(part)) & known for part in number.split(","))
-        if not (readings & known or listed):
-            found.append(number)
-    return found
+        if not (set(_readings(number)) & known or listed or _may_be_in_words(number, rest)):
+            found[match.start()] = number
+    return [found[start] for start in sorted(found)]
 
 
 def spellings(number: str) -> list[str]:
@@ -83,6 +121,47 @@ def spellings(number: str) -> list[str]:
     plain = number.replace(",", "")
     grouped = f"{Decimal(plain):,}" if re.fullmatch(r"[1-9]\d*(\.\d+)?", plain) else plain
     return list(dict.fromkeys([number, plain, grouped]))
+
+
+def _is_small(number: str) -> bool:
+    return number.isdigit() and len(number.lstrip("0")) <= 2
+
+
+def _scaled_amounts(text: str) -> list[Amount]:
+    return [a for a in amounts_in(text) if not re.fullmatch(_NUMBER, text[a.start : a.end])]
+
+
+def _without(text: str, amounts: list[Amount]) -> str:
+    edges = [0, *(edge for start, end, _ in amounts for edge in (start, end)), len(text)]
+    return _AMOUNT.join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _meanings(text: str, amount: Amount) -> set[Decimal]:
+    """Its value, and what else a speaker may mean by it."""
+    values, spelling = {amount.value}, text[amount.start : amount.end]
+    if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}[^0-9]+", spelling):
+        values.add(amount.value * 1000 if "." in spelling else amount.value / 1000)
+    *earlier, _ = readings_at(text, amount.start)
+    if earlier and spelling[-1].isdigit():
+        # In "50만 2년" another number follows, and 2万5 is short for 2万5千.
+        head = earlier[-1].value
+        values.add(head)
+        if not spelling[-2].isdigit() and (unit := _SCALES.get(spelling[-2])):
+            values.add(head + (amount.value - head) * unit / 10)
+    if "억" in spelling and "만" not in spelling:
+        values.add(amount.value + amount.value % MYRIAD * (MYRIAD - 1))
+    return values
+
+
+def _sums_without_myriad(source: str) -> set[Decimal]:
+    lines = [_DATE_OR_TIME.sub(" ", line) for line in source.splitlines()]
+    return {
+        value * MYRIAD
+        for line in lines
+        if re.search("[가-힣]", line)
+        for _, end, value in amounts_in(line)
+        if 10 <= value < 10 * MYRIAD and line[end - 1] != "만" and _MAY_OMIT_MYRIAD.match(line, end)
+    }
 
 
 def _may_be_in_words(number: str, source: str) -> bool:
