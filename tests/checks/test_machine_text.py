@@ -14,7 +14,11 @@ FAULTS = {
     "skill text": ['[IMPORTANT: The user has invoked the "tidy" skill.]'],
     "scheduled prompts": ["You are Hermes. Check the inbox."] * 3,
     "control tokens": ["NO_REPLY", " HEARTBEAT_OK\n"],
-    "notices": ["System (untrusted): exec done", "<task-notification>\nok</task-notification>"],
+    "notices": [
+        "System (untrusted): exec done",
+        "<task-notification>\nok</task-notification>",
+        "[Session ended] Reason: logout, Messages: 12, Time: 2026-03-09T09:01:00.000Z",
+    ],
 }
 
 
@@ -43,6 +47,8 @@ def test_near_misses(sample, findings):
         "NO_REPLY is what it answers.",
         "## Honcho Memory is a heading I saw",
         "You are a helpful assistant, so tidy this.",
+        "Why does it save [Session ended] Reason: other each time?",
+        "[Session ended] is all that I see.",
         "[Tool] Edited notes.md",
         *["<prior_memory_file>\nOne import, in chunks\n</prior_memory_file>"] * 3,
     ):

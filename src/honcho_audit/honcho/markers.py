@@ -83,6 +83,7 @@ MARKERS = (
         "[Request interrupted by user",
         "This session is being continued from a previous conversation",
     ),
+    _opening("notices", "[Session ended] Reason: "),  # claude-honcho
     _opening("notices", *(f"<{tag}>" for tag in _HARNESS_TAGS), then=r"(?:[ \r]*\n|.*</[a-z_-]+>)"),
     Marker("notices", r"\(untrusted metadata\):\s*(?:```|\{)"),
 )
