@@ -51,7 +51,7 @@ def test_several_outputs_without_conversation_text(audit, faulty, load, monkeypa
     result = audit(database, "check", *arguments)
     outputs = [result.out, *(Path(name).read_text() for name in files)]
     assert all("ungrounded-value" in text and "private" not in text for text in outputs)
-    assert result.out.startswith("::error title=split-drawer::")
+    assert result.out.splitlines()[1].startswith("::error title=split-drawer::")
     assert json.loads(Path("a.json").read_text())["findings"][1]["quotes"] == [PRIVATE]
     suite = ElementTree.parse("a.xml").find("testsuite")
     assert [suite.get(name) for name in ("tests", "failures", "errors")] == [

@@ -71,7 +71,8 @@ def write_report(report: Report, targets: list[Destination], settings: Settings)
             write_stdout(text)
         if target.summary:
             markdown = _render(_fit_for(target, report, settings), Destination("markdown"))
-            append_file(target.summary, markdown)
+            github = import_module(f"{formats.__name__}.github")
+            append_file(target.summary, github.fit_summary(markdown, target.summary))
     if Destination("table") not in targets or report.screen.script:
         for line in _asides(report, targets):
             print(visible(line), file=sys.stderr)
