@@ -87,6 +87,12 @@ def test_a_word_is_not_forgotten_inside_another(audit, sample):
     assert "part of a longer word" in answer["warnings"][0]
 
 
+def test_another_spelling_is_hidden_too_and_pointed_out(audit, sample):
+    sample.note("ada", "ada", "ada earns 48,000.")
+    result = audit(sample, "plan", "--forget", "48000")
+    assert "ada earns [masked]." in result.out and "spelt otherwise" in result.err
+
+
 def test_what_the_scope_leaves_out_is_said(audit, sample):
     result = audit(sample, "plan", "--forget", "rye", "-p", "bot")
     assert "Removes 1 observation." in result.out and "outside the scope: 1 row" in result.out

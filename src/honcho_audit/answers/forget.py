@@ -59,12 +59,20 @@ def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> Pla
     return PlanAnswer(
         numbered(steps),
         rows,
-        warnings=[*found.warnings, *_doubts(observations)],
+        warnings=[*found.warnings, *_doubts(observations, texts)],
         missed=not (observations or cards),
     )
 
 
-def _doubts(observations: list[Observation]) -> Iterator[str]:
+def _doubts(observations: list[Observation], texts: Sequence[str]) -> Iterator[str]:
+    if texts:
+        matching, typed = Needle.of(texts), Needle.of(texts, substring=True)
+        rows = (row for row in observations if matching.found_in(row.content))
+        if respelt := sum(not typed.found_in(row.content) for row in rows):
+            yield (
+                f"In {counted(respelt, 'observation')} the number is spelt otherwise, and may mean "
+                "something else. --reveal shows how."
+            )
     if (wordings := len({row.content for row in observations})) > MANY_WORDINGS:
         yield f"That is {wordings:,} different statements. Check that each is the one fact."
     if (workspaces := len(by_workspace(observations))) > 1:
