@@ -14,6 +14,7 @@ WITH judged AS MATERIALIZED (
                       HAVING count(*) >= :fewest_messages)
 ), run AS MATERIALIZED (
   SELECT workspace, coalesce(in_workspace, of_speaker) = 0 AND NOT bool_or(queued) AS from_the_start,
+         bool_or(queued) AS queued,
          count(*) AS messages, sum(token_count) AS tokens, min(id) AS first_id, max(id) AS last_id,
          min(created_at) AS began_at, array_agg(DISTINCT peer COLLATE "C") AS speakers
   FROM numbered

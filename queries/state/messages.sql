@@ -23,4 +23,5 @@ LEFT JOIN unnest(CAST(:route_workspaces AS text[]), CAST(:route_sessions AS text
                  CAST(:route_speakers AS text[])) AS route(workspace, session, peer)
   USING (workspace, session, peer),
 LATERAL (SELECT derived.id IS NOT NULL AS kept, item.id IS NOT NULL OR route.peer IS NOT NULL AS routed,
-                false AS removed, false AS repeated, false AS linked, true AS reasoning) evidence
+                false AS removed, false AS repeated, false AS linked, true AS reasoning,
+                item.id IS NULL AND {{state/never_queued}} AS unqueued) evidence

@@ -3,6 +3,8 @@
 SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at,
        {{match/regex_hit}} AS regex_hit, {{arrival}} AS arrived_at,
        item.queued_at, item.pending_unit, item.error, item.routes,
+       item.queued_at IS NULL AND {{state/never_queued}} AS never_queued,
+       {{state/cloned}} IS TRUE AS cloned,
        -- if :pattern
        (SELECT min(d.id)
         FROM (SELECT * FROM {{observations}} d

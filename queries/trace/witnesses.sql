@@ -18,7 +18,7 @@ WITH hit AS MATERIALIZED (
   LEFT JOIN (SELECT message_id AS id, bool_or(pending) AS pending, bool_or(failed) AS failed
              FROM {{state/items}} q WHERE pending OR failed GROUP BY 1) item USING (id),
   LATERAL (SELECT false AS kept, removal.id IS NOT NULL AS removed, false AS repeated,
-                  true AS linked, true AS routed, true AS reasoning) evidence
+                  true AS linked, true AS routed, true AS reasoning, false AS unqueued) evidence
 )
 (SELECT m.id FROM open m JOIN {{observations}} d ON {{batch_holds}} WHERE fate = 'unmatched' LIMIT 1)
 UNION ALL

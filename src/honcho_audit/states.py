@@ -21,7 +21,8 @@ Verdict = StrEnum("Verdict", "STORED STRANDED UNMATCHED PENDING LOST NOT_FOUND")
 # What became of a message. queries/state/fate.sql decides it.
 Fate = StrEnum(
     "Fate",
-    "DERIVED DELETED PENDING FAILED MERGED UNMATCHED REASONING_OFF NOT_OBSERVED NO_OBSERVATION",
+    "DERIVED DELETED PENDING FAILED MERGED UNMATCHED REASONING_OFF NOT_OBSERVED NOT_QUEUED "
+    "NO_OBSERVATION",
 )
 # Where an answer of Honcho's failed, in the order that a fact passes them.
 RecallStage = StrEnum(

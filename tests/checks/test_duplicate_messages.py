@@ -30,3 +30,19 @@ def test_near_misses(sample, findings):
     again(sample, sample.say("chat", "ada", "yes"), 2)
     again(sample, sample.say("chat", "bot", f"[Tool] {LONG}"), 1)
     assert findings(sample, "duplicate-messages") == []
+
+
+def test_a_clone_repeats_nothing_but_its_later_turns_can(sample, findings):
+    again(sample, sample.say("chat", "ada", LONG), 15)
+    sample.wait(minutes=1)
+    sample.clone("chat", "copy")
+    assert findings(sample, "duplicate-messages") == []
+    again(sample, sample.say("copy", "ada", LONG))
+    assert [finding["count"] for finding in findings(sample, "duplicate-messages")] == [1]
+
+
+def test_queued_turns_that_opened_their_session_are_no_clone(sample, findings):
+    opened = sample.session("new", {"ada": USER})["created_at"]
+    for _ in range(2):
+        sample.enqueue(sample.say("new", "ada", LONG, created_at=opened), ["ada"])
+    assert [finding["count"] for finding in findings(sample, "duplicate-messages")] == [1]

@@ -1,6 +1,10 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
+
+LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
 
 def talk(sample, turns, peer="ada", session="chat", tokens=60):
@@ -48,3 +52,61 @@ def test_near_misses(sample, findings, case):
         for _ in range(30):
             talk(sample, 1)
     assert findings(sample, "silent-deriver") == []
+
+
+def verdicts(audit, findings, sample):
+    """What the check, `pipeline` and `trace` make of ada's turns."""
+    ada = audit(sample, "pipeline", "--json", "-p", "ada").json["speakers"][0]
+    trace = audit(sample, "trace", "Turn 7", "--json").json
+    return (
+        [finding["count"] for finding in findings(sample, "silent-deriver")],
+        (ada["not_queued"], ada["no_observation"]),
+        trace["messages"][-1]["fate"],
+    )
+
+
+@pytest.mark.parametrize("witness", ["same speaker", "other session", "heartbeat", "import"])
+def test_messages_that_were_never_queued(audit, sample, findings, witness):
+    sample.purge()
+    if witness != "same speaker":
+        sample.wait(hours=1)
+    if witness in ("same speaker", "other session"):
+        sample.enqueue(sample.tables["messages"][0], ["ada"])
+    session = "chat" if witness in ("same speaker", "heartbeat") else "other"
+    if session == "other":
+        opened = sample.now if witness == "import" else LONG_AGO
+        sample.session(session, {"ada": USER}, created_at=opened)
+    for message in talk(sample, 24, session=session):
+        if witness != "heartbeat":
+            message["created_at"] = LONG_AGO.replace(year=2021)
+    assert verdicts(audit, findings, sample) == ([], (24, 0), "not_queued")
+    assert "LOST. It was said, but it was never queued" in audit(sample, "trace", "Turn 7").text
+
+
+def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
+    audit, sample, findings
+):
+    waiting = sample.enqueue(sample.tables["messages"][0], ["ada"], processed=False)
+    sample.session("other", {"ada": USER})
+    for message in talk(sample, 24, session="other"):
+        sample.enqueue(message, ["ada"])
+    sample.purge()
+    waiting["processed"] = True
+    assert verdicts(audit, findings, sample) == ([24], (0, 24), "no_observation")
+    assert "posted with reasoning off" in findings(sample, "silent-deriver")[0]["message"]
+
+
+def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, findings):
+    sample.heartbeat()
+    for message in talk(sample, 24):
+        sample.enqueue(message, ["ada"])
+    assert verdicts(audit, findings, sample) == ([24], (0, 24), "no_observation")
+    assert "reasoning off" not in findings(sample, "silent-deriver")[0]["message"]
+
+
+def test_a_clone_is_never_derived(audit, sample, findings):
+    sample.derive(talk(sample, 24), "ada took turns.")
+    sample.clone("chat", "copy")
+    sample.purge()
+    assert verdicts(audit, findings, sample) == ([], (25, 0), "not_queued")
+    assert "session was cloned" in audit(sample, "trace", "Turn 7").text

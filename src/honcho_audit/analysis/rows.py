@@ -61,6 +61,8 @@ class QueuedMessage(Message):
     error: str | None
     routes: list[Any] | None
     repeat_of: str | None
+    never_queued: bool
+    cloned: bool
 
     @property
     def queued_for(self) -> list[str]:

@@ -45,6 +45,7 @@ class SpeakerRow(Record):
     waiting: int
     no_observation: int
     not_observed: int
+    not_queued: int
     last_message_at: datetime
     timings: Timings
 

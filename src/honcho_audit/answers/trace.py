@@ -144,7 +144,8 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         others=others,
         story=story,
         holding=_holding(trace),
-        loss=commonest_loss(trace),
+        loss=commonest_loss(trace)
+        or next((f for _, f in trace.fates if f is Fate.NOT_QUEUED), None),
         from_message=not search and not trace.observation_ids,
         said_elsewhere=said is not None,
         lists=lists | (others.lists if others else {}),

@@ -21,6 +21,7 @@ class Run(Record):
     began_at: datetime
     examples: list[str]
     from_the_start: bool
+    queued: bool
     ended: bool
 
     @property
@@ -57,6 +58,8 @@ def _findings(every: list[Run]) -> Found:
         worst = _worst(runs)
         since = "Derivation has resumed since." if worst.ended else "Nothing was derived since."
         doubt = "" if worst.sure else " Observation may have been off at the time."
+        if worst.sure and not worst.queued:
+            doubt = " No queue item remains to rule out that they were posted with reasoning off."
         yield CHECK.finding(
             worst.workspace,
             _speakers(runs),

@@ -43,6 +43,7 @@ class Case(Record):
             "linked": any(not row.deleted for row in self.linked),
             "routed": bool(self.observers),
             "reasoning": not self.room or self.room.reasoning.effective,
+            "unqueued": self.message.never_queued,
         }
 
 
@@ -82,9 +83,16 @@ def explain(audit: Audit, case: Case, fate: Fate) -> str:
             )
         case Fate.NOT_OBSERVED:
             return f"{message.peer} has observe_me false ({basis})."
+        case Fate.NOT_QUEUED if message.cloned:
+            return "It was copied when its session was cloned, and Honcho derives no such copy."
+        case Fate.NOT_QUEUED:
+            return (
+                "It has no queue item, while older ones survive. It was posted with reasoning off, "
+                "the settings differed then, or queueing failed: the rows cannot tell which."
+            )
     if message.queued_at:
         return f"It was processed, and no observation remains ({basis})."
     return (
-        f"It should have been derived ({basis}). Nothing was drawn from it, or the evidence has "
-        "been cleaned up."
+        f"It should have been derived ({basis}). Nothing was drawn from it, it was posted with "
+        "reasoning off, or the evidence has been cleaned up."
     )

@@ -28,7 +28,7 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
         *(*_state_blocks(answer), *threshold_notes(answer.thresholds, view)),
     ]
     headline = f"{answer.state.upper()}. {sentence}"
-    return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS), answer.speakers)
+    return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued"), answer.speakers)
 
 
 def _verdict(answer: PipelineAnswer) -> tuple[str, Tone]:
@@ -56,7 +56,11 @@ def _speaker_blocks(answer: PipelineAnswer, view: View) -> Iterator[Block]:
 
 
 def _note(row: SpeakerRow) -> str:
-    rest = {"not observed": row.not_observed, "gave nothing": row.no_observation}
+    rest = {
+        "not observed": row.not_observed,
+        "never queued": row.not_queued,
+        "gave nothing": row.no_observation,
+    }
     return ", ".join(f"{count:,} {what}" for what, count in rest.items() if count)
 
 

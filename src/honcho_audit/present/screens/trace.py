@@ -29,6 +29,7 @@ _LOSSES = {
     Fate.FAILED: "the deriver failed on it",
     Fate.REASONING_OFF: "reasoning is off there",
     Fate.NOT_OBSERVED: "its speaker is not observed",
+    Fate.NOT_QUEUED: "it was never queued for the deriver",
     Fate.NO_OBSERVATION: "no observation came of it",
 }
 

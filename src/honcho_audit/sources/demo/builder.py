@@ -99,6 +99,29 @@ class Sample:
         values |= {"work_unit_key": "reconciler:sync_vectors", "payload": {}}
         return self.add("queue", workspace_name=None, tenant_id=None, **values | columns)
 
+    def purge(self) -> None:
+        """Honcho's cleanup of successful queue items, which leaves an item of its own."""
+        queue = self.tables["queue"]
+        queue[:] = [row for row in queue if not row["processed"] or row.get("error")]
+        for number, row in enumerate(queue, 1):
+            row["id"] = number
+        self.heartbeat(work_unit_key="reconciler:cleanup_queue")
+
+    def clone(self, session: str, name: str) -> None:
+        def rows(table: str) -> list[Row]:
+            place = (self.workspace, session)
+            return [
+                r for r in self.tables[table] if (r["workspace_name"], r["session_name"]) == place
+            ]
+
+        self.session(
+            name, {row["peer_name"]: row["configuration"] for row in rows("session_peers")}
+        )
+        for row in rows("messages"):
+            ids = {"id": len(self.tables["messages"]) + 1, "public_id": self.new_id("messages")}
+            self.add("messages", **row | ids | {"session_name": name, "created_at": self.now})
+            self._turns[self.workspace, name] += 1
+
     def note(self, observer: str, observed: str, text: str, **columns: Any) -> Row:
         """An observation as the API writes it."""
         self.once("collections", observer=observer, observed=observed)
