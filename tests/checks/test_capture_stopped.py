@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
@@ -36,3 +38,47 @@ def test_max_silence(sample, findings):
     (finding,) = findings(sample, "capture-stopped", "--max-silence", "1d")
     assert (finding["severity"], finding["subject"]) == ("error", "ada")
     assert findings(sample, "capture-stopped", "--max-silence", "3d") == []
+
+
+def after_silence(sample, findings, gaps, days, *arguments):
+    """Both speak after each gap, in days, and then nobody does."""
+    for gap in gaps:
+        sample.wait(days=gap)
+        sample.say("chat", "ada", "Hello.")
+        sample.say("chat", "bot", "Hello.")
+    sample.wait(days=days)
+    return findings(sample, "capture-stopped", "--as-of", sample.now.isoformat(), *arguments)
+
+
+WEEKDAYS = [1, 1, 1, 1, 3] * 2 + [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("gaps", "days"), [([1] * 6, 5), (WEEKDAYS, 5), ([7] * 6, 15), ([1, 8, *[1] * 12], 13)]
+)
+def test_an_unusual_silence_is_one_note(sample, findings, gaps, days):
+    (note,) = after_silence(sample, findings, gaps, days)
+    assert (note["severity"], note["subject"]) == ("info", "ada and bot")
+    assert f"for {days} days" in note["message"] and f"at most {max(gaps)} day" in note["message"]
+    assert findings(sample, "capture-stopped") == []
+
+
+@pytest.mark.parametrize(
+    ("gaps", "days"),
+    [([1, 1], 9), ([1, 9, 1, 2, 14, 1], 25), (WEEKDAYS, 4), ([7] * 6, 9), ([1] * 9, 31)],
+    ids=["new", "irregular", "long weekend", "weekly", "left"],
+)
+def test_usual_silences(sample, findings, gaps, days):
+    assert after_silence(sample, findings, gaps, days) == []
+
+
+def test_max_silence_replaces_the_note(sample, findings):
+    assert after_silence(sample, findings, [1] * 9, 5, "--max-silence", "7d") == []
+
+
+def test_a_fresh_import_of_old_talk_is_no_silence(sample, findings):
+    began = sample.now
+    sample.wait(days=15)
+    for day in range(9):
+        sample.say("chat", "ada", "Hello.", created_at=began + timedelta(days=day))
+    assert findings(sample, "capture-stopped") == []

@@ -1,4 +1,5 @@
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from itertools import pairwise
 
 from ..analysis import Audit
 from ..findings import Check, Combined, Found, of_kind
@@ -12,6 +13,12 @@ CHECK = Check(
 FEWEST_SESSIONS = 4
 SHORTEST_SPREAD = timedelta(minutes=30)
 CHANCE = 0.01
+FEWEST_DAYS = 5
+MOST_DAYS = 30
+# A weekend is no silence, and after a month the speaker is taken to have left.
+SHORTEST_SILENCE = timedelta(days=3)
+LONGEST_SILENCE = timedelta(days=30)
+HABIT_WINDOW = timedelta(days=120)
 
 
 class Activity(Record):
@@ -35,6 +42,27 @@ class Activity(Record):
         )
 
 
+class Habit(Record):
+    workspace: str
+    peer: str
+    days: list[date]
+    """Those with a message, newest first."""
+    last_at: datetime
+    last_message: str
+    last_session: str
+
+    @property
+    def gaps(self) -> list[timedelta]:
+        return sorted(later - earlier for later, earlier in pairwise(self.days))
+
+    def is_broken(self, now: datetime) -> bool:
+        gaps = self.gaps
+        # The longest tenth are left out, so that one holiday does not spoil a habit.
+        regular = gaps[-1 - len(gaps) // 10] <= 4 * gaps[len(gaps) // 2]
+        allowed = max(SHORTEST_SILENCE, 1.5 * gaps[-1])
+        return regular and allowed < now - self.last_at <= LONGEST_SILENCE
+
+
 def find(audit: Audit) -> Found:
     allowed = audit.settings.max_silence or timedelta.max
 
@@ -42,7 +70,8 @@ def find(audit: Audit) -> Found:
         return row.peer is not None and audit.scope.as_of - row.last_at > allowed
 
     activity = audit.db.stream("checks/capture_stopped", Activity)
-    for workspace, rows in by_workspace(r for r in activity if r.stopped or is_quiet(r)).items():
+    faulty = [row for row in activity if row.stopped or is_quiet(row)]
+    for workspace, rows in by_workspace(faulty).items():
         quiet = list(filter(is_quiet, rows))
         combined = Combined(listed(str(row.peer) for row in quiet), len(quiet), "silence")
         for row in quiet:
@@ -58,6 +87,41 @@ def find(audit: Audit) -> Found:
                 combined=combined,
             )
         yield from _empty_sessions([row for row in rows if row.stopped])
+    if not audit.settings.max_silence:
+        yield from _unusual_silences(audit, {(row.workspace, row.peer) for row in faulty})
+
+
+def _unusual_silences(audit: Audit, reported: set[tuple[str, str | None]]) -> Found:
+    now = audit.scope.as_of
+    habits = audit.db.stream(
+        "checks/capture_habits",
+        Habit,
+        habit_since=now - HABIT_WINDOW,
+        quiet_since=now - SHORTEST_SILENCE,
+        fewest_days=FEWEST_DAYS,
+        most_days=MOST_DAYS,
+    )
+    broken = (
+        row
+        for row in habits
+        if row.is_broken(now)
+        and reported.isdisjoint([(row.workspace, row.peer), (row.workspace, None)])
+    )
+    # Peers that fell silent in the same session share one cause.
+    for rows in grouped(broken, lambda row: (row.workspace, row.last_session)).values():
+        last, peers = max(rows, key=lambda row: row.last_at), [row.peer for row in rows]
+        yield CHECK.finding(
+            last.workspace,
+            peers,
+            f"No message from {listed(peers)} for {duration(audit.scope.age(last.last_at))}, since "
+            f"{minute(last.last_at)}. Before, {last.peer} spoke on {len(last.days):,} days, at most "
+            f"{counted(last.gaps[-1].days, 'day')} apart. The rows cannot tell a break from a "
+            "failing client.",
+            keys=[f"unusual silence of {peer}" for peer in peers],
+            severity=Severity.INFO,
+            rows=of_kind("message", (row.last_message for row in rows)),
+            more=["messages"],
+        )
 
 
 def _empty_sessions(stopped: list[Activity]) -> Found:
