@@ -12,5 +12,11 @@ SELECT (SELECT max(created_at) FROM {{schema}}.queue WHERE task_type = 'reconcil
        EXISTS (SELECT FROM {{schema}}.tenants WHERE tenant_id = :tenant AND derivation_paused)
        AND EXISTS (SELECT FROM {{schema}}.queue WHERE tenant_id = :tenant AND NOT processed) AS paused,
        -- end
-       EXISTS (SELECT FROM {{schema}}.queue WHERE task_type = 'reconciler' AND NOT processed
-       ) AS heartbeat_waiting
+       (SELECT min(created_at) FROM {{schema}}.queue WHERE task_type = 'reconciler' AND NOT processed
+       ) AS heartbeat_waiting_since,
+       ARRAY(SELECT created_at FROM {{schema}}.queue
+             WHERE task_type = 'reconciler' AND processed AND work_unit_key = 'reconciler:sync_vectors'
+             ORDER BY created_at DESC LIMIT :beats) AS heartbeats,
+       true -- if document_sources
+       false -- unless document_sources
+       AS since_3_2

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 
@@ -64,3 +66,78 @@ def test_work_that_was_just_claimed_is_in_progress(sample, findings):
     assert stalled(findings, sample)
     sample.add("active_queue_sessions", work_unit_key=key, last_updated=sample.now)
     assert stalled(findings, sample) == []
+
+
+OLD_NAME = "DERIVER_REPRESENTATION_BATCH_MAX_TOKENS"
+NEW_NAME = "DERIVER_REPRESENTATION_BATCH_WORK_UNIT_TARGET_TOKENS"
+
+
+@pytest.mark.parametrize(
+    ("variables", "tokens", "late"),
+    [
+        (f"{OLD_NAME}=50", 100, False),
+        (f"{OLD_NAME}=50", 600, True),
+        (f"{OLD_NAME}=4096", 2000, False),
+        (f"{OLD_NAME}=4096\n{NEW_NAME}=50", 100, True),
+    ],
+)
+def test_the_old_name_of_the_gate_is_only_ever_lenient(sample, findings, variables, tokens, late):
+    Path("honcho.env").write_text(variables)
+    leave_waiting(sample, 20, tokens=tokens)
+    sample.heartbeat()
+    assert bool(stalled(findings, sample, "--env-file", "honcho.env")) == late
+
+
+def test_a_live_deriver_may_have_the_gate_of_3_0_11(audit, sample, findings):
+    leave_waiting(sample, 20, tokens=600)
+    sample.heartbeat()
+    assert bool(stalled(findings, sample)) == bool(sample.tenant)
+    assert ("600 of the 1,024 tokens" in audit(sample, "pipeline").text) != bool(sample.tenant)
+
+
+def beat(sample, *gaps):
+    for minutes in gaps:
+        sample.wait(minutes=minutes)
+        sample.heartbeat()
+
+
+def deriver(audit, sample):
+    document = audit(sample, "pipeline", "--json", "--as-of", sample.now.isoformat()).json
+    return document["deriver"]["state"]
+
+
+def test_a_stopped_heartbeat_is_a_note_only_where_an_idle_deriver_has_one(audit, sample, findings):
+    beat(sample, *[5] * 12)
+    sample.wait(minutes=67)
+    found = stalled(findings, sample)
+    assert audit(sample, "check", "--fail-on=warning", "--as-of", sample.now.isoformat()).code == 0
+    assert findings(sample, "queue-stalled") == []
+    if sample.tenant:
+        assert (found, deriver(audit, sample)) == ([], "idle")
+    else:
+        ((severity, message),) = found
+        assert (severity, deriver(audit, sample)) == ("info", "absent")
+        assert "67 min ago. Before, it gave one about every 5 min" in message
+
+
+@pytest.mark.parametrize("sample", [None], indirect=True)
+@pytest.mark.parametrize(
+    ("gaps", "minutes"),
+    [([5] * 12, 14), ([5] * 3, 67), ([5, 90, 5, 5, 40, 5], 600), ([30] * 9, 67)],
+)
+def test_no_note_without_a_broken_rhythm(sample, findings, gaps, minutes):
+    beat(sample, *gaps)
+    sample.wait(minutes=minutes)
+    assert stalled(findings, sample) == []
+
+
+def test_a_deriver_that_worked_without_a_heartbeat_is_idle(audit, sample):
+    sample.purge()
+    sample.wait(hours=2)
+    sample.derive([sample.say("chat", "ada", "I row.")], "ada rows.")
+    sample.wait(hours=2)
+    assert deriver(audit, sample) == "idle"
+    sample.heartbeat(processed=False)
+    assert deriver(audit, sample) == "idle"
+    sample.wait(minutes=11)
+    assert deriver(audit, sample) == "absent"

@@ -1,17 +1,37 @@
 """What the deriver has to do, and whether it is alive."""
 
+from dataclasses import replace
+
 from ..honcho import DeriverSigns, DreamState, WorkUnit
+from ..states import Life
 from .audit import Audit, once
+
+RECENT_HEARTBEATS = 25
+
+
+@once
+def _stored_signs(audit: Audit) -> DeriverSigns:
+    return audit.db.one("pipeline/deriver", DeriverSigns, workspace=None, beats=RECENT_HEARTBEATS)
 
 
 @once
 def work_units(audit: Audit) -> list[WorkUnit]:
-    return audit.db.rows("work_units", WorkUnit, gate=audit.settings.thresholds.batch_tokens)
+    now, thresholds = audit.scope.as_of, audit.settings.thresholds
+    units = audit.db.rows("work_units", WorkUnit, gate=thresholds.batch_tokens)
+    if any(unit.filled_at and unit.tokens < thresholds.widest_gate for unit in units):
+        signs = _stored_signs(audit)
+        # A live deriver that leaves such a unit waiting may be 3.0.11, which is no fault.
+        if not signs.since_3_2 and signs.state(now, thresholds) is Life.ALIVE:
+            return audit.db.rows("work_units", WorkUnit, gate=thresholds.widest_gate)
+    return units
 
 
 @once
 def deriver_signs(audit: Audit) -> DeriverSigns:
-    return audit.db.one("pipeline/deriver", DeriverSigns, workspace=None)
+    now, thresholds = audit.scope.as_of, audit.settings.thresholds
+    claimable = (unit for unit in work_units(audit) if not unit.lacks_batch_row)
+    overdue = any(unit.overdue(now, thresholds) for unit in claimable)
+    return replace(_stored_signs(audit), work_is_overdue=overdue)
 
 
 @once

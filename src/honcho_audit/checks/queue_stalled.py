@@ -15,11 +15,14 @@ _REBUILD = (
     "Rebuild queue_item_batches as Honcho's migration does; the deriver claims work only from "
     "that table."
 )
+_LOOK = "Check that the deriver is running, and restart it if it is. New messages wait until then."
 
 
 def find(audit: Audit) -> Found:
     now, thresholds = audit.scope.as_of, audit.settings.thresholds
     late = [unit for unit in work_units(audit) if unit.is_late(now, thresholds)]
+    if not late:
+        yield from _unusual_silence(audit)
     for workspace, units in by_workspace(late).items():
         signs = deriver_signs(audit)
         state, why = signs.state(now, thresholds), signs.describe(now, thresholds)
@@ -35,5 +38,21 @@ def find(audit: Audit) -> Found:
             severity=Severity.WARNING if state is Life.ALIVE and not stranded else Severity.ERROR,
             rows=[("", f"queue item {unit.first_item}") for unit in units],
             fix=_REBUILD if stranded else _FIXES.get(state, ""),
+            more=["pipeline"],
+        )
+
+
+def _unusual_silence(audit: Audit) -> Found:
+    now, thresholds, signs = audit.scope.as_of, audit.settings.thresholds, deriver_signs(audit)
+    if usual := signs.broken_rhythm(now, thresholds):
+        yield CHECK.finding(
+            None,
+            ["deriver"],
+            f"{signs.describe(now, thresholds)} Before, it gave one about every "
+            f"{duration(usual.total_seconds())}. No work is overdue yet.",
+            key="heartbeat",
+            severity=Severity.INFO,
+            heuristic=True,
+            fix=_LOOK,
             more=["pipeline"],
         )

@@ -1,7 +1,9 @@
 """When queued work is due, and what the rows say about the deriver."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from ..records import Record
 from ..states import Life
@@ -13,6 +15,7 @@ GRACE = timedelta(minutes=10)
 # A healthy dream can hold the only worker for this long without refreshing its claim.
 LONGEST_DREAM = timedelta(minutes=30)
 MISSED_HEARTBEATS = 3
+FEWEST_HEARTBEATS = 5
 
 
 class WorkUnit(Record):
@@ -63,6 +66,8 @@ class WorkUnit(Record):
             return "due, and not yet late"
         flush = f", flushed by age in {duration((due - now).total_seconds())}" if due else ""
         tokens = f"{self.tokens:,} of {thresholds.batch_tokens:,} tokens"
+        if self.tokens >= thresholds.batch_tokens:
+            tokens = f"{self.tokens:,} of the {thresholds.widest_gate:,} tokens that 3.0.11 needs"
         return f"waiting at the batch gate ({tokens}{flush})"
 
 
@@ -77,28 +82,61 @@ def error_class(error: str) -> str:
     return match[1] if match else "an unclassified error"
 
 
+def _allowed_silence(thresholds: Thresholds) -> timedelta:
+    return timedelta(seconds=thresholds.heartbeat_seconds * MISSED_HEARTBEATS)
+
+
 class DeriverSigns(Record):
     heartbeat_at: datetime | None
-    """A live deriver adds and finishes a reconciler item every few minutes."""
-    heartbeat_waiting: bool
+    """Up to 3.1, a live deriver adds and finishes a reconciler item every few minutes."""
+    heartbeats: Sequence[datetime]
+    """The last few, newest first."""
+    heartbeat_waiting_since: datetime | None
+    since_3_2: bool
     wrote_at: datetime | None
     claimed_at: datetime | None = None
     dreaming_since: datetime | None = None
     paused: bool = False
+    work_is_overdue: bool = False
 
     @property
     def last_seen(self) -> datetime | None:
         return max(filter(None, (self.heartbeat_at, self.wrote_at, self.claimed_at)), default=None)
 
+    def beats_when_idle(self, thresholds: Thresholds) -> bool:
+        """Later releases add the item only when it has work. Deriving without one shows that too."""
+        if self.since_3_2:
+            return False
+        beat, wrote = self.heartbeat_at, self.wrote_at
+        return not (beat and wrote and wrote - beat > _allowed_silence(thresholds) + LONGEST_DREAM)
+
+    def broken_rhythm(self, now: datetime, thresholds: Thresholds) -> timedelta | None:
+        """The usual time between heartbeats, if they were regular and have stopped."""
+        if self.state(now, thresholds) not in (Life.ABSENT, Life.HUNG) or not self.last_seen:
+            return None
+        if not self.beats_when_idle(thresholds) or len(self.heartbeats) < FEWEST_HEARTBEATS:
+            return None
+        gaps = sorted(later - earlier for later, earlier in pairwise(self.heartbeats))
+        # The longest tenth are left out, so that one restart does not spoil the rhythm.
+        usual, long = gaps[len(gaps) // 2], gaps[-1 - len(gaps) // 10]
+        regular = long <= 2 * max(usual, timedelta(seconds=thresholds.heartbeat_seconds))
+        return usual if regular and now - self.last_seen > MISSED_HEARTBEATS * long else None
+
     def state(self, now: datetime, thresholds: Thresholds) -> Life:
-        silence = timedelta(seconds=thresholds.heartbeat_seconds * MISSED_HEARTBEATS)
         if self.paused:
             return Life.PAUSED
-        if self.last_seen and now - self.last_seen <= silence:
+        if self.last_seen and now - self.last_seen <= _allowed_silence(thresholds):
             return Life.ALIVE
         if self.dreaming_since and now - self.dreaming_since <= LONGEST_DREAM:
             return Life.ALIVE
-        return Life.HUNG if self.claimed_at or self.heartbeat_waiting else Life.ABSENT
+        waiting = self.heartbeat_waiting_since
+        if self.beats_when_idle(thresholds):
+            return Life.HUNG if self.claimed_at or waiting else Life.ABSENT
+        if self.claimed_at:
+            return Life.HUNG
+        # Without a heartbeat, only work that was left undone speaks against the deriver.
+        neglected = self.work_is_overdue or (waiting and now - waiting > GRACE)
+        return Life.ABSENT if neglected else Life.IDLE
 
     def describe(self, now: datetime, thresholds: Thresholds) -> str:
         state = self.state(now, thresholds)
@@ -107,6 +145,11 @@ class DeriverSigns(Record):
         if not self.last_seen:
             return "The rows show no sign of a deriver."
         ago = duration(max(0, (now - self.last_seen).total_seconds()))
+        if state is Life.IDLE:
+            return (
+                f"The deriver last worked {ago} ago. This Honcho writes no heartbeat while idle, "
+                "so the rows cannot tell more."
+            )
         seems = {
             Life.ALIVE: "is alive",
             Life.HUNG: "seems hung",

@@ -54,7 +54,7 @@ def read_thresholds(files: list[ServerFile]) -> Thresholds:
                 values[name] = _typed(name, file.values[variable], f"{file.path}: {variable}")
                 origins[name] = file.path.name
                 break
-    return Thresholds(**values, origins=origins)
+    return Thresholds(**values, origins=origins).lenient()
 
 
 def _typed(name: str, value: object, place: str) -> bool | int:

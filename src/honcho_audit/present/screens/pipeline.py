@@ -34,8 +34,9 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
 def _verdict(answer: PipelineAnswer) -> tuple[str, Tone]:
     if fault := answer.fault:
         return f"In workspace {fault.workspace}: {fault.message}", worst_tone([fault])
-    if answer.deriver.state is not Life.ALIVE:
-        return f"No work is overdue. {answer.deriver.description}", "warn"
+    if (life := answer.deriver.state) is not Life.ALIVE:
+        tone: Tone = "plain" if life is Life.IDLE else "warn"
+        return f"No work is overdue. {answer.deriver.description}", tone
     if answer.written_at is None:
         return f"Nothing in scope has been derived yet. {answer.deriver.description}", "warn"
     ago = duration(max(0, answer.scope.age(answer.written_at)))
