@@ -1,5 +1,6 @@
 -- What the queue and the clock say about each message.
 -- switches :pattern
+WITH dreamt AS MATERIALIZED {{trace/dreamt_away}} -- if :pattern
 SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at,
        {{match/regex_hit}} AS regex_hit, {{arrival}} AS arrived_at,
        item.queued_at, item.pending_unit, item.error, item.routes,
@@ -13,9 +14,13 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_a
         WHERE coalesce({{batch_start}} < m.id, d.created_at <= m.created_at) AND {{match/exactly}})
        -- end
        NULL -- unless :pattern
-       AS repeat_of
-FROM {{messages}} m,
-LATERAL (
+       AS repeat_of,
+       CASE WHEN removed_at >= m.created_at THEN removed_at END -- if :pattern
+       NULL -- unless :pattern
+       AS dreamt_away_at
+FROM {{messages}} m
+LEFT JOIN dreamt USING (workspace, session, peer) -- if :pattern
+CROSS JOIN LATERAL (
   SELECT min(q.created_at) AS queued_at,
          min(q.work_unit_key) FILTER (WHERE q.pending) AS pending_unit,
          min(q.error) AS error,

@@ -1,11 +1,12 @@
 -- When no live observation has the text, the verdict turns on whether any message at all is
 -- unmatched or pending. This finds one of each, however many messages --limit left out.
 WITH hit AS MATERIALIZED (
-  SELECT id, public_id, workspace, session, peer FROM {{scope/messages}} m WHERE {{match/exactly}}
+  SELECT id, public_id, workspace, session, peer, created_at
+  FROM {{scope/messages}} m WHERE {{match/exactly}}
 ), deleted AS MATERIALIZED (
   SELECT id, workspace, session, observed, batch
   FROM {{all_observations}} d WHERE deleted_at IS NOT NULL AND {{match/exactly}}
-), removal AS (
+), dreamt AS MATERIALIZED {{trace/dreamt_away}}, removal AS (
   SELECT m.id FROM hit m JOIN deleted d ON {{batch_holds}}
   UNION
   SELECT m.id FROM deleted d
@@ -15,9 +16,11 @@ WITH hit AS MATERIALIZED (
   SELECT m.*, {{state/fate}} AS fate
   FROM hit m
   LEFT JOIN removal USING (id)
+  LEFT JOIN dreamt USING (workspace, session, peer)
   LEFT JOIN (SELECT message_id AS id, bool_or(pending) AS pending, bool_or(failed) AS failed
              FROM {{state/items}} q WHERE pending OR failed GROUP BY 1) item USING (id),
-  LATERAL (SELECT false AS kept, removal.id IS NOT NULL AS removed, false AS repeated,
+  LATERAL (SELECT false AS kept, false AS repeated,
+                  removal.id IS NOT NULL OR item.id IS NULL AND removed_at >= m.created_at AS removed,
                   true AS linked, true AS routed, true AS reasoning, false AS unqueued) evidence
 )
 (SELECT m.id FROM open m JOIN {{observations}} d ON {{batch_holds}} WHERE fate = 'unmatched' LIMIT 1)

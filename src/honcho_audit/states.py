@@ -34,6 +34,7 @@ RecallEvidence = StrEnum("RecallEvidence", "CHAT SEARCH")
 # Whether the expected text reached chat, from the surest yes to the surest no.
 Retrieval = StrEnum("Retrieval", "RETRIEVED IN_MESSAGE IN_CARD UNKNOWN MISSED SEARCH_FAILED")
 Life = StrEnum("Life", "ALIVE HUNG ABSENT PAUSED IDLE")
+DreamEnd = StrEnum("DreamEnd", "COMPLETED FAILED INTERRUPTED RUNNING")
 Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")
 FileState = StrEnum("FileState", "WRITTEN UNCHANGED KEPT")
 HookEnd = StrEnum("HookEnd", "DELIVERED EMPTY FAILED TIMED_OUT")

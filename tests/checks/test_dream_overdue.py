@@ -35,3 +35,23 @@ def test_near_misses(sample, findings, settings, case):
     elif case == "threshold":
         settings("[honcho]\ndream_documents = 100")
     assert overdue(findings, sample, {"busy": 1, "dreamt": 20}.get(case, 3)) == []
+
+
+def test_conclusions_from_the_api_schedule_no_dream(sample, findings):
+    sample.wait(minutes=1)
+    for number in range(60):
+        sample.note("ada", "ada", f"Fact {number}.")
+    (finding,) = overdue(findings, sample)
+    assert "60 came through the API, and only the deriver" in finding["message"]
+    assert "timer" not in finding["fix"]
+    sample.derive([sample.say("chat", "ada", "More.")], "ada said more.")
+    (finding,) = overdue(findings, sample)
+    assert "API" not in finding["message"] and "timer" in finding["fix"]
+
+
+@pytest.mark.parametrize("sample", ["default"], indirect=True)
+def test_a_failed_run_is_the_cause(sample, findings):
+    fill(sample, 50)
+    sample.dream_run("ada", "ada", "failed")
+    (finding,) = overdue(findings, sample)
+    assert finding["message"].endswith("Its last dream, begun at 2026-03-09 09:01, failed.")

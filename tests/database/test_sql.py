@@ -105,6 +105,7 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
         EXAMPLES[check](sample, True)
     converse(sample, "code", {"ada": UNSET, "coder": UNSET})
     sample.say("chat", "bot", "Noted.")
+    sample.dream_away(sample.note("ada", "ada", "ada liked rye once.", session_name="chat"))
     Path("facts.toml").write_text('[[expect]]\ntext = "rye"\n[[expect]]\ntext = "7"')
     observation = sample.tables["documents"][0]["id"]
     database, compose, used, kept = load(sample), sql.compose, set(), set()

@@ -1,7 +1,7 @@
 """What the rows mean, for several commands and checks."""
 
 from .audit import Audit, begin_audit, once, quoter_of, require, require_rows, warnings_of
-from .deriver import deriver_signs, dream_states, work_units
+from .deriver import deriver_signs, dream_runs, dream_states, unread_history, work_units
 from .drawers import DrawerStats, drawers_of, growth_of, size_of, whole_drawers
 from .latency import PERCENTILES, Latency, measure_latency
 from .readers import client_readers, drawers_read_by, readers_of

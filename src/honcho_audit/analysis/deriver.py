@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from ..honcho import DeriverSigns, DreamState, WorkUnit
-from ..states import Life
+from ..honcho import DeriverSigns, DreamRuns, DreamState, WorkUnit
+from ..states import DreamEnd, Life
+from ..text import listed
 from .audit import Audit, once
 
 RECENT_HEARTBEATS = 25
@@ -37,3 +38,20 @@ def deriver_signs(audit: Audit) -> DeriverSigns:
 @once
 def dream_states(audit: Audit) -> list[DreamState]:
     return audit.db.rows("pipeline/dreams", DreamState)
+
+
+@once
+def dream_runs(audit: Audit) -> list[DreamRuns]:
+    rows = audit.db.rows("pipeline/dream_runs", DreamRuns)
+    return [replace(row, last_status=DreamEnd(row.last_status)) for row in rows]
+
+
+def unread_history(audit: Audit, *tables: str) -> list[str]:
+    """A warning if this role may not read one of those tables of the dream history."""
+    facts = audit.db.facts
+    denied = [table for table in tables if table in facts and f"readable.{table}" not in facts]
+    return (
+        [f"Dream history was not read: this role may not SELECT {listed(denied)}."]
+        if denied
+        else []
+    )

@@ -63,6 +63,8 @@ class QueuedMessage(Message):
     repeat_of: str | None
     never_queued: bool
     cloned: bool
+    dreamt_away_at: datetime | None
+    """When a dream removed an observation with the text from this speaker and session."""
 
     @property
     def queued_for(self) -> list[str]:
@@ -79,6 +81,19 @@ class Observation(InDrawer, Worded):
     deleted: bool = False
     contains_text: bool | None = None
     origin: LinkKind | None = None
+
+
+class Removal(InDrawer, Worded):
+    """An observation that a dream removed at `created_at`."""
+
+    id: str
+    session: str | None
+    level: str | None
+    created_at: datetime
+    replaced_by: str | None
+    replacement: str | None
+    replacement_is_live: bool
+    total: int
 
 
 class Link(Record):

@@ -10,15 +10,17 @@ from ..analysis import (
     Latency,
     deriver_signs,
     drawers_of,
+    dream_runs,
     dream_states,
     measure_latency,
     observed_speakers,
     require_rows,
+    unread_history,
     work_units,
 )
 from ..analysis.rows import Message, MessageHits, Observation
 from ..findings import Finding
-from ..honcho import Drawer, Threshold
+from ..honcho import Drawer, DreamRuns, Threshold
 from ..records import Inline, Mark, Record, ScreenOnly
 from ..states import Flow, Life
 from .base import Answer, cut
@@ -79,6 +81,7 @@ class PipelineAnswer(Answer, kw_only=True):
     latency: LatencyRow
     deriver: DeriverRow
     dreams: Sequence[DreamRow]
+    dream_runs: Sequence[DreamRuns]
     newest: NewestRows
     thresholds: Mapping[str, Threshold]
     fault: ScreenOnly[Finding | None]
@@ -110,6 +113,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         latency=LatencyRow(_timings(latency.of()), latency.histogram, latency.of()),
         deriver=DeriverRow(life, signs.last_seen, signs.describe(now, thresholds)),
         dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
+        dream_runs=dream_runs(audit),
         newest=_newest_rows(audit),
         thresholds=thresholds.described(),
         fault=faults.get(state),
@@ -119,6 +123,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         oldest_status=units[0].status(now, thresholds) if units else "",
         findings=findings,
         checks=checks,
+        warnings=unread_history(audit, "dream_runs"),
         lists={"speakers": cut(shown, len(speakers))},
     )
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import get_args
 
-from ..analysis import Audit, quoter_of, readers_of, require_rows
+from ..analysis import Audit, quoter_of, readers_of, require_rows, unread_history
 from ..analysis.matching import Kind, Search, search_for
-from ..analysis.rows import LinkKind, Observation
+from ..analysis.rows import LinkKind, Observation, Removal
 from ..analysis.tracing.advice import commonest_loss, next_elsewhere, next_step, why_unseen
 from ..analysis.tracing.fates import Case, explain
 from ..analysis.tracing.lineage import Lineage, OtherValue, lineage_of
 from ..analysis.tracing.trace import Trace, trace_id, trace_text
-from ..honcho import Drawer
+from ..honcho import Drawer, InDrawer
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import Fate, Verdict
 from ..text import Needle, Quote, Quoter
@@ -47,6 +47,24 @@ class LaterValue(Record):
     observed: str
     content: str
     created_at: datetime
+    excerpt: ScreenOnly[Quote]
+
+
+class Replacement(Record):
+    id: str
+    content: str | None
+    """Null when neither a row nor the dream history has it any more."""
+    live: bool
+    excerpt: ScreenOnly[Quote | None]
+
+
+class RemovedObservation(InDrawer):
+    id: str
+    session: str | None
+    level: str | None
+    content: str
+    removed_at: datetime
+    replaced_by: Replacement | None
     excerpt: ScreenOnly[Quote]
 
 
@@ -87,6 +105,7 @@ class TraceAnswer(Answer, kw_only=True):
     unseen_by: Sequence[str]
     rests_on_messages: Sequence[str]
     later_values: Sequence[LaterValue]
+    removed_by_dreams: Sequence[RemovedObservation]
     recall_checked: bool
     set_aside: IfAny[Mapping[Kind, int]]
     terms: IfAny[Sequence[str]]
@@ -118,6 +137,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     cards = list(map(quoting.card, trace.cards[:limit]))
     summaries = list(map(quoting.summary, search.summaries.found if search else ()))
     later = [_later(row, quoter) for row in lineage.later]
+    removed = [_removed(row, quoter, trace.needle) for row in trace.removals[:limit]]
     said = next((row for row in others.elsewhere if row.kind == "speech"), None) if others else None
     only_elsewhere = trace.verdict is Verdict.NOT_FOUND and others and others.elsewhere
     lists = {
@@ -126,6 +146,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         "summaries": cut(summaries, search.summaries.total if search else 0),
         "cards": cut(cards, len(trace.cards)),
         "later_values": cut(later, sum(row.total for row in lineage.later[:1])),
+        "removed_by_dreams": cut(removed, sum(row.total for row in trace.removals[:1])),
     }
     return TraceAnswer(
         verdict=trace.verdict,
@@ -137,6 +158,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         unseen_by=sorted({peer for _, peer in trace.unseen_by}),
         rests_on_messages=[message.public_id for message in lineage.rests_on],
         later_values=later,
+        removed_by_dreams=removed,
         recall_checked=trace.readers is not None,
         set_aside=_set_aside(trace, search) if search else None,
         terms=quoter.terms(search.needle) if search else None,
@@ -146,10 +168,13 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         holding=_holding(trace),
         loss=commonest_loss(trace)
         or next((f for _, f in trace.fates if f is Fate.NOT_QUEUED), None),
-        from_message=not search and not trace.observation_ids,
+        from_message=not (search or trace.observation_ids or trace.gone_id),
         said_elsewhere=said is not None,
         lists=lists | (others.lists if others else {}),
-        warnings=unread_warnings(others.unreadable if others else ()),
+        warnings=[
+            *unread_warnings(others.unreadable if others else ()),
+            *unread_history(audit, "dream_runs", "dream_run_changes"),
+        ],
         missed=trace.verdict is not Verdict.STORED,
     )
 
@@ -157,6 +182,23 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
 def _later(row: OtherValue, quoter: Quoter) -> LaterValue:
     content, excerpt = quoter.whole(row.content), quoter.quote(row.content)
     return LaterValue(row.id, row.workspace, row.observed, content, row.created_at, excerpt)
+
+
+def _removed(row: Removal, quoter: Quoter, needle: Needle | None) -> RemovedObservation:
+    text, replacement = row.replacement, None
+    if row.replaced_by:
+        whole, excerpt = (quoter.whole(text), quoter.quote(text)) if text else (None, None)
+        replacement = Replacement(row.replaced_by, whole, row.replacement_is_live, excerpt)
+    return RemovedObservation(
+        *row.drawer,
+        id=row.id,
+        session=row.session,
+        level=row.level,
+        content=quoter.whole(row.content),
+        removed_at=row.created_at,
+        replaced_by=replacement,
+        excerpt=quoter.quote(row.content, row.highlight(needle)),
+    )
 
 
 def _set_aside(trace: Trace, search: Search) -> dict[Kind, int]:

@@ -114,9 +114,9 @@ def _unusual_silences(audit: Audit, reported: set[tuple[str, str | None]]) -> Fo
             last.workspace,
             peers,
             f"No message from {listed(peers)} for {duration(audit.scope.age(last.last_at))}, since "
-            f"{minute(last.last_at)}. Before, {last.peer} spoke on {len(last.days):,} days, at most "
-            f"{counted(last.gaps[-1].days, 'day')} apart. The rows cannot tell a break from a "
-            "failing client.",
+            f"{minute(last.last_at)}. Before, {last.peer} spoke on {len(last.days):,} days, "
+            f"at most {counted(last.gaps[-1].days, 'day')} apart. The rows cannot tell a break "
+            "from a failing client.",
             keys=[f"unusual silence of {peer}" for peer in peers],
             severity=Severity.INFO,
             rows=of_kind("message", (row.last_message for row in rows)),

@@ -1,11 +1,16 @@
-from ..analysis import Audit, dream_states, rooms_of
+from ..analysis import Audit, dream_runs, dream_states, rooms_of
 from ..findings import Check, Combined, Found, Skipped
-from ..honcho import DreamState
+from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
-from ..states import Severity, Stage
-from ..text import duration, listed
+from ..states import DreamEnd, Severity, Stage
+from ..text import duration, listed, minute
 
 CHECK = Check("dream-overdue", 50, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
+_SCHEDULE = (
+    "POST /v3/workspaces/WORKSPACE/schedule_dream with the observer, the observed peer and "
+    'dream_type "omni". A dream may remove or merge observations in that drawer.'
+)
+_UNFINISHED = {DreamEnd.FAILED: "failed", DreamEnd.INTERRUPTED: "was interrupted"}
 
 
 def _overdue(audit: Audit) -> list[DreamState]:
@@ -20,19 +25,34 @@ def _overdue(audit: Audit) -> list[DreamState]:
     return [state for state in late if (state.workspace, state.last_session) in enabled]
 
 
+def _cause(state: DreamState, runs: DreamRuns | None, thresholds: Thresholds) -> tuple[str, str]:
+    """What the rows show of it, and the fix where the usual one does not apply."""
+    if runs and (ended := _UNFINISHED.get(runs.last_status)):
+        cause = f" Its last dream, begun at {minute(runs.last_started_at)}, {ended}."
+        return cause, f"Read the deriver's log for that time and fix the cause. Then {_SCHEDULE}"
+    if state.never_scheduled(thresholds):
+        posted = min(state.posted_since, state.undreamt)
+        cause = f" {posted:,} came through the API, and only the deriver schedules dreams."
+        return cause, f"Wait until the deriver next writes to this drawer, or {_SCHEDULE}"
+    return "", ""
+
+
 def find(audit: Audit) -> Found:
     thresholds = audit.settings.thresholds
     if not thresholds.dream_enabled:
         raise Skipped("dreams are turned off on the server")
+    runs = {row.drawer: row for row in dream_runs(audit)}
     for workspace, states in by_workspace(_overdue(audit)).items():
         combined = Combined(listed(state.drawer.argument for state in states), len(states))
         for state in states:
+            cause, fix = _cause(state, runs.get(state.drawer), thresholds)
             yield CHECK.finding(
                 workspace,
                 [state.drawer.argument],
                 f"A dream is overdue in {state.drawer}, which has {state.undreamt:,} new "
                 f"observations and has been idle for {duration(audit.scope.age(state.active_at))}. "
-                f"One is due at {thresholds.dream_documents:,}.",
+                f"One is due at {thresholds.dream_documents:,}.{cause}",
+                fix=fix,
                 rows=[("drawer", state.drawer.argument)],
                 more=["pipeline"],
                 combined=combined,

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from ..states import DreamEnd
 from ..text import stored_time
 from .drawer import InDrawer
 from .queueing import LONGEST_DREAM
@@ -14,8 +15,21 @@ def dreamt_at(dream: object) -> datetime | None:
     return stored_time(dig(dream, "last_dream_at"))
 
 
+class DreamRuns(InDrawer):
+    """How a drawer's dreams ended, as 3.6 records it."""
+
+    completed: int
+    failed: int
+    interrupted: int
+    running: int
+    last_started_at: datetime
+    last_status: DreamEnd
+
+
 class DreamState(InDrawer):
     explicit: int
+    posted_since: int
+    """Those of them that the API added after the deriver last wrote here."""
     dream: Any
     last_session: str | None
     active_at: datetime
@@ -29,6 +43,10 @@ class DreamState(InDrawer):
     def undreamt(self) -> int:
         baseline = dig(self.dream, "last_dream_document_count")
         return max(0, self.explicit - (baseline if isinstance(baseline, int) else 0))
+
+    def never_scheduled(self, thresholds: Thresholds) -> bool:
+        """Only the deriver looks whether a dream is due, and only when it writes to the drawer."""
+        return self.undreamt - self.posted_since < thresholds.dream_documents
 
     def overdue(self, now: datetime, thresholds: Thresholds) -> bool:
         idle = timedelta(minutes=thresholds.dream_idle_minutes)

@@ -104,7 +104,7 @@ class DeriverSigns(Record):
         return max(filter(None, (self.heartbeat_at, self.wrote_at, self.claimed_at)), default=None)
 
     def beats_when_idle(self, thresholds: Thresholds) -> bool:
-        """Later releases add the item only when it has work. Deriving without one shows that too."""
+        """Later releases add the item only for real work, as deriving without one also shows."""
         if self.since_3_2:
             return False
         beat, wrote = self.heartbeat_at, self.wrote_at

@@ -3,7 +3,7 @@
 from ...honcho import Room, error_class
 from ...records import Record
 from ...states import Fate
-from ...text import listed, safe_json
+from ...text import listed, minute, safe_json
 from ..audit import Audit
 from ..deriver import work_units
 from ..rows import Observation, QueuedMessage
@@ -30,13 +30,20 @@ class Case(Record):
             return "as Honcho recorded when the message came"
         return "by today's settings; Honcho keeps no record from then"
 
+    @property
+    def dreamt_away(self) -> bool:
+        """Whether the deriver can have read it, and a dream removed what it probably gave."""
+        message = self.message
+        unread = message.pending_unit or message.error is not None or message.never_queued
+        return bool(message.dreamt_away_at and not unread and (self.linked or self.observers))
+
     def evidence(self) -> dict[str, bool]:
         """As queries/state/fate.sql takes it."""
         # In a trace by id there is no text, and every linked observation counts.
         with_text = [row for row in self.linked if row.contains_text is not False]
         return {
             "kept": any(not row.deleted for row in with_text),
-            "removed": any(row.deleted for row in with_text),
+            "removed": any(row.deleted for row in with_text) or self.dreamt_away,
             "pending": bool(self.message.pending_unit),
             "failed": self.message.error is not None,
             "repeated": bool(self.message.repeat_of),
@@ -57,6 +64,11 @@ def explain(audit: Audit, case: Case, fate: Fate) -> str:
     match fate:
         case Fate.DERIVED:
             return f"Routed to {listed(case.observers) or 'nobody'} ({basis})."
+        case Fate.DELETED if case.dreamt_away:
+            return (
+                f"Probably derived: at {minute(message.dreamt_away_at)} a dream removed an "
+                "observation with this text, about this speaker and from this session."
+            )
         case Fate.DELETED:
             return "It was derived, and the observation was then deleted."
         case Fate.PENDING:

@@ -15,7 +15,7 @@ from ..audit import Audit
 from ..matching import Search
 from ..readers import readers_of
 from ..rooms import load_rooms
-from ..rows import CardLine, Link, LinkKind, MessageHits, Observation, QueuedMessage
+from ..rows import CardLine, Link, LinkKind, MessageHits, Observation, QueuedMessage, Removal
 from .fates import Case, fates_of
 
 DECIDING_FATES = {Fate.UNMATCHED: Verdict.UNMATCHED, Fate.PENDING: Verdict.PENDING}
@@ -39,6 +39,8 @@ class Trace:
     drawers: dict[Drawer, int] = field(default_factory=dict)
     said: MessageHits = field(default_factory=lambda: MessageHits([], 0))
     observation_ids: list[str] = field(default_factory=list)
+    gone_id: str | None = None
+    """The id that was traced, when only the dream history can still know it."""
 
     @property
     def needle(self) -> Needle | None:
@@ -71,6 +73,12 @@ class Trace:
         """Those with the text, and all that are linked to the messages."""
         ids = {*self.observation_ids, *(link.observation for link in self.links)}
         return {row.id: row for row in self.load_observations(list(ids))}
+
+    @cached_property
+    def removals(self) -> list[Removal]:
+        ids = [] if self.search else [self.gone_id] if self.gone_id else list(self.observations)
+        values = {"limit": None, "ids": ids} | self.values
+        return self.audit.db.rows("trace/removals", Removal, **values)
 
     @cached_property
     def _messages(self) -> dict[int, QueuedMessage]:
@@ -151,7 +159,7 @@ class Trace:
         summarised = self.search and self.search.summaries.total
         return (
             Verdict.LOST
-            if self.said.found or self.observation_ids or summarised
+            if self.said.found or self.observation_ids or summarised or self.removals
             else Verdict.NOT_FOUND
         )
 
@@ -185,6 +193,8 @@ def trace_id(audit: Audit, row_id: str) -> Trace:
         messages = sorted({link.message for link in trace.links})
     elif found["message"] is not None:
         messages = [found["message"]]
+    elif (gone := replace(trace, gone_id=row_id)).removals:
+        return gone
     else:
         raise EmptyScopeError(
             f"No message or observation has the id {row_id}.",

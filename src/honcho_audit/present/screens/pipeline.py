@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from ...answers.pipeline import TIMINGS, LatencyRow, PipelineAnswer, SpeakerRow
 from ...records import by_workspace
-from ...states import Life
+from ...states import DreamEnd, Life
 from ...text import counted, duration, minute
 from ..blocks import Bar, Block, Heading, Paragraph, Screen, Tone, View, aside, table
 from ..findings import finding_blocks, worst_tone
@@ -10,6 +10,7 @@ from ..rows import derived_event, message_event
 from .check import threshold_notes
 
 SCREEN_SPEAKERS = 12
+SCREEN_DRAWERS = 6
 _QUEUED = "Queued includes finished work, until Honcho clears it every 12 hours."
 _COUNTS = ("stored", "queued", "derived", "failed", "waiting")
 COLUMNS = ("workspace", "speaker", *_COUNTS, "no_observation", "not_observed", "last_message_at")
@@ -25,7 +26,8 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
         *finding_blocks(answer, view, brief=True),
         *(*_speaker_blocks(answer, view), *_latency_blocks(answer.latency)),
         *(Heading("Newest rows"), *sorted(newest, key=lambda event: event.time or 0)),
-        *(*_state_blocks(answer), *threshold_notes(answer.thresholds, view)),
+        *(*_state_blocks(answer), *_run_blocks(answer, view)),
+        *threshold_notes(answer.thresholds, view),
     ]
     headline = f"{answer.state.upper()}. {sentence}"
     return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued"), answer.speakers)
@@ -95,3 +97,27 @@ def _state_blocks(answer: PipelineAnswer) -> Iterator[Block]:
             f"{answer.thresholds['dream_documents'].value:,} new observations.",
             "Dreams",
         )
+
+
+def _run_blocks(answer: PipelineAnswer, view: View) -> Iterator[Block]:
+    if not (runs := answer.dream_runs):
+        return
+    totals = {end: sum(getattr(row, end) for row in runs) for end in DreamEnd}
+    ends = ", ".join(f"{count:,} {end}" for end, count in totals.items() if count)
+    yield Paragraph(f"{counted(sum(totals.values()), 'dream')} on record: {ends}.", "Runs")
+    troubled = [row for row in runs if row.failed or row.interrupted]
+    troubled.sort(key=lambda row: row.last_started_at, reverse=True)
+    shown, note = view.first(troubled, SCREEN_DRAWERS, "drawers with unfinished dreams")
+    for workspace, rows in by_workspace(shown).items():
+        cells = (
+            (
+                r.drawer.argument,
+                r.failed,
+                r.interrupted,
+                f"{minute(r.last_started_at)} {r.last_status}",
+            )
+            for r in rows
+        )
+        yield Heading(f"Unfinished dreams in workspace {workspace}")
+        yield table(("drawer", "failed", "interrupted", "last run"), cells)
+    yield from note

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...answers.trace import TraceAnswer
 from ...records import by_workspace, plain
 from ...states import Fate, Verdict
-from ...text import counted, listed
+from ...text import counted, listed, minute
 from ..blocks import Block, Heading, Paragraph, Screen, Tone, View, table
 from ..rows import (
     ENTRY_COLUMNS,
@@ -41,7 +41,9 @@ def screen(answer: TraceAnswer, view: View) -> Screen:
     blocks += [Paragraph(why, "Why")] if why else ()
     blocks += set_aside_note(answer.set_aside or {})
     blocks += () if answer.recall_checked else [no_reader_note()]
-    rows = [row for kind in NOUNS for row in by_kind(kind, getattr(answer, kind))] or [{}]
+    rows = [row for kind in NOUNS for row in by_kind(kind, getattr(answer, kind))]
+    rows += [{"kind": "removed by a dream", **plain(row)} for row in answer.removed_by_dreams]
+    rows = rows or [{}]
     rows += plain(others.elsewhere) if others else ()
     return Screen(
         _held(answer) if answer.holding.holders else _not_held(answer),
@@ -75,6 +77,10 @@ def _not_held(answer: TraceAnswer) -> str:
         case Verdict.NOT_FOUND:
             terms = echo(answer.terms or ())
             return f"NOT FOUND. {terms} is in no message, observation, summary or card{scope}."
+    if answer.removed_by_dreams:
+        last = answer.removed_by_dreams[0]
+        instead = f" It was replaced by {last.replaced_by.id}." if last.replaced_by else ""
+        return f"LOST. A dream removed it from {last.drawer} at {minute(last.removed_at)}.{instead}"
     if answer.loss:
         return f"LOST. It was said, but {_LOSSES[answer.loss]}."
     return f"LOST. Only {'a deleted observation' if answer.observations else 'a summary'} has it."

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...answers.trace import TraceAnswer, TracedMessage, TracedObservation
+from ...answers.trace import RemovedObservation, TraceAnswer, TracedMessage, TracedObservation
 from ...honcho import memory_of
 from ...records import grouped
 from ...states import Fate
-from ...text import counted, duration, listed, minute
+from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
 from ..rows import derived_event, entry_event, message_event
 
@@ -44,6 +44,8 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
         moments += [
             Moment(m.workspace, m.session, message_event(m, what, "quiet")) for m in said[:most]
         ]
+    removed = answer.removed_by_dreams[:most]
+    moments += [moment for row in removed for moment in _removed(row)]
     for later in answer.later_values:
         notes = ["Same wording, another value."] if later is answer.later_values[0] else []
         event = Event(later.created_at, "later", f"about {later.observed}", later.id, later.excerpt)
@@ -62,6 +64,7 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
         yield Paragraph(f"{gone} no longer exist, so that part cannot be walked back.", tone="warn")
     yield from cut_note(len(messages), (answer.lists or {})["messages"].total, "messages")
     yield from cut_note(len(seen), story.total_observations, "observations")
+    yield from cut_note(len(removed), (answer.lists or {})["removed_by_dreams"].total, "removals")
 
 
 def _in_order(moments: list[Moment]) -> Iterator[Block]:
@@ -95,6 +98,19 @@ def _said(traced: TracedMessage) -> Iterator[Moment]:
     if traced.queued_at:
         event = Event(traced.queued_at, "queued", f"for {listed(traced.queued_for)}", tone="quiet")
         yield Moment(row.workspace, row.session, event)
+
+
+def _removed(row: RemovedObservation) -> Iterator[Moment]:
+    def moment(what: str, row_id: str, quote: Quote | None, note: str, tone: Tone) -> Moment:
+        event = Event(row.removed_at, what, str(row.drawer), row_id, quote, [note], tone)
+        return Moment(row.workspace, None, event)
+
+    new = row.replaced_by
+    note = "A dream removed it" + ("." if new else ", and recorded no replacement.")
+    yield moment("removed", row.id, row.excerpt, note, "bad")
+    if new:
+        note = "This took its place" + ("." if new.live else ", and has since gone too.")
+        yield moment("instead", new.id, new.excerpt, note, "plain" if new.live else "warn")
 
 
 def _derived(copies: list[TracedObservation], role: str = "") -> Moment:

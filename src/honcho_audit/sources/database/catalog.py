@@ -11,6 +11,11 @@ from .snapshot import Snapshot
 from .tables import CORE_TABLES, TABLES, is_honcho
 
 _SINCE_3_0 = {"documents.deleted_at", "documents.source_ids", "documents.sync_state"}
+_DREAM_HISTORY = {
+    "readable.dream_runs",
+    "readable.dream_run_changes",
+    "dream_run_changes.replaced_by",
+}
 
 
 class Relation(Record):
@@ -39,6 +44,8 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
     warnings += _choose_tenant(db, tenant)
     if "sessions.deleted_at" in db.facts and db.value("any_tombstone"):
         db.facts.add("tombstones")
+    if db.facts >= _DREAM_HISTORY:
+        db.facts.add("dream_history")
     return warnings
 
 

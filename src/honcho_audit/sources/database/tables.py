@@ -27,8 +27,9 @@ TABLES: dict[str, list[str]] = {
         "created_at",
         "queue_item_batches": "tenant_id work_unit_key pending_count",
         "active_queue_sessions": "tenant_id work_unit_key last_updated",
-        "dream_runs": f"{_SHARED} observer observed status started_at",
-        "dream_run_changes": f"{_SHARED} id content",
+        "dream_runs": f"{_SHARED} id observer observed status started_at",
+        "dream_run_changes": f"{_SHARED} id run_id kind conclusion_id level content session_name "
+        "replaced_by created_at",
     }.items()
 }
 CORE_TABLES = (

@@ -160,6 +160,23 @@ class Sample:
         collection = self.once("collections", observer=observer, observed=observed)
         collection["internal_metadata"] = {"dream": dream}
 
+    def dream_run(self, observer: str, observed: str, status: str = "completed") -> Row:
+        values = {"id": self.new_id("dream_runs"), "status": status, "started_at": self.now}
+        return self.add("dream_runs", observer=observer, observed=observed, **values)
+
+    def dream_away(self, observation: Row, replacement: Row | None = None) -> Row:
+        """A dream of 3.6 removes it. Honcho drops the row itself a few minutes later."""
+        observation["deleted_at"] = self.now
+        return self.add(
+            "dream_run_changes",
+            id=len(self.tables["dream_run_changes"]) + 1,
+            run_id=self.dream_run(observation["observer"], observation["observed"])["id"],
+            kind="removed",
+            conclusion_id=observation["id"],
+            replaced_by=replacement["id"] if replacement else None,
+            **{name: observation.get(name) for name in ("level", "content", "session_name")},
+        )
+
     def card(self, observer: str, observed: str, entries: Any) -> None:
         slot = "peer_card" if observer == observed else f"{observed}_peer_card"
         self.once("peers", name=observer)["internal_metadata"][slot] = entries
