@@ -50,11 +50,13 @@ def after_silence(sample, findings, gaps, days, *arguments):
     return findings(sample, "capture-stopped", "--as-of", sample.now.isoformat(), *arguments)
 
 
+LOOSE = [1, 2, 1, 4, 3, 1, 2, 2]
 WEEKDAYS = [1, 1, 1, 1, 3] * 2 + [1] * 4
 
 
 @pytest.mark.parametrize(
-    ("gaps", "days"), [([1] * 6, 5), (WEEKDAYS, 5), ([7] * 6, 15), ([1, 8, *[1] * 12], 13)]
+    ("gaps", "days"),
+    [([1] * 6, 5), (WEEKDAYS, 5), ([7] * 6, 18), (LOOSE, 11), ([1, 8, *[1] * 12], 21)],
 )
 def test_an_unusual_silence_is_one_note(sample, findings, gaps, days):
     (note,) = after_silence(sample, findings, gaps, days)
@@ -65,8 +67,15 @@ def test_an_unusual_silence_is_one_note(sample, findings, gaps, days):
 
 @pytest.mark.parametrize(
     ("gaps", "days"),
-    [([1, 1], 9), ([1, 9, 1, 2, 14, 1], 25), (WEEKDAYS, 4), ([7] * 6, 9), ([1] * 9, 31)],
-    ids=["new", "irregular", "long weekend", "weekly", "left"],
+    [
+        ([1, 1], 9),
+        ([1, 9, 1, 2, 14, 1], 25),
+        (WEEKDAYS, 4),
+        ([7] * 6, 9),
+        ([1] * 9, 31),
+        (LOOSE, 9),
+    ],
+    ids=["new", "irregular", "long weekend", "weekly", "left", "loose"],
 )
 def test_usual_silences(sample, findings, gaps, days):
     assert after_silence(sample, findings, gaps, days) == []

@@ -16,7 +16,7 @@ CHANCE = 0.01
 FEWEST_DAYS = 5
 MOST_DAYS = 30
 # A weekend is no silence, and after a month the speaker is taken to have left.
-SHORTEST_SILENCE = timedelta(days=3)
+SHORTEST_SILENCE = WEEKEND = timedelta(days=3)
 LONGEST_SILENCE = timedelta(days=30)
 HABIT_WINDOW = timedelta(days=120)
 
@@ -59,7 +59,8 @@ class Habit(Record):
         gaps = self.gaps
         # The longest tenth are left out, so that one holiday does not spoil a habit.
         regular = gaps[-1 - len(gaps) // 10] <= 4 * gaps[len(gaps) // 2]
-        allowed = max(SHORTEST_SILENCE, 1.5 * gaps[-1])
+        # Someone who never stays away longer than a weekend is missed sooner.
+        allowed = max(SHORTEST_SILENCE, (1.5 if gaps[-1] <= WEEKEND else 2.5) * gaps[-1])
         return regular and allowed < now - self.last_at <= LONGEST_SILENCE
 
 
