@@ -4,7 +4,7 @@ SELECT workspace, peer AS speaker, count(*) AS stored,
        count(*) FILTER (WHERE fate = 'derived') AS derived,
        count(*) FILTER (WHERE fate = 'failed') AS failed,
        count(*) FILTER (WHERE fate = 'pending') AS waiting,
-       count(*) FILTER (WHERE fate = 'no_observation') AS no_observation,
+       count(*) FILTER (WHERE fate IN ('no_observation', 'not_queued')) AS no_observation,
        count(*) FILTER (WHERE fate = 'not_observed') AS not_observed,
        count(*) FILTER (WHERE fate = 'not_queued') AS not_queued,
        max(created_at) AS last_message_at

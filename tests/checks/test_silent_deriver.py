@@ -58,10 +58,11 @@ def verdicts(audit, findings, sample):
     """What the check, `pipeline` and `trace` make of ada's turns."""
     ada = audit(sample, "pipeline", "--json", "-p", "ada").json["speakers"][0]
     trace = audit(sample, "trace", "Turn 7", "--json").json
+    last = trace["messages"][-1]
     return (
         [finding["count"] for finding in findings(sample, "silent-deriver")],
-        (ada["not_queued"], ada["no_observation"]),
-        trace["messages"][-1]["fate"],
+        (ada["not_queued"], ada["no_observation"] - ada["not_queued"]),
+        (last["fate"], last["never_queued"]),
     )
 
 
@@ -79,7 +80,7 @@ def test_messages_that_were_never_queued(audit, sample, findings, witness):
     for message in talk(sample, 24, session=session):
         if witness != "heartbeat":
             message["created_at"] = LONG_AGO.replace(year=2021)
-    assert verdicts(audit, findings, sample) == ([], (24, 0), "not_queued")
+    assert verdicts(audit, findings, sample) == ([], (24, 0), ("no_observation", True))
     assert "LOST. It was said, but it was never queued" in audit(sample, "trace", "Turn 7").text
 
 
@@ -92,7 +93,7 @@ def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
         sample.enqueue(message, ["ada"])
     sample.purge()
     waiting["processed"] = True
-    assert verdicts(audit, findings, sample) == ([24], (0, 24), "no_observation")
+    assert verdicts(audit, findings, sample) == ([24], (0, 24), ("no_observation", False))
     assert "posted with reasoning off" in findings(sample, "silent-deriver")[0]["message"]
 
 
@@ -100,7 +101,7 @@ def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, finding
     sample.heartbeat()
     for message in talk(sample, 24):
         sample.enqueue(message, ["ada"])
-    assert verdicts(audit, findings, sample) == ([24], (0, 24), "no_observation")
+    assert verdicts(audit, findings, sample) == ([24], (0, 24), ("no_observation", False))
     assert "reasoning off" not in findings(sample, "silent-deriver")[0]["message"]
 
 
@@ -108,5 +109,5 @@ def test_a_clone_is_never_derived(audit, sample, findings):
     sample.derive(talk(sample, 24), "ada took turns.")
     sample.clone("chat", "copy")
     sample.purge()
-    assert verdicts(audit, findings, sample) == ([], (25, 0), "not_queued")
+    assert verdicts(audit, findings, sample) == ([], (25, 0), ("no_observation", True))
     assert "session was cloned" in audit(sample, "trace", "Turn 7").text

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.conclusions_api import Honcho
+from tests.examples import healthy
 from tests.text.test_credentials import noise
 
 KEY = f"ghp_{noise(36)}"
@@ -91,6 +92,14 @@ def test_another_spelling_is_hidden_too_and_pointed_out(audit, sample):
     sample.note("ada", "ada", "ada earns 48,000.")
     result = audit(sample, "plan", "--forget", "48000")
     assert "ada earns [masked]." in result.out and "spelt otherwise" in result.err
+
+
+def test_the_dream_history_is_named_and_a_replaced_value_is_not_asked_for_again(audit):
+    sample = healthy("default")
+    old, new = (sample.note("ada", "ada", f"ada's code is {code}.") for code in (7741, 9000))
+    sample.dream_away(old, new)
+    assert "dream history keeps: 1 row" in audit(sample, "plan", "--forget", "7741").err
+    assert audit(sample, "trace", "7741", "--json").json["next"].endswith(f"{new['id']} -w home")
 
 
 def test_what_the_scope_leaves_out_is_said(audit, sample):

@@ -48,6 +48,7 @@ class SpeakerRow(Record):
     no_observation: int
     not_observed: int
     not_queued: int
+    """Those of no_observation that never had a queue item."""
     last_message_at: datetime
     timings: Timings
 

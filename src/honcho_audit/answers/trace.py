@@ -23,6 +23,8 @@ from .rows import CardRow, DrawerSize, MessageRow, ObservationRow, Quoting, Summ
 class TracedMessage(Record):
     message: Inline[MessageRow]
     fate: Fate
+    """Never `not_queued`, which is given as `no_observation` with `never_queued`."""
+    never_queued: bool
     explanation: str
     queued_at: datetime | None
     arrived_at: datetime | None
@@ -166,8 +168,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         others=others,
         story=story,
         holding=_holding(trace),
-        loss=commonest_loss(trace)
-        or next((f for _, f in trace.fates if f is Fate.NOT_QUEUED), None),
+        loss=commonest_loss(trace),
         from_message=not (search or trace.observation_ids or trace.gone_id),
         said_elsewhere=said is not None,
         lists=lists | (others.lists if others else {}),
@@ -213,7 +214,10 @@ def _message(trace: Trace, case: Case, fate: Fate) -> TracedMessage:
     error = quoter_of(audit).excerpt(message.error or "") if fate is Fate.FAILED else None
     return TracedMessage(
         Quoting(audit, trace.needle).message(message),
-        *(fate, explain(audit, case, fate), message.queued_at, message.arrived_at),
+        # Programs know the fates as a closed list.
+        Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,
+        fate is Fate.NOT_QUEUED,
+        *(explain(audit, case, fate), message.queued_at, message.arrived_at),
         *(case.observers, error, [row.id for row in case.linked]),
     )
 

@@ -35,6 +35,7 @@ class Whereabouts:
     summaries: list[Summary] = field(default_factory=list)
     out_of_scope: int = 0
     inside_words: int = 0
+    in_dream_history: int = 0
 
     def add_text(self, needle: Needle) -> None:
         audit = self.audit
@@ -52,6 +53,7 @@ class Whereabouts:
         self.inside_words += sum(not _stands_alone(needle, row.content) for row in every)
         self.message_ids.update(search.messages.found)
         self.summaries += search.summaries.found
+        self.in_dream_history += len(Trace(audit, search).removals)
         if audit.scope.narrowed:
             everywhere = search.within(**UNSCOPED)
             self.out_of_scope += everywhere.observations.total - search.observations.total
@@ -120,6 +122,7 @@ class Whereabouts:
         reasons = {
             "outside the scope": self.out_of_scope,
             "the text is only part of a longer word there": self.inside_words,
+            "no route removes what the dream history keeps": self.in_dream_history,
         }
         return [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
 

@@ -23,6 +23,8 @@ _AFTER_A_LOSS = {
     "new messages.",
     Fate.NOT_OBSERVED: "Have an observed peer say it, or turn on the speaker's observe_me for new "
     "messages.",
+    Fate.NOT_QUEUED: "Post it again with reasoning on, or add it as a conclusion. If it was on, "
+    "see the API's log.",
     Fate.NO_OBSERVATION: "The rows cannot tell why. Say it again plainly, and see the deriver's "
     "log if it recurs.",
 }
@@ -75,6 +77,9 @@ def next_step(trace: Trace, lineage: Lineage) -> str:
                 "Try a shorter text or another spelling. If it was said, it never reached Honcho: "
                 "`audit messages` shows what did."
             )
+    if replaced := next((row for row in trace.removals if row.replacement_is_live), None):
+        instead = command("trace", f"--id={replaced.replaced_by}", workspace=replaced.workspace)
+        return f"Say it again only if what took its place is wrong. To see that: {instead}"
     fate = commonest_loss(trace)
     return f"{_AFTER_A_LOSS[fate]} {_RAW_SEARCH}" if fate else _SAY_AGAIN
 

@@ -62,7 +62,7 @@ def _note(row: SpeakerRow) -> str:
     rest = {
         "not observed": row.not_observed,
         "never queued": row.not_queued,
-        "gave nothing": row.no_observation,
+        "gave nothing": row.no_observation - row.not_queued,
     }
     return ", ".join(f"{count:,} {what}" for what, count in rest.items() if count)
 
