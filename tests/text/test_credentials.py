@@ -1,9 +1,11 @@
+import json
 import random
 import string
+import unicodedata
 
 import pytest
 
-from honcho_audit.text.credentials import SHAPES, find_credentials, mask
+from honcho_audit.text.credentials import SHAPES, find_credentials, mask, mask_strictly
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -23,6 +25,7 @@ SECRETS = [
         ("pypi-AgE{}", 60),
         ("xoxb-1234567890-{}", 24),
         ("https://hooks.slack.com/services/T0/B0/{}", 32),
+        ("https://discord.com/api/webhooks/112233445566778899/{}", 68),
         ("AIza{}", 35),
         ("123456789:AA{}", 33),
         ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{}", 43),
@@ -99,3 +102,157 @@ def test_look_alikes_are_left_alone(text):
 )
 def test_any_assigned_password_is_masked(template, value):
     assert mask(template.format(value)) == template.format("[masked]")
+
+
+SENTENCES = r"""
+mina's database password is {}
+mina shared the router password {} with the agent
+mina uses {} as the wifi password
+mina uses {} as her password for the NAS
+mina said that her new password for the mail server is {}
+mina set the admin password to {} on Monday
+mina's password was changed to {}
+the password I use at work is {}, don't tell anyone
+{} is my password
+the passphrase is now {}
+Password (staging): {}
+password -> {}
+PW {}
+passcode = {}
+creds: root / {}
+password is ‘{}’
+the password is:\n\n{}
+<Password>{}</Password>
+| Password | {} |
+machine git.test login mina password {}
+CREATE ROLE app LOGIN PASSWORD '{}';
+alter user app identified by "{}";
+mysqldump -h db -p{} app
+docker login -u mina -p {} registry.test
+redis-cli -h cache -a {} ping
+echo '{}' | sudo -S true
+requests.get(url, auth=("mina", "{}"))
+비밀번호는 {}입니다
+와이파이 비번 {}
+민아는 비밀번호를 {}로 바꿨다
+민아는 {}를 와이파이 비밀번호로 사용한다
+Mein Passwort für den Router lautet {}.
+Ich habe das Kennwort auf {} geändert
+Mina verwendet {} als WLAN-Passwort
+mon mot de passe est « {} »
+le mot de passe du wifi : {}
+mi contraseña es {}
+Mina usa {} como contraseña del correo
+a senha do banco é {}
+la mia password è {}
+мой пароль — {}
+Пароль от почты {}
+パスワードは{}です
+パスワードを{}に変更しました
+我的密码是{}。
+我把密码改成{}了
+mijn wachtwoord is {}
+İş şifresi: {}
+""".strip().splitlines()
+VALUES = [noise(11), "marmot77", "Winter(1999)!", "k9;Lm,2x#Q", "%7hGt$2p", "Grün3r-Tee"]
+
+PLAIN_TALK = """
+I forgot my password yesterday
+the password is stored in Vault
+password reset flow
+my password is wrong, and the new password is too short
+The password is case-sensitive.
+the password for user42 expired on 2026-03-01
+reset the password on server01
+mina uses 1Password as her password manager
+mina uses Dashlane as a password manager
+mina changed her password to something stronger
+passwords are hashed with argon2id, not SHA-256
+the password is 16 characters long
+password rules are in docs/auth2.md, see SEC-1234
+the password bug was fixed in commit 3f2a9c41d07b
+node12 is asking for a password
+<input type="password" name="pw2" required>
+password = getpass("Password: ")
+connect(user=user, password=args.password, port=5432)
+pass: 120, fail: 0
+pwd: /home/mina2/app
+the key is to start early
+the primary key is 3f2a9c41d07be8554c6f19e2ab7d30c5
+pin numpy to 1.26.4
+mysql -u root -p app && mkdir -p build2024
+the login page broke on iPhone15
+비밀번호는 변경했어요
+비밀번호는 Dashlane에 저장되어 있어요
+비밀번호는 12자 이상이어야 합니다
+Das Passwort ist abgelaufen.
+le mot de passe est obligatoire
+la contraseña es incorrecta
+a senha é fraca
+la password è scaduta
+пароль был изменён
+パスワードを忘れました
+密码是什么？
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("template", SENTENCES)
+def test_a_value_in_a_sentence_is_masked_whole(template):
+    template = template.replace("\\n", "\n")
+    for value in VALUES:
+        assert mask(template.format(value)) == template.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("my password is {}.", "swordfish"),
+        ("mina uses {} as the wifi password", "swordfish"),
+        ("I changed my password to {}", "swordfish"),
+        ("the passphrase is {}", "purple otter canoe lamp"),
+        ("the password is “{}”", "open sesame"),
+        ("Mein Passwort ist {}", "Sonnenblume"),
+        ("비번은 {}이야", "swordfish"),
+        ("my PIN is {}", "4821"),
+        ("MAPS_KEY={}", noise(32, "0123456789abcdef")),
+        ("mina's key for the weather service is {}", noise(24)),
+        ("API 키는 {}입니다", noise(24)),
+        ("Passwort: {} (neu)", noise(900)),
+        (unicodedata.normalize("NFD", "비번은 {}"), "marmot77"),
+    ],
+)
+def test_words_numbers_and_keys_are_masked_where_they_are_stated(template, value):
+    assert mask(template.format(value)) == template.format("[masked]")
+
+
+@pytest.mark.parametrize("text", PLAIN_TALK)
+def test_plain_talk_stays_readable(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize("text", ["I forgot my password", "the key is", "mina's login"])
+def test_a_label_does_not_reach_into_the_next_json_field(text):
+    line = json.dumps({"content": text, "session_id": noise(21)})
+    assert mask(f"{line}\n{line}") == f"{line}\n{line}"
+
+
+def test_a_sentence_alone_raises_no_alarm():
+    found = list(find_credentials(f"mina uses {noise(20)} as the wifi password"))
+    assert found
+    assert not any(credential.certain for credential in found)
+
+
+def test_a_known_key_keeps_its_prefix():
+    assert mask(f"the key is ghp_{noise(36)}") == "the key is ghp_[masked]"
+
+
+def test_masking_twice_changes_nothing():
+    pieces = " ".join(SENTENCES + PLAIN_TALK).split() + VALUES * 20
+    chance = random.Random(0)
+    for _ in range(1000):
+        text = "".join(piece + chance.choice(["", " ", " "]) for piece in chance.sample(pieces, 12))
+        assert mask(mask(text)) == mask(text) != "[masked]"
+
+
+def test_strict_masking_hides_any_password_in_a_connection_string():
+    assert mask_strictly("bad x=postgres:/u:a@b@db/x") == "bad x=postgres:/u:[masked]@db/x"

@@ -1,11 +1,15 @@
-"""The one list of credential shapes, for masking and for the secret-stored check."""
+"""Finding and masking credentials. Only a shape listed here can raise `secret-stored`."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from .credential_context import implied_secrets
+from .credential_values import CODE, DATE_OR_COMPOUND, PLACEHOLDER, UNQUOTED_CODE, VARIABLE
+
 MASK = "[masked]"
+_MOST_PASSES = 6
 
 
 @dataclass(frozen=True)
@@ -23,23 +27,29 @@ _START = r"(?<![A-Za-z0-9])"
 _AFTER_A_LABEL = ("=", ":", '"', "'", " =", " :", "  ", " is", "는")
 _BOLD_END = r"(?:(?:\*\*?|__) +)?"
 _VALUE = r"[\"'`]?([!#-&(-+\--:<-_a-~]{8,})"
+_KEY_BODY = r"((?=[\w-]{0,160}?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"
 SHAPES = (
     Shape(
         "private key",
         "private key",
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)*"
-        r"((?:[A-Za-z-]+: \S+\s+)*[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)",
+        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,30}-----(?:\s|\\n)*"
+        r"((?:[A-Za-z-]+: \S+\s+){0,8}[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)",
     ),
     Shape("GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_", _START + r"gh[pousr]_([A-Za-z0-9]{30,})"),
     Shape("GitHub token", "_pat_", _START + r"github_pat_([A-Za-z0-9_]{30,})"),
     Shape("GitLab token", "glpat-", _START + r"glpat-([A-Za-z0-9_-]{20,})"),
-    Shape("API key", "sk-", _START + r"sk-((?=[\w-]*?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"),
-    Shape("Honcho key", "hch-", _START + r"hch-((?=[\w-]*?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"),
+    Shape("API key", "sk-", _START + "sk-" + _KEY_BODY),
+    Shape("Honcho key", "hch-", _START + "hch-" + _KEY_BODY),
     Shape("Stripe key", "k_live_|k_test_", _START + r"[sr]k_(?:live|test)_([A-Za-z0-9]{20,})"),
     Shape("API key", "hf_|gsk_|npm_|xai-", _START + r"(?:hf_|gsk_|npm_|xai-)([A-Za-z0-9]{30,})"),
     Shape("PyPI token", "pypi-", _START + r"pypi-(AgE[A-Za-z0-9_-]{40,})"),
     Shape("Slack token", "xox", _START + r"xox[abeprs]-([0-9][A-Za-z0-9-]{19,})"),
     Shape("Slack webhook", "slack.com/serv", r"hooks\.slack\.com/services/([A-Za-z0-9/]{30,})"),
+    Shape(
+        "Discord webhook",
+        "/api/webhooks/",
+        r"discord(?:app)?\.com/api/webhooks/[0-9]{17,20}/([A-Za-z0-9_-]{60,})",
+    ),
     Shape("AWS key", "akia|asia", _START + r"(?:AKIA|ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])"),
     Shape("Google key", "aiza", _START + r"AIza([A-Za-z0-9_-]{35})"),
     Shape("Telegram bot token", ":aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
@@ -88,32 +98,8 @@ SHAPES = (
 )
 HINTS = [hint for shape in SHAPES for hint in shape.hint.split("|")]
 
+_LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
 _HINT = re.compile("|".join(re.escape(hint).replace(r"\*", r"\S{0,400}") for hint in HINTS))
-_PLACEHOLDER = re.compile(
-    r"^[<{\[%]|^\$(?:[{(]|(?-i:[A-Z0-9_]+|[a-z_]+)\W*$)|"
-    r"\*\*\*|\.\.\.|…|xxxx|example|redacted|placeholder|changeme|(?:^|[_-])your|"
-    r"[_-]here$|^(?:my|db)?[_-]?(?:pass|passwd|password|pw|pwd|secret|token)$",
-    re.IGNORECASE,
-)
-# Code, paths and variable names follow "password =" far more often than passwords do.
-_CODE = re.compile(
-    r"^[A-Za-z_][\w.]*[(\[]|^[~.]{0,2}/[\w.]+/|^\w+://|^[a-z_]\w*(?:\.[a-z_]+)+$|"
-    r"^[A-Z]+(?:_[A-Z0-9]+)+$|^(?:None|null|true|false|string)$"
-)
-# Names are made of whole words, which sets them apart from random letters.
-_CAMEL = r"[a-z]+(?:[A-Z][a-z]{2,}|Id|DB|API|JWT|URL)+"
-_PASCAL = r"(?:[A-Z][a-z]{2,})+"
-_MEMBER = rf"(?:{_CAMEL}|{_PASCAL}|[a-z_]+|[A-Z]+(?:_[A-Z0-9]+)*)"
-_UNQUOTED_CODE = re.compile(
-    rf"(?:{_CAMEL}|[a-z_]+|{_PASCAL}(?=\.[A-Z_]{{3}}|\.[a-z]+[A-Z]))(?:\??\.{_MEMBER})+!?"
-    rf"|(?=\w*(?:Pass|Pwd|Secret|Key|Token|Hash|Input|Value)|pass|secret|token){_CAMEL}"
-    rf"|{_PASCAL}(?:Str|String|Bytes|Field|Type)"
-)
-_VARIABLE = re.compile(rf"{_CAMEL}|(?:[a-z]+_)+(?:password|pwd|hash|input)")
-_DATE_OR_COMPOUND = re.compile(
-    r"^[\d.:T/-]+$|^(?:\d+|[a-z]+\d*)(?:[-_][a-z]+)+$"
-    r"|^(?:[A-Z]{2,6}|[A-Z][a-z]+)-?\d{1,5}(?:-[A-Z]{2,4})?(?:-[a-z]+)*-[a-z]+ed$"
-)
 
 
 @dataclass(frozen=True)
@@ -126,12 +112,23 @@ class Credential:
 
 
 def find_credentials(text: str) -> Iterator[Credential]:
+    """Spans may overlap, since a shape and the sentence around it can mark the same value."""
+    shaped = list(_shaped(text))
+    yield from shaped
+    known_ends = {found.end for found in shaped if found.kind not in _LABELLED_KINDS}
+    for start, end in implied_secrets(text):
+        # A known key keeps its prefix, which tells the reader what to revoke.
+        if end not in known_ends:
+            yield Credential("password or key", start, end, certain=False)
+
+
+def _shaped(text: str) -> Iterator[Credential]:
     if not _HINT.search(text.lower()):
         return
     for shape in SHAPES:
         for match in re.finditer(shape.pattern, text):
             value = match[1].rstrip(".,;)") if shape.labelled else match[1]
-            if _PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match)):
+            if PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match)):
                 continue
             plain = bool(shape.labelled) and (len(value) < 8 or _is_wording(value))
             if not (plain and shape.labelled == "mentioned"):
@@ -141,19 +138,19 @@ def find_credentials(text: str) -> Iterator[Credential]:
 
 def _is_code(value: str, match: re.Match[str]) -> bool:
     label = match.string[match.start() : match.start(1)]
-    if _CODE.search(value):
+    if CODE.search(value):
         return True
     if label.endswith(("'", '"')) or not re.search("[=:]", label):
         return False
     name = value.rstrip(",;)}")
     return bool(
-        _UNQUOTED_CODE.fullmatch(name) or (label.endswith(" = ") and _VARIABLE.fullmatch(name))
+        UNQUOTED_CODE.fullmatch(name) or (label.endswith(" = ") and VARIABLE.fullmatch(name))
     )
 
 
 def _is_wording(value: str) -> bool:
     plain_words = re.fullmatch(r"[A-Za-z]?[a-z]*(?:[-_/ ][A-Za-z]+)*[.:!?]?", value)
-    return bool(plain_words or _DATE_OR_COMPOUND.search(value) or not value.isascii())
+    return bool(plain_words or DATE_OR_COMPOUND.search(value) or not value.isascii())
 
 
 def _looks_random(value: str) -> bool:
@@ -162,6 +159,17 @@ def _looks_random(value: str) -> bool:
 
 
 def mask(text: str) -> str:
+    """Masking the result again changes nothing."""
+    # A mask can bring a label within reach of another value, so repeat until the text settles.
+    for _ in range(_MOST_PASSES):
+        masked = _mask_once(text)
+        if masked == text:
+            return text
+        text = masked
+    return MASK
+
+
+def _mask_once(text: str) -> str:
     pieces, position = [], 0
     for found in sorted(find_credentials(text), key=lambda credential: credential.start):
         if found.start >= position:
@@ -172,5 +180,5 @@ def mask(text: str) -> str:
 
 def mask_strictly(text: str) -> str:
     """For errors that repeat an argument: any password in a connection string, however plain."""
-    text = re.sub(r"(:/+[^\s/:@]*:)\S*@", rf"\1{MASK}@", text)
+    text = re.sub(r"(?<!\S)((?>\S*?:/+[^\s/:@]*:))\S*@", rf"\1{MASK}@", text)
     return mask(re.sub(r"(?i)(password\s*=\s*)('[^']*'|[^\s&]+)", rf"\1{MASK}", text))

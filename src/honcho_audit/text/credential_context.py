@@ -1,0 +1,251 @@
+"""Values that only the sentence or command around them marks as secret.
+
+Every look at a label's surroundings has a fixed reach, which keeps the time linear.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from . import credential_words as words
+from .credential_values import Look, is_placeholder, is_state, look
+
+Span = tuple[int, int]
+
+_REACH_AFTER = 120
+_REACH_BEFORE = 50
+_JUDGED_LENGTH = 200
+_SHORTEST_KEY = 16
+
+_LABEL = f"(?P<password>{words.PASSWORD})|(?P<login>{words.LOGIN})"
+_LABEL += f"|(?P<pin>{words.PIN})|(?P<key>{words.KEY})"
+_SIGN = r"(?:=>|->|:=|[=:：＝→]|(?<= )[-–—]{1,2}(?= ))"
+_GAP = r"[ \t\u00a0\u3000]{0,40}+"
+_ASIDE = rf"(?:{_GAP}[(（][^()（）\n]{{1,40}}[)）])?"
+_QUALIFIER = rf" {words.FOR}(?: [\w.@'’-]{{1,40}}){{1,5}}?"
+_LINK = (
+    rf"(?:[_-](?:\d{{1,2}}|[a-z]{{2,4}})(?==))?(?:\\?[\"'`\]]|\*\*|__)?{_ASIDE}"
+    rf"(?:(?:{_QUALIFIER})??{_GAP}(?:{words.NOW}{_GAP})?"
+    rf"(?:(?P<verb>{words.IS})(?: {words.NOW})?(?: ?:)?|(?P<sign>{_SIGN}))"
+    rf"|(?:{_QUALIFIER})??(?: \w{{1,12}})?? (?P<to>{words.TO}) "
+    rf"|(?P<cell>>(?=[^<\n]{{1,200}}</)|{_GAP}\|)|(?=[ \t(\n]))"
+    rf"(?:\*\*(?=\s))?{_GAP}(?P<below>(?:\r?\n){{1,2}}(?:```\w{{0,12}}\r?\n)?{_GAP})?"
+)
+_QUOTED = "|".join(
+    rf"{opening}([^\s,;){closing}][^\n{closing}]{{2,200}}?) ?\\?[{closing}]{ending}(?![A-Za-z0-9])"
+    for opening, closing, ending in [
+        (r'\\?"', '"', ""),
+        ("'", "'", ""),
+        ("`", "`", ""),
+        ("[“„]", "”“", ""),
+        ("‘", "’", ""),
+        ("« ?", "»", ""),
+        ("[「『]", "」』", ""),
+        (r"\*\*", "*", r"\*"),
+    ]
+)
+# A quote inside a value belongs to it. One at its edge belongs to the text.
+_CHARACTER = rf"(?:[^\s\"'`“”„‘’«»<{words.CJK}]|<(?!/)|(?<=\w)['\"](?=[A-Za-z0-9]))"
+_VALUE = rf"{_QUOTED}|({_CHARACTER}{{1,{_JUDGED_LENGTH}}})"
+_CLAUSE_END = rf"[.,;!)]|{_GAP}(?:$|[\r\n\"'`|<。，、！(]|{words.CLOSING})"
+_SENTENCE_END = r"[.!?;] |[。！？\n]|[\"'], ?[\"']|\"\}"
+_POINTER = rf"(?:{words.IS}|{words.NOW}|{_SIGN}|改成|[를を]|от \w+|\b(?:use|try)|\w ?/){_GAP}[\"'`“‘«「*]{{0,2}}$"
+
+_ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'`]{3,}))"""
+_OPTIONS = r"(?:(?:\\\n|[^\n|;&]){0,160}?\s)??"
+_COMMANDS = (
+    rf"\b(?:mysql\w{{0,6}}|mariadb(?:-dump)?|7za?|unrar) {_OPTIONS}-p{_ARGUMENT}",
+    rf"\bsshpass -p ?{_ARGUMENT}",
+    rf"\b(?:mongo\w{{0,7}}|(?:docker|podman|az|oc|registry) login) {_OPTIONS}-p {_ARGUMENT}",
+    rf"\b(?:redis|valkey)-cli {_OPTIONS}-a {_ARGUMENT}",
+    rf"\b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) {_OPTIONS}-P ?{_ARGUMENT}",
+    rf"\bldap[a-z]{{3,6}} {_OPTIONS}-w {_ARGUMENT}",
+    rf"\bsmbclient {_OPTIONS}-U ?[^\s%]{{1,60}}%{_ARGUMENT}",
+    rf"\bhtpasswd -[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}} \S{{1,200}} \S{{1,60}} {_ARGUMENT}",
+    r"""\becho ["']?(?:\w{1,32}:)?([^\s"']{3,200})["']? ?\| ?"""
+    r"(?:(?:sudo )?chpasswd|sudo -S|[^\n|]{0,100}--password-stdin)",
+    r"""\b(?i:identified (?:with \w{1,40} )?by) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|"""
+    r"([\w#$]{1,200});)",
+    r"""\b(?:auth ?= ?|\w{0,12}Auth|login)\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{3,200})["']\)""",
+    r"\b(?i:authorization: (?:token|apikey|api-key|bot|key)) ([\w.~+/=-]{16,})",
+    r"[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})",
+)
+_PROGRAM = re.compile(r" -[pPawU]|htpasswd|echo |[Aa]uth|login\(|dentified|DENTIFIED|[Ss]ig")
+
+# Compiled on first use: most runs print no such word, and start-up should stay short.
+_compiled = cache(re.compile)
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def implied_secrets(text: str) -> Iterator[Span]:
+    if _PROGRAM.search(text):
+        yield from _in_commands(text)
+    # U+0130 alone grows in lower case, which would shift every position after it.
+    lower = text.replace("İ", "i").lower()
+    labels = [
+        Label(*match.span(), match.lastgroup or "")
+        for match in _compiled(_LABEL).finditer(lower)
+        if match.lastgroup != "key" or not _ends_with(words.PUBLIC_KEY_KIND, lower, match.start())
+    ]
+    position = 0
+    for label in labels:
+        if label.start >= position and (span := _linked(text, lower, label)):
+            position = span[1]
+            yield span
+    for kinds in (("password",), ("login", "key")):
+        if chosen := [label for label in labels if label.kind in kinds]:
+            yield from _nearby(text, lower, chosen)
+
+
+def _in_commands(text: str) -> Iterator[Span]:
+    for pattern in _COMMANDS:
+        for match in _compiled(pattern).finditer(text):
+            group = match.lastindex or 0
+            if not is_placeholder(match[group]):
+                yield match.span(group)
+
+
+def _linked(text: str, lower: str, label: Label) -> Span | None:
+    """The value that follows its label: `pw: X`, `the password for the router is X`."""
+    link = _compiled(_LINK).match(lower, label.end)
+    match = link and _compiled(_VALUE).match(text, link.end())
+    if not link or not match:
+        return None
+    start, end = _span(match)
+    value, quoted = text[start:end], match.end() > match.end(match.lastindex or 0)
+    if link["to"] and not _compiled(words.CHANGED).search(_around(lower, label.start, end)):
+        return None
+    stated = any(link[name] for name in ("verb", "sign", "to", "cell"))
+    if link["below"] and not stated and look(value) < Look.RANDOM:
+        return None
+    if label.kind == "password" and (link["verb"] or link["sign"]) and not quoted:
+        phrase = _compiled(r"[a-z]{3,12}(?: [a-z]{3,12}){3,11}(?=[.\n]|$)").match(text, start)
+        if phrase and _is_passphrase(phrase[0], lower[label.start : label.end]):
+            return phrase.span()
+    alone = quoted or (stated and bool(_compiled(_CLAUSE_END).match(lower, end)))
+    if link["verb"] and not quoted and not re.search("[a-z0-9]", value.lower()):
+        return None  # The states of a password are not listed for other alphabets.
+    if not _fits(label.kind, value, stated=stated, alone=alone):
+        return None
+    if len(match[0]) == _JUDGED_LENGTH and not quoted:
+        rest = _compiled(f"{_CHARACTER}*+").match(text, match.end())
+        end = rest.end() if rest else end
+    return start, end
+
+
+def _fits(kind: str, value: str, *, stated: bool, alone: bool) -> bool:
+    """`stated`: a verb or sign joins it to the label. `alone`: nothing follows in its clause."""
+    if kind == "pin":
+        return bool(re.fullmatch(r"\d{4,10}[#*!]?|\d{3,5}(?:-\d{3,5}){1,3}", value))
+    seen = look(value)
+    if kind == "key":
+        return seen == Look.RANDOM and len(value) >= (12 if stated else _SHORTEST_KEY)
+    if kind == "login":
+        return seen == Look.RANDOM or (seen == Look.MIXED and stated and not value.isdigit())
+    return seen >= Look.MIXED or (seen == Look.WORD and alone)
+
+
+def _is_passphrase(phrase: str, label: str) -> bool:
+    first, *others = phrase.split()
+    if not label.startswith("pass") or label.endswith("wort"):
+        return False
+    is_talk = any(_compiled(words.FUNCTION_WORD).fullmatch(word) for word in [first, *others])
+    return not is_talk and sum(map(is_state, [first, *others])) <= 1 and not first.endswith("ed")
+
+
+def _nearby(text: str, lower: str, labels: list[Label]) -> Iterator[Span]:
+    """Values elsewhere in a label's sentence: `uses X as the password`, `login: admin / X`."""
+    starts, ends = [label.start for label in labels], [label.end for label in labels]
+    tokens = _compiled(f"{_CHARACTER}{{4,}}+")
+    for match in tokens.finditer(text, max(starts[0] - _REACH_BEFORE - _JUDGED_LENGTH, 0)):
+        if match.start() > ends[-1] + _REACH_AFTER:
+            return
+        start, end = _span(match)
+        before, after = bisect_right(ends, start), bisect_left(starts, end)
+        follows = before > 0 and start - ends[before - 1] <= _REACH_AFTER
+        precedes = after < len(labels) and starts[after] - end <= _REACH_BEFORE
+        if not (follows or precedes):
+            continue
+        value = text[start : min(end, start + _JUDGED_LENGTH)]
+        if re.match(r"<\w+>", value) or not (seen := look(value)):
+            continue
+        if (follows and _follows(lower, labels[before - 1], (start, end), seen)) or (
+            precedes and _precedes(lower, labels[after], (start, end), seen)
+        ):
+            yield start, end
+
+
+def _follows(lower: str, label: Label, span: Span, seen: Look) -> bool:
+    if seen < Look.MIXED:
+        return False
+    start, end = span
+    gap = lower[label.end : start]
+    # A table, or a line that ends in a colon, goes on below.
+    sentence = gap.replace("\n", " ") if gap.lstrip(" *").startswith("|") else gap
+    sentence = re.sub(r":\s*(?:```\w*)?\n|\? ", ": ", sentence)
+    if _compiled(_SENTENCE_END).search(sentence) or _ends_with(words.NAMING, lower, start):
+        return False
+    pointed = bool(_compiled(_POINTER).search(sentence[-16:]))
+    if label.kind == "key":
+        return seen == Look.RANDOM and end - start >= _SHORTEST_KEY and pointed
+    if label.kind == "login":
+        is_pair = gap.endswith(" / ") or bool(re.search(r"^[a-z]\w*[:/].{6}", lower[start:end]))
+        return (is_pair and len(gap) < 40) or (seen == Look.RANDOM and (pointed or len(gap) < 24))
+    if seen == Look.RANDOM or pointed:
+        return True
+    is_new = _ends_with(f"(?:{words.TO}|from)", lower, start)
+    return is_new and bool(_compiled(words.CHANGED).search(_around(lower, label.start, end)))
+
+
+def _precedes(lower: str, label: Label, span: Span, seen: Look) -> bool:
+    start, end = span
+    gap = lower[end : label.start].lstrip("\"'`”’»」* ")
+    if seen == Look.WORD:
+        is_used = _ends_with("us(?:e[sd]?|ing)", lower, start) and gap.startswith("as ")
+        return is_used and label.kind == "password" and _is_noun_phrase(gap, lower, label)
+    if _compiled(_SENTENCE_END).search(lower, end, label.start):
+        return False
+    if _ends_with(words.NAMING, lower, start):
+        return False
+    pointed = bool(_compiled(words.IS_THE).match(gap))
+    if label.kind == "password":
+        return seen == Look.RANDOM or (pointed and _is_noun_phrase(gap, lower, label))
+    return pointed and seen == Look.RANDOM and end - start >= _SHORTEST_KEY
+
+
+def _is_noun_phrase(gap: str, lower: str, label: Label) -> bool:
+    """True of `as the wifi password`; not of `as a password manager` or `is asking for a…`."""
+    heads_it = _compiled(rf"{_CLAUSE_END}| {words.FOR}|(?! ?[a-z])| (?!manag|hash|stor)\w+[^sd]\b")
+    inner = re.search(r"\w(?:ing|ed) |\b(?:no|not|without|a)\b", gap[2:].replace("shared", ""))
+    return len(gap.split()) <= 5 and not inner and bool(heads_it.match(lower, label.end))
+
+
+def _span(match: re.Match[str]) -> Span:
+    """The value in a match, less the punctuation of the sentence around it."""
+    group = match.lastindex or 0
+    start, end = match.span(group)
+    if end < match.end():
+        return start, end
+    value = match[group].rstrip(".,;:?\\")
+    if value.startswith("(") and (value.endswith(")") or ")" not in value):
+        start, value = start + 1, value[1:]
+    for opening, closing in ("()", "{}", "[]"):
+        if opening not in value:
+            value = value.rstrip(closing + ".,;")
+    return start, start + len(value)
+
+
+def _around(lower: str, start: int, end: int) -> str:
+    return lower[max(start - 40, 0) : end + 16]
+
+
+def _ends_with(word: str, lower: str, position: int) -> bool:
+    pattern = _compiled(rf"{word}[ _:=\"'`-]{{0,4}}$")
+    return bool(pattern.search(lower, max(position - 16, 0), position))
