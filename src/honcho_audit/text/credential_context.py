@@ -51,7 +51,10 @@ _CHARACTER = rf"(?:[^\s\"'`“”„‘’«»<{words.CJK}]|<(?!/)|(?<=\w)['\"](
 _VALUE = rf"{_QUOTED}|({_CHARACTER}{{1,{_JUDGED_LENGTH}}})"
 _CLAUSE_END = rf"[.,;!)]|{_GAP}(?:$|[\r\n\"'`|<。，、！(]|{words.CLOSING})"
 _SENTENCE_END = r"[.!?;] |[。！？\n]|[\"'], ?[\"']|\"\}"
-_POINTER = rf"(?:{words.IS}|{words.NOW}|{_SIGN}|改成|[를を]|от \w+|\b(?:use|try)|\w ?/){_GAP}[\"'`“‘«「*]{{0,2}}$"
+_POINTER = (
+    rf"(?:{words.IS}|{words.NOW}|{_SIGN}|改成|[를を]|от \w+|\b(?:use|try)|\w ?/)"
+    rf"{_GAP}[\"'`“‘«「*]{{0,2}}$"
+)
 
 _ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'`]{3,}))"""
 _OPTIONS = r"(?:(?:\\\n|[^\n|;&]){0,160}?\s)??"
