@@ -102,6 +102,13 @@ def test_the_dream_history_is_named_and_a_replaced_value_is_not_asked_for_again(
     assert audit(sample, "trace", "7741", "--json").json["next"].endswith(f"{new['id']} -w home")
 
 
+def test_an_id_beside_talk_of_passwords_stays_readable(audit, sample):
+    secret = noise(21)
+    row = sample.note("ada", "ada", f"password was {secret}")
+    result = audit(sample, "plan", f"--forget-id={row['id']}")
+    assert f"#    {row['id']}, in ada's" in result.out and secret not in result.out
+
+
 def test_what_the_scope_leaves_out_is_said(audit, sample):
     result = audit(sample, "plan", "--forget", "rye", "-p", "bot")
     assert "Removes 1 observation." in result.out and "outside the scope: 1 row" in result.out

@@ -111,7 +111,7 @@ def _card_edits(cards: list[CardLine], previews: Previews) -> Iterator[Step]:
             f"{drawer.workspace}",
             [f'"{row.excerpt.text}"' for row in shown],
             ["The card's other lines stay as they are when the script runs."],
-            action_on((digest.hex() for digest in digests), "prune", path, str(_DIGEST_ROUNDS)),
+            action_on([str(_DIGEST_ROUNDS), *(digest.hex() for digest in digests)], "prune", path),
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +14,8 @@ from .blocks import Block, Code, Event, FindingBlock, Screen, Tone
 from .findings import fresh, severity_counts
 
 Value = TypeVar("Value")
-_mask = lru_cache(maxsize=4096)(mask)
+# Stored text was masked in full when it was quoted.
+_mask = lru_cache(maxsize=4096)(partial(mask, spare_ids=True))
 
 
 class Report(Record):

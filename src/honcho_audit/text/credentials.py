@@ -10,6 +10,7 @@ from .credential_values import CODE, DATE_OR_COMPOUND, PLACEHOLDER, UNQUOTED_COD
 
 MASK = "[masked]"
 _MOST_PASSES = 6
+_ROW_ID = re.compile(r"(?:--(?:forget-)?id=)?[A-Za-z0-9_-]{21}")
 
 
 @dataclass(frozen=True)
@@ -158,20 +159,25 @@ def _looks_random(value: str) -> bool:
     return variety >= 12 or (variety >= 5 and bool(re.search(r"[^A-Za-z_-]|[a-z][A-Z]", value)))
 
 
-def mask(text: str) -> str:
-    """Masking the result again changes nothing."""
+def mask(text: str, *, spare_ids: bool = False) -> str:
+    """Masking the result again changes nothing.
+
+    `spare_ids` is for our own sentences, in which a row's id may stand near the word "password".
+    """
     # A mask can bring a label within reach of another value, so repeat until the text settles.
     for _ in range(_MOST_PASSES):
-        masked = _mask_once(text)
+        masked = _mask_once(text, spare_ids)
         if masked == text:
             return text
         text = masked
     return MASK
 
 
-def _mask_once(text: str) -> str:
+def _mask_once(text: str, spare_ids: bool) -> str:
     pieces, position = [], 0
     for found in sorted(find_credentials(text), key=lambda credential: credential.start):
+        if spare_ids and not found.certain and _ROW_ID.fullmatch(text, found.start, found.end):
+            continue
         if found.start >= position:
             pieces += [text[position : found.start], MASK]
         position = max(position, found.end)

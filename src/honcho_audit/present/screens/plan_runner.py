@@ -122,13 +122,14 @@ def delete(path: str) -> str:
     return f"Deleted {len(ids) - gone}; {gone} were not there."
 
 
-def prune(path: str, rounds: str) -> str:
+def prune(path: str) -> str:
     """Takes lines off a card. It knows them by a digest, so that the script does not hold them."""
+    rounds, *unwanted = sys.stdin.read().split()
 
     def digest(line: str) -> str:
         return hashlib.pbkdf2_hmac("sha256", line.encode(), path.encode(), int(rounds)).hex()
 
-    unwanted, lines = sys.stdin.read().split(), call("GET", path)["peer_card"] or []
+    lines = call("GET", path)["peer_card"] or []
     kept = [line for line in lines if digest(line) not in unwanted]
     if kept != lines:
         call("PUT", path, {"peer_card": kept})
