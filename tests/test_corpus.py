@@ -173,11 +173,11 @@ def test_the_founding_plan(on):
     script = on("incident", "plan").out
     comments = " ".join(script.replace("#", "").split())
     assert "claude-code without a target drops user-default-hermes's 522 observations" in comments
-    assert re.findall("^call PUT .*", script, re.MULTILINE) == [
-        "call PUT /v3/workspaces/hermes/sessions/claude-code/peers/claude-code/config "
+    assert re.findall("^honcho put .*", script, re.MULTILINE) == [
+        "honcho put /v3/workspaces/hermes/sessions/claude-code/peers/claude-code/config "
         """'{"observe_others": true}'"""
     ]
-    assert script.count('"observer_id": "claude-code"') == 1 + 522
+    assert script.count('\n{"content": ') == 522
 
 
 def test_a_fact_in_every_store_shows_on_one_timeline(on):

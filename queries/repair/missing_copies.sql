@@ -1,5 +1,5 @@
 -- What each target drawer lacks of its speaker's own drawer, oldest first. Deductions stay
--- behind, since the API would store them as plain facts. A `wording` is a text without its numbers.
+-- behind, since the API would store them as plain facts.
 WITH target AS (
   SELECT * FROM unnest(CAST(:workspaces AS text[]), CAST(:observers AS text[]),
                        CAST(:speakers AS text[]), CAST(:everything AS boolean[])
@@ -12,7 +12,7 @@ WITH target AS (
 ), newest_held AS MATERIALIZED (
   -- An earlier copy is as old as its original.
   SELECT workspace, observer, observed,
-         regexp_replace(content COLLATE "C", :number, '0', 'g') AS wording,
+         {{repair/wording}} AS wording,
          max(coalesce(original.created_at, d.created_at)) AS newest_at
   FROM target
   JOIN {{observations}} d USING (workspace, observer, observed)
@@ -20,7 +20,7 @@ WITH target AS (
   GROUP BY 1, 2, 3, 4
 ), missing AS (
   SELECT t.workspace, t.observer, t.observed, d.content COLLATE "C" AS content,
-         regexp_replace(d.content COLLATE "C", :number, '0', 'g') AS wording, array_agg(d.id) AS ids,
+         {{repair/wording}} AS wording, array_agg(d.id) AS ids,
          (array_agg(d.session ORDER BY m.peer IS NULL, d.created_at))[1] AS session,
          bool_or(m.peer IS NOT NULL) AS was_member, max(d.created_at) AS created_at
   FROM target t

@@ -109,6 +109,27 @@ def test_an_id_beside_talk_of_passwords_stays_readable(audit, sample):
     assert f"#    {row['id']}, in ada's" in result.out and secret not in result.out
 
 
+@pytest.mark.parametrize(
+    ("text", "goes", "stays"),
+    [
+        ("부산", "ada는 부산에 산다", "ada는 부산물을 모은다"),
+        ("7741", "code 7741-ish", "010-7741-2200"),
+    ],
+)
+def test_nor_inside_a_korean_word_or_a_phone_number(audit, sample, text, goes, stays):
+    going, _ = (sample.note("ada", "ada", content) for content in (goes, stays))
+    answer = audit(sample, "plan", "--forget", text, "--json").json
+    assert [row["id"] for row in answer["forget"]["observations"]] == [going["id"]]
+
+
+def test_other_rows_with_a_doubtful_secret_are_counted(audit, sample):
+    row = sample.note("ada", "ada", "ada's card PIN is 4829")
+    sample.note("ada", "ada", "ada types 4829 at the cash machine")
+    sample.card("ada", "ada", ["Bank: 4829"])
+    result = audit(sample, "plan", f"--forget-id={row['id']}")
+    assert "also in 2 other rows" in result.err and "4829" not in result.text
+
+
 def test_what_the_scope_leaves_out_is_said(audit, sample):
     result = audit(sample, "plan", "--forget", "rye", "-p", "bot")
     assert "Removes 1 observation." in result.out and "outside the scope: 1 row" in result.out

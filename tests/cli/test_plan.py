@@ -88,6 +88,29 @@ def test_what_a_plan_withholds_is_no_gap(audit, findings):
     assert "ada rows." in script and "0.89.9" not in script and "has a later value" in script
 
 
+def test_capitals_and_punctuation_do_not_hide_a_later_value(audit):
+    sample = late_observer("The cut-off is 0.65", "ada rows.")
+    sample.derive([sample.say("club", "ada", "Now 0.72.")], "the cut-off is 0.72.", "bot")
+    assert "0.65" not in audit(sample, "plan").out
+
+
+def test_a_password_stays_hidden_when_the_deriver_drops_the_word(audit, load, findings):
+    sample, secret = late_observer("ada rows."), "Wr3nch&9xyz"
+    said = sample.say("club", "ada", f"my db password is {secret}")
+    sample.derive([said], f"ada uses {secret} for the database")
+    database = load(sample)
+    assert [finding["count"] for finding in findings(database, "observer-gap")] == [1]
+    for line in (
+        "plan",
+        "plan --forget database",
+        "drawers ada",
+        "grep database --in all",
+        "trace database",
+    ):
+        result = audit(database, *line.split(), "--json")
+        assert result.json and secret not in result.text
+
+
 def test_an_earlier_copy_does_not_outdate_a_newer_value(audit):
     sample = late_observer("ada ships 0.89.9.", "ada ships 0.89.12.")
     sample.wait(hours=1)

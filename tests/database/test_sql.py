@@ -77,6 +77,7 @@ LINES = [
         "trace --id 1",
         "trace --id={observation}",
         "trace 1520",
+        "trace 0.15",
         "trace bread",
     ),
     *("grep rye -C 1 --in all", "capture session.jsonl", "plan --reference bot", "pipeline"),

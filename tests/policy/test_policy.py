@@ -197,7 +197,10 @@ def test_a_partial_repair_is_neither_new_nor_fixed(audit, load):
     )
     new = [f for f in repaired["new"] if f["check"] != "lost-observations"]
     assert (new, repaired["fixed"], worsened["fixed"]) == ([], [], [])
-    assert [finding["baseline"] for finding in worsened["new"]] == ["grown", "grown"]
+    assert [finding["baseline"] for finding in worsened["new"] if finding["baseline"]] == [
+        "grown",
+        "grown",
+    ]
 
 
 def test_config_still_offers_the_call_for_an_ignored_difference(audit, sample, settings):

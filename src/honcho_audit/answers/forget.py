@@ -12,7 +12,7 @@ from ..analysis.repair.step import Step, action_on
 from ..analysis.rows import CardLine, Observation, Worded
 from ..honcho import Drawer, route
 from ..records import by_workspace, grouped
-from ..text import MASK, Needle, Quote, command, counted, mask, minute, nfc, tallied
+from ..text import MASK, Needle, Quote, command, counted, minute, nfc, tallied
 from .plan import Forgotten, PlanAnswer, numbered
 from .rows import CardRow, MessageRow, ObservationRow, Quoting, SummaryRow
 
@@ -28,7 +28,7 @@ class Previews(Quoting):
     hidden: Sequence[Needle] = ()
 
     def _excerpt(self, row: Worded) -> Quote:
-        text = mask(nfc(row.content))
+        text = quoter_of(self.audit).hide(nfc(row.content))
         for needle in () if self.audit.settings.reveal else self.hidden:
             for start, end in reversed(replace(needle, substring=True).spans(text)):
                 text = text[:start] + _ONE_PLACE + text[end:]

@@ -58,6 +58,7 @@ class Quoting(Record):
         return MessageRow(row.public_id, *place, row.created_at, self._excerpt(row))
 
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
+        quoter_of(self.audit).suspect(row.id, row.content)
         texts = (self._excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)
         return ObservationRow(*row.drawer, row.id, row.session, row.level, row.created_at, *texts)
 

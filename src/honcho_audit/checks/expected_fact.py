@@ -130,7 +130,10 @@ def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
 
 
 def _still_there(fact: Expectation, trace: Trace, search: Search) -> Problem | None:
-    fix = "`audit plan --forget TEXT` writes a script that takes it out of drawers and cards."
+    fix = (
+        "`audit plan --forget TEXT` writes a script that takes it out of drawers and cards. If "
+        "what is left has the text only inside other words, give the fact more of its words."
+    )
     if holders := sorted(map(str, trace.holders & (trace.readers or trace.holders))):
         return Severity.ERROR, f"should be gone, but is in {listed(holders)}.", fix
     if fact.reader:

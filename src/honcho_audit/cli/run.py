@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import Audit, begin_audit, warnings_of
+from ..analysis.secrets import let_a_secret_through
 from ..answers.base import AnyAnswer
 from ..answers.charts import with_charts
 from ..answers.checking import check_named
@@ -94,6 +95,8 @@ class Run:
     def answer(self, database: "Database", compute: Callable[[Audit], AnyAnswer]) -> AnyAnswer:
         with self.audit(database) as audit:
             answer = compute(audit)
+            if let_a_secret_through(audit):
+                answer = compute(audit)
             if not answer.about_text and any(d.format == "html" for d in self.destinations):
                 answer = with_charts(audit, answer)
         return stamped(answer, audit)

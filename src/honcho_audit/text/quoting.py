@@ -3,11 +3,18 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from .credential_values import Look, look
 from .credentials import MASK, find_credentials, mask
 from .matching import Needle, nfc
 
 EXCERPT_LENGTH = 130
 _LEAD_IN = 45
+MOST_SUSPECTS = 2000
+_LETTERS_AND_DIGITS = re.compile(r"[A-Za-z][!-/:-@]?[0-9]|[0-9][!-/:-@]?[A-Za-z]")
+
+
+def may_hide_a_secret(text: str) -> bool:
+    return bool(_LETTERS_AND_DIGITS.search(text))
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,43 @@ class Quote:
 class Quoter:
     reveal: bool = False
     full: bool = False
+    suspect_ids: set[str] = field(default_factory=set)
+    """Quoted observations whose messages may show a value in them to be secret."""
     _secrets_seen: set[str] = field(default_factory=set)
+    _distinctive: set[str] = field(default_factory=set)
+    """Secrets that no innocent text has, so that they can be masked wherever they stand."""
+    _shown: list[str] = field(default_factory=list)
+
+    def learn(self, text: str) -> None:
+        for found in find_credentials(text):
+            self._secrets_seen.add(value := text[found.start : found.end])
+            is_distinctive = may_hide_a_secret(value) and look(value) >= Look.MIXED
+            if is_distinctive and len(self._distinctive) < MOST_SUSPECTS:
+                self._distinctive.add(value)
+
+    def hide(self, text: str) -> str:
+        """Masks it whatever --reveal says."""
+        self.learn(text)
+        text = mask(text)
+        if not may_hide_a_secret(text):
+            return text
+        for secret in sorted((s for s in self._distinctive if s in text), key=len, reverse=True):
+            text = text.replace(secret, MASK)
+        if len(self._shown) < MOST_SUSPECTS:
+            self._shown.append(text)
+        return text
 
     def whole(self, text: str) -> str:
-        if self.reveal:
-            return text
-        self._secrets_seen.update(text[c.start : c.end] for c in find_credentials(text))
-        return mask(text)
+        return text if self.reveal else self.hide(text)
+
+    def suspect(self, observation_id: str, text: str) -> None:
+        if may_hide_a_secret(text) and len(self.suspect_ids) < MOST_SUSPECTS:
+            self.suspect_ids.add(observation_id)
+
+    @property
+    def showed_a_secret(self) -> bool:
+        shown = "\n".join(self._shown)
+        return any(secret in shown for secret in self._distinctive)
 
     def quote(self, text: str, needle: Needle | None = None) -> Quote:
         """The text around its first match, or all of it."""

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from ...honcho import Drawer, InDrawer, route
 from ...records import columns, grouped
-from ...text import command, counted, mask, safe_json
+from ...text import Quoter, command, counted, mask, safe_json
 from ..audit import Audit
 from ..readers import readers_of
 from ..rooms import comparison_of, rooms_of
+from ..secrets import learn_from_messages
 from ..tracing.lineage import NUMBER
 from .step import Step, action_on
 
@@ -29,10 +30,15 @@ class Missing(InDrawer):
     """The drawer has a later value in the same words, which a copy would seem to replace."""
     total: int
 
-    @property
-    def has_credential(self) -> bool:
-        line = safe_json(self.content)
-        return mask(self.content) != self.content or mask(line) != line
+
+def _with_credentials(audit: Audit, rows: list[Missing]) -> set[str]:
+    """The texts that have one, even if only another row or their message says what it is."""
+    quoter, texts = Quoter(), {row.content for row in rows}
+    for row in rows:
+        quoter.learn(row.content)
+        quoter.suspect(row.ids[0], row.content)
+    learn_from_messages(audit, quoter, quoter.suspect_ids)
+    return {t for t in texts if quoter.hide(t) != t or mask(safe_json(t)) != safe_json(t)}
 
 
 def _missing(
@@ -46,7 +52,8 @@ def _missing(
 def withheld_from(audit: Audit, targets: Sequence[Drawer]) -> list[tuple[str, str]]:
     """(observer, observation id) for what a plan would not copy."""
     rows = _missing(audit, targets, [False] * len(targets), MOST_COPIES)
-    return [(r.observer, i) for r in rows if r.outdated or r.has_credential for i in r.ids]
+    secret = _with_credentials(audit, rows)
+    return [(r.observer, i) for r in rows if r.outdated or r.content in secret for i in r.ids]
 
 
 def copying_steps(audit: Audit, targets: list[Drawer]) -> tuple[list[Step], list[str]]:
@@ -64,7 +71,8 @@ def copying_steps(audit: Audit, targets: list[Drawer]) -> tuple[list[Step], list
             "another, or use --limit 0."
         )
     by_drawer = grouped(rows, lambda row: row.drawer).items()
-    return [_step(*entry, reveal=audit.settings.reveal) for entry in by_drawer], warnings
+    secret = set() if audit.settings.reveal else _with_credentials(audit, rows)
+    return [_step(*entry, secret) for entry in by_drawer], warnings
 
 
 def _lines(rows: list[Missing]) -> Iterator[str]:
@@ -76,9 +84,9 @@ def _lines(rows: list[Missing]) -> Iterator[str]:
         yield safe_json(line | ({"series": series[row.content]} if row.content in series else {}))
 
 
-def _step(drawer: Drawer, missing: list[Missing], *, reveal: bool) -> Step:
+def _step(drawer: Drawer, missing: list[Missing], secret: set[str]) -> Step:
     current = [row for row in missing if not row.outdated]
-    rows = [row for row in current if reveal or not row.has_credential]
+    rows = [row for row in current if row.content not in secret]
     will = [
         "Lists the drawer, then posts only the text that it lacks, oldest first. Each costs one "
         "embedding."

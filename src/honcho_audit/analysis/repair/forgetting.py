@@ -1,5 +1,6 @@
 """Every place that holds one fact, and what rests on it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -15,6 +16,8 @@ from ..tracing.trace import Trace, trace_id
 MOST_ROWS = 2000
 # Enough of a private key to tell it from any other.
 _LONGEST_TERM = 200
+# Korean attaches these to a word. Any other syllable makes it another word.
+_PARTICLE = re.compile("[은는이가을를의에와과도만로으랑한께야예였입라다씨님들]|부터|까지|보다|처럼")
 
 
 class SessionCost(Record):
@@ -36,6 +39,7 @@ class Whereabouts:
     out_of_scope: int = 0
     inside_words: int = 0
     in_dream_history: int = 0
+    same_value: int = 0
 
     def add_text(self, needle: Needle) -> None:
         audit = self.audit
@@ -74,6 +78,15 @@ class Whereabouts:
             self.message_ids.update(trace.said.found)
             self.cards += self._card_lines_equal_to(rows[0])
         self._add(rows)
+        if doubtful := [text[c.start : c.end] for c in find_credentials(text) if not c.certain]:
+            self._count_others_with(Needle.of([value[:_LONGEST_TERM] for value in doubtful]))
+
+    def _count_others_with(self, value: Needle) -> None:
+        """Only its sentence marks the value as secret, which is too little to delete rows for."""
+        search = search_for(self.audit, value, MOST_ROWS, live_only=True, **UNSCOPED)
+        going = {(line.drawer, line.content) for line in self.cards}
+        self.same_value += len({*search.observations.found} - self.observations.keys())
+        self.same_value += sum((c.drawer, c.content) not in going for c in search.cards.found)
 
     def _card_lines_equal_to(self, row: Observation) -> list[CardLine]:
         """A line that says more than the observation may hold other facts, so it stays."""
@@ -121,22 +134,34 @@ class Whereabouts:
     def warnings(self) -> list[str]:
         reasons = {
             "outside the scope": self.out_of_scope,
-            "the text is only part of a longer word there": self.inside_words,
+            "the text is only part of a longer word or number there": self.inside_words,
             "no route removes what the dream history keeps": self.in_dream_history,
         }
-        return [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
+        left = [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
+        others = (
+            f"The masked value is also in {counted(self.same_value, 'other row')}, which this plan "
+            "leaves. To remove those too, give the value with --forget."
+        )
+        return left + ([others] if self.same_value else [])
 
 
 def _stands_alone(needle: Needle, content: str) -> bool:
-    """To forget Ann must not delete "planning". Scripts without letter case set no words apart."""
+    """To forget Ann must not delete "planning", nor 7741 a phone number that has those digits."""
     text = nfc(content)
 
-    def joins(position: int) -> bool:
+    def joins(position: int, *, at_end: bool) -> bool:
         pair = text[max(0, position - 1) : position + 1]
-        return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
+        if re.fullmatch("[가-힣]{2}", pair):
+            return not (at_end and _PARTICLE.match(text, position))
+        around = text[position - 1 : position + 2] if at_end else text[: position + 1][-3:]
+        cased = len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
+        return cased or bool(re.fullmatch("[0-9]-[0-9]", around))
 
     in_a_secret = needle.substring or any(map(needle.found_in, credentials_in(text)))
-    return in_a_secret or any(not (joins(a) or joins(b)) for a, b in needle.spans(text))
+    return in_a_secret or any(
+        not (joins(start, at_end=False) or joins(end, at_end=True))
+        for start, end in needle.spans(text)
+    )
 
 
 def credentials_in(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from .trace import Trace
 _RAW_SEARCH = "Honcho's chat may still find the raw message."
 _SAY_AGAIN = "Say it again, or add it as a conclusion."
 _AFTER_A_LOSS = {
-    Fate.DELETED: _SAY_AGAIN,
+    Fate.DELETED: "Unless it was removed on purpose, say it again or add it as a conclusion.",
     Fate.FAILED: "Fix the cause above, then say it again: a failed item is not retried.",
     Fate.REASONING_OFF: "`audit config` shows where reasoning is off. Turning it on derives only "
     "new messages.",

@@ -9,7 +9,7 @@ from ...answers.init import InitAnswer
 from ...honcho import Reader
 from ...settings.model import DumpSource, Settings
 from ...settings.toml_file import FILE_VERSION
-from ...text import listed, mask
+from ...text import counted, listed, mask
 
 MOST_SUGGESTIONS = 12
 
@@ -71,7 +71,7 @@ def _readers(answer: InitAnswer, settings: Settings, folder: Path) -> Iterator[s
     yield from (f"  {_value(str(reader))}," for reader in settings.readers)
     for row in answer.drawers[:MOST_SUGGESTIONS]:
         clients = answer.read.get(row.drawer)
-        about = f"{row.observations:,} observations" + (
+        about = counted(row.observations, "observation") + (
             f", read by {_value(clients)}" if clients else ""
         )
         yield f"  # {_value(str(Reader(*row.drawer)))},  # {about}"

@@ -21,7 +21,7 @@ steps() {"""
 
 
 def screen(answer: PlanAnswer, view: View) -> Screen:
-    headline = _forgetting(answer.forget) if answer.forget else _repairing(answer)
+    headline = _forgetting(answer, answer.forget) if answer.forget else _repairing(answer)
     lines = [line for text in _script(answer, headline) for line in text.split("\n")]
     tone = "warn" if answer.forget else worst_tone(answer.findings)
     return Screen(headline, tone, (), COLUMNS, answer.steps, lines)
@@ -35,7 +35,7 @@ def _repairing(answer: PlanAnswer) -> str:
     return f"{counted(len(steps), 'repair')}: {split}."
 
 
-def _forgetting(rows: Forgotten) -> str:
+def _forgetting(answer: PlanAnswer, rows: Forgotten) -> str:
     goes = tallied({"observation": len(rows.observations), "card line": len(rows.cards)})
     stays = tallied(
         {
@@ -44,7 +44,9 @@ def _forgetting(rows: Forgotten) -> str:
             "summary": len(rows.summaries),
         }
     )
-    opening = f"Removes {goes}." if goes else "Nothing to remove: no drawer or card has it."
+    scope = " in this scope" if answer.scope.flags else ""
+    why = ", but see the warning" if answer.warnings else f": no drawer or card{scope} has it"
+    opening = f"Removes {goes}." if goes else f"Nothing to remove{why}."
     return opening + (f" Leaves {stays}." if stays else "")
 
 
