@@ -72,3 +72,17 @@ def test_a_baseline_that_accepts_a_slow_fact_does_not_accept_a_missing_one(audit
 def test_a_gate_at_which_no_check_could_run_does_not_pass(audit, sample):
     result = audit(sample, "check", "--only", "expected-fact")
     assert result.code == 3 and "no fact is given" in result.text
+
+
+def test_facts_that_share_a_pass_are_found_in_every_spelling(sample, findings):
+    spellings = {
+        25000: "2만 5천",
+        31000: "31K",
+        4100000: "4.1 Million",
+        7250: "7,250",
+        60000: "6 万",
+    }
+    for spelling in spellings.values():
+        sample.note("ada", "ada", f"ada counted {spelling}.")
+    options = [f"--expect={value}" for value in (*spellings, 26000)]
+    assert [f["subject"] for f in findings(sample, "expected-fact", *options)] == ["26000"]

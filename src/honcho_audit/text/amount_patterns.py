@@ -97,6 +97,12 @@ class Spellings:
         return _any_unit([unit]) if self.whole else f" ?{_signs([unit])}"
 
 
+def any_scaled() -> str:
+    """Part of every spelling that is not digits alone."""
+    words = "|".join(map(_word, ("k", *WORDS)))
+    return f"[0-9](?: ?{_signs(list(UNITS))}|{words})"
+
+
 def _signs(units: list[int]) -> str:
     return f"[{''.join(UNITS[unit] for unit in units)}]"
 

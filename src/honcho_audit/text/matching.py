@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from ..errors import UsageError
-from .amount_patterns import LARGEST, SMALLEST, Spellings, digit_guards
+from .amount_patterns import LARGEST, SMALLEST, Spellings, any_scaled, digit_guards
 from .amounts import amounts_in
 
 MAX_TERM_LENGTH = 1000
@@ -128,6 +128,16 @@ class Needle:
             "whole_numbers": self.pattern != self.loose_pattern,
         }
 
+    @property
+    def shared_pass_values(self) -> dict[str, object]:
+        """Rougher still, since Postgres is slow to try every spelling of many numbers on a row."""
+        if not self._has_amounts:
+            return self.candidate_values
+        plain = (_spelt(pieces, whole=False, scaled=False) for pieces in self._pieces)
+        pattern = "|".join([*plain, any_scaled()])
+        rough = f"{pattern}|{MAY_NEED_NORMALIZING}"
+        return self.candidate_values | {"loose_pattern": pattern, "rough_pattern": rough}
+
     @cached_property
     def candidate_values(self) -> dict[str, object]:
         """Enough for match/loosely to pass every row that matches, and some others."""
@@ -210,11 +220,12 @@ def _in_date(term: str, start: int, end: int) -> bool:
     return bool(beside and re.fullmatch("[0-9]{4}", term[start:end]))
 
 
-def _spelt(pieces: Pieces, *, whole: bool) -> str:
+def _spelt(pieces: Pieces, *, whole: bool, scaled: bool = True) -> str:
     parts = []
     for index, piece in enumerate(pieces):
         if isinstance(piece, int):
-            parts.append(Spellings(piece, whole).pattern)
+            digits = f"{piece:,}".replace(",", ",?")
+            parts.append(Spellings(piece, whole).pattern if scaled else digits)
         elif index and re.match(" ?[가-힣]", piece):
             # Korean writes 25,000원 but 2만 5천 원.
             parts.append(" ?" + _any_case(piece.removeprefix(" ")))

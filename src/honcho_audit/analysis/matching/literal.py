@@ -19,7 +19,7 @@ def candidate_rows(audit: Audit, needles: list[Needle], **scope: Any) -> list[di
     rows = audit.db.rows(
         "trace/candidates",
         dict[str, list[Any]],
-        **union.candidate_values | scope,
+        **union.shared_pass_values | scope,
         needles=[needle.loose_pattern for needle in needles],
         most=MOST_CANDIDATES,
     )
