@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from .credential_context import implied_secrets
@@ -112,8 +113,14 @@ class Credential:
     """False for a value that is worth masking and too plain to raise an alarm over."""
 
 
-def find_credentials(text: str) -> Iterator[Credential]:
+# A report quotes one text several times: as an excerpt, whole, and once for each copy.
+@lru_cache(maxsize=256)
+def find_credentials(text: str) -> tuple[Credential, ...]:
     """Spans may overlap, since a shape and the sentence around it can mark the same value."""
+    return tuple(_credentials(text))
+
+
+def _credentials(text: str) -> Iterator[Credential]:
     shaped = list(_shaped(text))
     yield from shaped
     known_ends = {found.end for found in shaped if found.kind not in _LABELLED_KINDS}
