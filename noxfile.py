@@ -56,6 +56,13 @@ def generate(session: nox.Session) -> None:
 
 
 @nox.session
+def accuracy(session: nox.Session) -> None:
+    """Scores the guesses about reworded facts on labelled dumps. See docs/rewording.md."""
+    session.install("-e", ".[dev]")
+    session.run("python", "-m", "benchmarks.accuracy", *session.posargs)
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Times whole commands beside psql. See docs/speed.md."""
     session.install("-e", ".[dev]")

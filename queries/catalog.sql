@@ -3,6 +3,9 @@ SELECT n.nspname AS schema,
        c.relname AS name,
        ARRAY(SELECT a.attname::text FROM pg_attribute a
              WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped) AS columns,
+       EXISTS (SELECT FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+               WHERE a.attrelid = c.oid AND a.attname = 'embedding' AND t.typname <> 'vector'
+       ) AS has_other_vectors,
        has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AS readable,
        row_security_active(c.oid) AS row_security,
        CASE WHEN c.relrowsecurity THEN

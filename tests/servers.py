@@ -38,7 +38,7 @@ class Database:
             return cursor.fetchall() if cursor.description else None
 
     def load(self, script):
-        load_dump(Target(self.keywords), DumpReader(io.BytesIO(script)).blocks())
+        load_dump(Target(self.keywords), DumpReader(io.BytesIO(script)).blocks(), vectors=True)
         return self
 
     def as_reader(self, schema="public"):

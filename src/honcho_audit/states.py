@@ -24,6 +24,11 @@ Fate = StrEnum(
     "DERIVED DELETED PENDING FAILED MERGED UNMATCHED REASONING_OFF NOT_OBSERVED NOT_QUEUED "
     "NO_OBSERVATION",
 )
+SourceBasis = StrEnum("SourceBasis", "CITED ONLY LIKELY")
+DoubtReason = StrEnum("DoubtReason", "UNSUPPORTED OTHER_SPEAKER")
+CaveatKind = StrEnum(
+    "CaveatKind", "REPLACED_BY_DEDUP MERGED_BY_DEDUP SAID_BY_ANOTHER OTHER_SESSION JOINED_LATER"
+)
 # Where an answer of Honcho's failed, in the order that a fact passes them.
 RecallStage = StrEnum(
     "RecallStage",

@@ -30,7 +30,7 @@ def test_the_same_data_gives_the_same_bytes(audit, sample, form):
     everything = b"".join(first.values()).decode()
     assert [everything.count(part) for part in (row["id"], said["public_id"], "100%_done")] == [
         1,
-        1,
+        2,
         1,
     ]
     assert not re.search(f"{noise(36)}|walrus|\x1b", everything)

@@ -405,3 +405,17 @@ def test_the_timeout_of_queries_is_not_that_of_calls(ask, monkeypatch):
 
     monkeypatch.setattr(httpx.Client, "post", recording)
     assert (ask("--timeout", "7s").code, waits) == (0, [120, 120, 120])
+
+
+@pytest.mark.parametrize(("returned", "short"), [(25, None), (4, {"returned": 4, "due": 25})])
+def test_a_search_that_returns_too_few_rows_is_explained(ask, honcho, fill, returned, short):
+    fill(30)
+    honcho.representation = lambda rows, _: rows[:returned]
+    assert ask().json["questions"][0]["short_search"] == short
+    assert ("HNSW" in ask(json=False).text) == bool(short)
+
+
+def test_rows_without_a_vector_are_not_due_from_a_search(ask, honcho, fill):
+    fill(5, sync_state="failed")
+    honcho.representation = lambda rows, _: rows[:3]
+    assert ask().json["questions"][0]["short_search"] is None

@@ -62,10 +62,17 @@ SHAPES = {
         "INSERT INTO workspaces (tenant_id, name) VALUES ('other', 'home')",
         "UPDATE sessions SET deleted_at = created_at WHERE name = 'odd'",
     ],
+    "3.6 with pgvector": [
+        "CREATE EXTENSION vector",
+        "ALTER TABLE documents ALTER embedding TYPE vector USING '[1,2]'",
+        "ALTER TABLE message_embeddings ALTER embedding TYPE vector USING '[1,2]'",
+    ],
     "3.5": ["DELETE FROM workspaces WHERE tenant_id = 'other'", *_drop(*_OLDER, *_TENANT_IDS)],
     "3.2": _drop("conclusion_source_messages", *_TOMBSTONES),
     "3.0": _drop("document_sources"),
-    "3.0 without optional tables": _drop("message_embeddings", "active_queue_sessions"),
+    "3.0 without optional tables": _drop(
+        "message_embeddings", "active_queue_sessions", "documents.embedding"
+    ),
 }
 _SCOPE = "-w home -s chat -p ada --since 2020-01-01 --until 2030-01-01"
 LINES = [
@@ -79,6 +86,8 @@ LINES = [
         "trace 1520",
         "trace 0.15",
         "trace bread",
+        "trace 'rye loaves'",
+        "trace 31.5",
     ),
     *("grep rye -C 1 --in all", "capture session.jsonl", "plan --reference bot", "pipeline"),
     *("plan --forget rye", "trace rye --reader ada"),
@@ -107,6 +116,9 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
     converse(sample, "code", {"ada": UNSET, "coder": UNSET})
     sample.say("chat", "bot", "Noted.")
     sample.dream_away(sample.note("ada", "ada", "ada liked rye once.", session_name="chat"))
+    sample.say("chat", "ada", "The oven is at 31.5.")
+    said = [sample.say("chat", "ada", text) for text in ("The oven is at 27.5.", "Thanks.")]
+    sample.derive(said, "ada has the oven at 27.5.", times_derived=2)
     Path("facts.toml").write_text('[[expect]]\ntext = "rye"\n[[expect]]\ntext = "7"')
     observation = sample.tables["documents"][0]["id"]
     database, compose, used, kept = load(sample), sql.compose, set(), set()
@@ -135,7 +147,13 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
             )
         assert audit("diff", database.dsn, database.dsn, *tenant).code == 0
         only_later = {"tenants", "any_tombstone", "unattributed_queue"}
-        absent = {"compat/embeddings", "checks/embedding_failed"} if "without" in shape else set()
+        vectors = {
+            "compat/embeddings",
+            "checks/embedding_failed",
+            "meaning/chunks",
+            "compat/vector",
+        }
+        absent = vectors if "without" in shape else set()
         assert set(QUERIES) - used <= only_later | absent, shape
     every_line = {(name, n) for name in QUERIES for n in range(len(sql.parse(name, QUERIES[name])))}
     assert every_line - kept == set()

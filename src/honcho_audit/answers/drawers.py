@@ -16,13 +16,14 @@ from ..analysis import (
     rooms_of,
     size_of,
 )
+from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.rows import Observation
 from ..checks import split_drawer
 from ..honcho import Drawer, Reader, dreamt_at
 from ..records import IfAny, Inline, Record, ScreenOnly, by_workspace
 from .base import DEFAULT_LIMIT, Answer, cut
 from .checking import checks_of, run_checks
-from .rows import DrawerSize, ObservationRow, Quoting
+from .rows import DrawerSize, MessageRow, ObservationRow, Quoting, SourceRow, source_row
 
 Period = Literal["day", "week", "month"]
 
@@ -67,12 +68,22 @@ class DrawersAnswer(Answer):
     period: ScreenOnly[Period | None] = None
 
 
+class ContentRow(Record):
+    observation: Inline[ObservationRow]
+    source: Inline[SourceRow]
+    said: ScreenOnly[MessageRow | None]
+    is_guess: ScreenOnly[bool]
+    """No message of its batch resembles it."""
+
+
 class ContentsAnswer(Answer):
     about_text = True
 
     drawers: Sequence[DrawerSize]
     total: int
-    observations: Sequence[ObservationRow]
+    observations: Sequence[ContentRow]
+    words_only: bool
+    """Some of the sources were chosen without stored vectors."""
     name: ScreenOnly[Drawer]
 
 
@@ -141,9 +152,18 @@ def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
         if drawer == name.drawer_in(wanted["workspace"] or drawer.workspace)
     ]
     total = sum(drawer.observations for drawer in drawers)
-    shown = [Quoting(audit).observation(row, whole=True) for row in reversed(rows)]
+    sources = sources_of(audit, [row.id for row in rows])
+    shown = [_content_row(audit, row, sources.get(row.id)) for row in reversed(rows)]
+    words_only = any(source.by_words_alone for source in sources.values())
     lists = {"observations": cut(shown, total)}
-    return ContentsAnswer(drawers, total, shown, name.drawer_in(""), lists=lists)
+    return ContentsAnswer(drawers, total, shown, words_only, name.drawer_in(""), lists=lists)
+
+
+def _content_row(audit: Audit, row: Observation, source: Source | None) -> ContentRow:
+    quoting = Quoting(audit)
+    said = quoting.message(source.message) if source else None
+    is_guess = bool(source and not source.origins)
+    return ContentRow(quoting.observation(row, whole=True), source_row(source), said, is_guess)
 
 
 def _narrowed_to(audit: Audit, name: Reader) -> dict[str, str | None]:

@@ -2,22 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from logging import getLogger
 from pathlib import Path
 from typing import Any
 
 from ..analysis import Audit, require_rows
+from ..analysis.meaning.sources import sources_of
 from ..checks.unfinished import EXPORT
 from ..export.folder import ExportFolder
 from ..export.formats import WRITERS, Exported, file_name
 from ..honcho import Drawer
-from ..records import Inline, Record, ScreenOnly
+from ..records import Inline, Record, ScreenOnly, plain
 from ..states import FileState
 from ..text import listed, mask
 from .base import Answer
+from .rows import source_row
+
+_PAGE_ROWS = 500
 
 
 class FileRow(Record):
@@ -31,6 +35,8 @@ class ExportAnswer(Answer):
     total: int
     files: Sequence[FileRow]
     stale: Sequence[str]
+    words_only: bool
+    """Some of the source messages were chosen without stored vectors."""
     folder: ScreenOnly[str]
     exported_drawers: ScreenOnly[int]
 
@@ -40,8 +46,9 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     settings = audit.settings
     scope = (settings.tenant, settings.session, settings.since, settings.until)
     folder = ExportFolder(path, " ".join(map(str, scope)) if any(scope) else "all")
+    rows = _SourcedRows(audit)
     try:
-        files = list(_write_drawers(audit, folder, form))
+        files = list(_write_drawers(audit, rows, folder, form))
     finally:
         folder.save_manifest()
     kept = [row.file for row in files if row.state is FileState.KEPT]
@@ -53,12 +60,28 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     reason = f"Kept, as someone else wrote or edited them: {listed(kept, 10)}. Move them away."
     total = sum(row.observations for row in files if row.state is not FileState.KEPT)
     checks = [EXPORT.result(failure=reason)] if kept else []
-    return ExportAnswer(total, files, stale, str(path), len(files) - len(kept), checks=checks)
+    exported = len(files) - len(kept)
+    return ExportAnswer(total, files, stale, rows.words_only, str(path), exported, checks=checks)
 
 
-def _write_drawers(audit: Audit, folder: ExportFolder, form: str) -> Iterator[FileRow]:
+@dataclass
+class _SourcedRows:
+    audit: Audit
+    words_only: bool = False
+
+    def __iter__(self) -> Iterator[Exported]:
+        rows = self.audit.db.pages("export", Exported)
+        while page := list(islice(rows, _PAGE_ROWS)):
+            sources = sources_of(self.audit, [row.id for row in page if row.messages])
+            self.words_only |= any(source.by_words_alone for source in sources.values())
+            yield from (replace(row, **plain(source_row(sources.get(row.id)))) for row in page)
+
+
+def _write_drawers(
+    audit: Audit, every_row: Iterable[Exported], folder: ExportFolder, form: str
+) -> Iterator[FileRow]:
     taken: set[datetime] = set()
-    for drawer, rows in groupby(audit.db.pages("export", Exported), lambda row: row.drawer):
+    for drawer, rows in groupby(every_row, lambda row: row.drawer):
         getLogger(__name__).info("Exporting %s", drawer)
         first = next(rows)
         # Denote wants an identifier of its own for each note, and drawers begin in pairs.

@@ -60,6 +60,13 @@ class RetrievedRow(Record):
     excerpt: ScreenOnly[Quote]
 
 
+class ShortSearch(Record):
+    """A search that returned fewer rows than the call asked for and the drawer holds."""
+
+    returned: int
+    due: int
+
+
 class QuestionRow(Record):
     question: str
     expect: Sequence[str]
@@ -70,6 +77,7 @@ class QuestionRow(Record):
     retrieved: bool | None
     """Whether the expected text was retrieved for every answer. Null if that cannot be told."""
     rejected_in_drawer: bool | None
+    short_search: ShortSearch | None
     stage: RecallStage | None
     deadline_seconds: float | None
     answers: Sequence[AttemptRow]
@@ -148,7 +156,9 @@ def _question(probe: Probe, quoter: Quoter) -> QuestionRow:
     scoped_call = f"peers/{drawer.observed}/chat, scope {scope}"
     return QuestionRow(
         *(asked.ask, asked.expect, asked.reject, drawer, probe.verdict, _retrieved(probe)),
-        *(probe.rejected_in_drawer, first_failed_stage(probe), probe.deadline),
+        probe.rejected_in_drawer,
+        ShortSearch(*probe.shortfall) if probe.shortfall else None,
+        *(first_failed_stage(probe), probe.deadline),
         answers=[_attempt(probe, attempt, quoter) for attempt in probe.attempts],
         observations=[
             RetrievedRow(r.id, r.level, quoter.whole(r.content), quoter.quote(r.content, needle))

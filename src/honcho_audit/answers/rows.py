@@ -3,9 +3,11 @@
 from datetime import datetime
 
 from ..analysis import Audit, quoter_of
+from ..analysis.meaning.sources import Source
 from ..analysis.rows import CardLine, Message, Observation, Summary, Worded
 from ..honcho import Drawer, InDrawer
 from ..records import IfAny, Inline, Record
+from ..states import SourceBasis
 from ..text import Needle, Quote, stored_time
 
 
@@ -25,6 +27,16 @@ class ObservationRow(InDrawer):
     created_at: datetime
     excerpt: Quote
     content: IfAny[str] = None
+
+
+class SourceRow(Record):
+    source_message: str | None
+    """The public id of the message that it most likely came from. Null for dreams and the API."""
+    source_basis: SourceBasis | None
+
+
+def source_row(source: Source | None) -> SourceRow:
+    return SourceRow(source.message.public_id, source.basis) if source else SourceRow(None, None)
 
 
 class SummaryRow(Record):
@@ -53,9 +65,10 @@ class Quoting(Record):
     def _excerpt(self, row: Worded) -> Quote:
         return quoter_of(self.audit).quote(row.content, row.highlight(self.needle))
 
-    def message(self, row: Message) -> MessageRow:
-        place = (row.workspace, row.session, row.peer)
-        return MessageRow(row.public_id, *place, row.created_at, self._excerpt(row))
+    def message(self, row: Message, *, marked: bool = True) -> MessageRow:
+        place, excerpt = (row.workspace, row.session, row.peer), self._excerpt(row)
+        shown = excerpt if marked else Quote(excerpt.text)
+        return MessageRow(row.public_id, *place, row.created_at, shown)
 
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
         quoter_of(self.audit).suspect(row.id, row.content)

@@ -71,14 +71,14 @@ class Run:
         return Policy(self.settings.ignores, self.settings.fail_on)
 
     @contextmanager
-    def database(self) -> Iterator["Database"]:
+    def database(self, *, vectors: bool = False) -> Iterator["Database"]:
         # A wrong --format or -o should fail before a long load, not after it.
         _ = self.destinations
         from ..sources.opening import open_database
 
         with (
             _progress(quiet=self.settings.show_sql),
-            open_database(self.settings.source) as database,
+            open_database(self.settings.source, vectors=vectors) as database,
         ):
             yield database
 
@@ -101,8 +101,14 @@ class Run:
                 answer = with_charts(audit, answer)
         return stamped(answer, audit)
 
-    def show(self, compute: Callable[[Audit], AnyAnswer], present: Present[AnyAnswer]) -> int:
-        with self.database() as database:
+    def show(
+        self,
+        compute: Callable[[Audit], AnyAnswer],
+        present: Present[AnyAnswer],
+        *,
+        vectors: bool = False,
+    ) -> int:
+        with self.database(vectors=vectors) as database:
             answer = self.answer(database, compute)
         return self.finish(answer, present)
 

@@ -21,6 +21,8 @@ class Exported(InDrawer):
     drawer_created_at: datetime | None
     messages: list[str]
     premises: list[str]
+    source_message: str | None = None
+    source_basis: str | None = None
 
     @property
     def facts(self) -> dict[str, str | list[str] | None]:
@@ -33,6 +35,8 @@ class Exported(InDrawer):
             "session": self.session,
             "created_at": iso(self.created_at),
             "source_messages": self.messages,
+            "source_message": self.source_message,
+            "source_basis": self.source_basis,
             "premises": self.premises,
         }
 

@@ -61,6 +61,13 @@ def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     )
 
 
+def words_only_note() -> Paragraph:
+    return aside(
+        "Some rows have no stored vector to compare, so words alone decided. A translated fact "
+        "can then be missed."
+    )
+
+
 def echo(terms: Iterable[str]) -> str:
     return " or ".join(f'"{term}"' for term in terms)
 

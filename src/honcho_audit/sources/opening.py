@@ -37,7 +37,8 @@ class Database(Record):
 
 
 @contextmanager
-def open_database(source: Source | None) -> Iterator[Database]:
+def open_database(source: Source | None, *, vectors: bool = False) -> Iterator[Database]:
+    """Vectors are most of a dump's size, so they are loaded only when asked for."""
     if source is None:
         raise UsageError(
             "No database was given.",
@@ -63,5 +64,5 @@ def open_database(source: Source | None) -> Iterator[Database]:
             reader = DumpReader(
                 stream, lambda size: log.info("Loading %s: %d MiB", label, size >> 20)
             )
-            load_dump(target, reader.blocks())
+            load_dump(target, reader.blocks(), vectors=vectors)
         yield Database(target, label)

@@ -1,6 +1,7 @@
 """Stored text on its way into a report: masked first, then cut, so no cut exposes a secret."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from .credential_values import Look, look
@@ -88,6 +89,14 @@ class Quoter:
 
     def excerpt(self, text: str) -> str:
         return replace(self, full=False).quote(text).text
+
+    def words(self, words: Iterable[str], needle: Needle | None) -> list[str]:
+        """Some words of the search terms, unless one of those has to be hidden."""
+        typed = needle.terms if needle else ()
+        is_secret = any(mask(term) != term for term in typed) or any(
+            secret in term for secret in self._secrets_seen for term in typed
+        )
+        return [] if is_secret and not self.reveal else list(words)
 
     def terms(self, needle: Needle) -> list[str]:
         """The search terms, less any that turned out to be part of a stored credential."""

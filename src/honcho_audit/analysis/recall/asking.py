@@ -41,6 +41,7 @@ def _ask(honcho: Honcho, probe: Probe, timeout: float | None) -> None:
     for width in probe.widths:
         rows = honcho.representation(probe.drawer, question.ask, width, wait)
         probe.searches[width] = Context(RecallEvidence.SEARCH, probe.stock, rows, width)
+        probe.returned.append((len(rows), min(width, probe.stock.searchable)))
     # Levels take turns, so that a warming cache favours none of them.
     for number, level in enumerate(probe.levels * question.repeat, 1):
         log.info("Asking %s at %s (%d)", probe.drawer, level, number)

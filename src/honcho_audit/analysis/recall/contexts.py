@@ -18,6 +18,7 @@ class _Row(Record):
     content: str
     recency: int
     quoted: Any
+    searchable: bool
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Stock:
     recency: dict[int, int] = field(default_factory=dict)
     """By the hash of each text, since a drawer can be large."""
     has_derived: bool = False
+    searchable: int = 0
+    """The rows that have a vector."""
     matching: dict[str, Conclusion] = field(default_factory=dict)
     """By id, the rows that have or quote an expected or rejected text."""
 
@@ -39,6 +42,7 @@ def stock_of(audit: Audit, drawer: Drawer, needles: Sequence[Needle]) -> Stock:
     for row in audit.db.stream("recall/drawer", _Row, **drawer._asdict()):
         key = hash(row.content.strip())
         stock.recency[key] = min(row.recency, stock.recency.get(key, row.recency))
+        stock.searchable += row.searchable
         stock.has_derived |= row.level != EXPLICIT
         quoted = tuple(map(str, row.quoted)) if isinstance(row.quoted, list) else ()
         conclusion = Conclusion(row.content, row.level, row.id, quoted)

@@ -46,6 +46,7 @@ class Probe:
     rejected_in_drawer: bool | None = None
     searches: dict[int, Context] = field(default_factory=dict)
     """By the size of chat's prefetch."""
+    returned: list[tuple[int, int]] = field(default_factory=list)
     follow_ups: int = 0
     attempts: list[Attempt] = field(default_factory=list)
     expected_messages: set[str] = field(default_factory=set)
@@ -69,6 +70,11 @@ class Probe:
 
     def context_of(self, attempt: Attempt) -> Context:
         return attempt.context or self.searches[prefetch_size(attempt.level)]
+
+    @property
+    def shortfall(self) -> tuple[int, int] | None:
+        """The rows that a search returned, and how many were due, if it returned too few."""
+        return next(((got, due) for got, due in self.returned if got < due), None)
 
     @property
     def contexts(self) -> list[Context]:

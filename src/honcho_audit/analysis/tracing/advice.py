@@ -12,6 +12,7 @@ from ..repair.advice import asking_advice, asking_repair
 from ..repair.forgetting import credentials_in
 from ..rows import Message, Observation
 from .lineage import Lineage
+from .rewording import Rewording
 from .trace import Trace
 
 _RAW_SEARCH = "Honcho's chat may still find the raw message."
@@ -35,8 +36,8 @@ def commonest_loss(trace: Trace) -> Fate | None:
     return losses.most_common(1)[0][0] if losses else None
 
 
-def why_unseen(trace: Trace) -> str:
-    for workspace, peer in trace.unseen_by if trace.holders else ():
+def why_unseen(trace: Trace, holders: set[Drawer]) -> str:
+    for workspace, peer in trace.fellows_without(holders) if holders else ():
         for case in trace.cases:
             room, speaker = case.room, case.message.peer
             if not room or room.workspace != workspace or speaker == peer or not room.member(peer):
@@ -51,15 +52,16 @@ def why_unseen(trace: Trace) -> str:
     return ""
 
 
-def next_step(trace: Trace, lineage: Lineage) -> str:
+def next_step(rewording: Rewording, lineage: Lineage, *, has_closest: bool) -> str:
+    trace = rewording.trace
     audit, scope = trace.audit, trace.audit.scope
     if leak := _leak(trace):
         return leak
     match trace.verdict:
         case Verdict.STORED | Verdict.STRANDED:
-            return _next_when_held(trace, lineage)
+            return _next_when_doubted(rewording) or _next_when_held(rewording, lineage)
         case Verdict.UNMATCHED:
-            return "Read the observations above. If one says it in other words, trace those words."
+            return _next_when_reworded(rewording)
         case Verdict.PENDING:
             keys = {case.message.pending_unit for case in trace.cases}
             units = (unit for unit in work_units(audit) if unit.key in keys)
@@ -70,12 +72,12 @@ def next_step(trace: Trace, lineage: Lineage) -> str:
             return (
                 "Wait for the batch to fill or age out. DERIVER_FLUSH_ENABLED=true skips the wait."
             )
-        case Verdict.NOT_FOUND if scope.flags:
-            return f"Trace it again without {scope.flags}, or try another spelling."
         case Verdict.NOT_FOUND:
+            follow = "If one of these is it, follow it with `audit trace --id=ID`. Otherwise try"
+            wider = f", or trace it without {scope.flags}" if scope.flags else ""
             return (
-                "Try a shorter text or another spelling. If it was said, it never reached Honcho: "
-                "`audit messages` shows what did."
+                f"{follow if has_closest else 'Try'} fewer or other words, such as a name or a "
+                f"number, in the language that it was said in{wider}."
             )
     if replaced := next((row for row in trace.removals if row.replacement_is_live), None):
         instead = command("trace", f"--id={replaced.replaced_by}", workspace=replaced.workspace)
@@ -111,7 +113,50 @@ def _leak(trace: Trace) -> str:
     )
 
 
-def _next_when_held(trace: Trace, lineage: Lineage) -> str:
+def _forget(row: Observation) -> str:
+    return command("plan", f"--forget-id={row.id}", workspace=row.workspace)
+
+
+def _next_when_doubted(rewording: Rewording) -> str:
+    if not rewording.doubted:
+        return ""
+    return (
+        "If the observation is wrong, forget it, and add the right fact as a conclusion: "
+        f"{_forget(rewording.doubted)}"
+    )
+
+
+def _next_when_reworded(rewording: Rewording) -> str:
+    trace, verdict = rewording.trace, rewording.likely_verdict
+    if verdict is Verdict.LOST and any(fate is Fate.PENDING for _, fate in trace.fates):
+        return "Another message with it is still waiting for the deriver. Trace it again later."
+    if verdict is Verdict.LOST:
+        return f"{_SAY_AGAIN} {_RAW_SEARCH}"
+    if verdict is None:
+        return "Read the observations of its batch. If one says it in other words, trace its id."
+    check = "Check that the observation kept what you are after; if not, add that as a conclusion."
+    holders = rewording.likely_holders
+    unseen = trace.fellows_without(holders) and trace.readers_for(holders) is None
+    if verdict is Verdict.STRANDED or unseen:
+        return (
+            f"{check} {_asking(trace, min(holders, key=lambda d: (not d.is_own, d)), 'the client')}"
+        )
+    return f"{check} `audit recall` shows whether Honcho answers with it."
+
+
+def _next_when_held(rewording: Rewording, lineage: Lineage) -> str:
+    trace, held = rewording.trace, rewording.held
+    # No message has the text, so the user may have it from a wrong answer.
+    if trace.search and not trace.said.total and len({row.content for row in held}) == 1:
+        forget = f"If the observation is wrong, forget it: {_forget(held[0])}"
+        if trace.verdict is Verdict.STRANDED or lineage.later:
+            return f"{_how_to_reach(trace, lineage).removesuffix('.')}. {forget}"
+        unsearchable = _doubt_about_storage(trace) if trace.readers else ""
+        return " ".join(filter(None, ["No message has these words.", unsearchable, forget]))
+    return _how_to_reach(trace, lineage)
+
+
+def _how_to_reach(trace: Trace, lineage: Lineage) -> str:
     readers = trace.readers or frozenset()
     lacking = {d.workspace for d in readers} - {d.workspace for d in readers & trace.holders}
     holder = min(trace.holders, key=lambda d: (d.workspace not in lacking, not d.is_own, d))

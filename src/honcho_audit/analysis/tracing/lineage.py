@@ -28,8 +28,6 @@ class Lineage(Record):
     premises_gone: int
     rests_on: list[Message]
     """The messages reached through premises."""
-    drawn_from: list[Message]
-    """The batches of observations whose text is in none of their messages."""
     built_on: list[Observation]
     later: list[OtherValue]
 
@@ -48,7 +46,6 @@ def lineage_of(trace: Trace, limit: int | None) -> Lineage:
     links = []
     if premises:
         links = db.rows("trace/links_of_observations", Link, ids=[row.id for row in premises])
-    unexplained = {row.id for row in live if not trace.is_explained(row)}
     built_on = []
     if live:
         observed = list({row.observed for row in live})
@@ -58,7 +55,6 @@ def lineage_of(trace: Trace, limit: int | None) -> Lineage:
         premises=premises,
         premises_gone=len(premise_ids) - len(premises),
         rests_on=messages([link.message for link in links]),
-        drawn_from=messages([k.message for k in trace.links if k.observation in unexplained]),
         built_on=trace.load_observations(built_on),
         later=other_values(trace, live),
     )
@@ -83,6 +79,7 @@ def other_values(
         workspaces=[row.workspace for row in rows],
         peers=[row.observed for row in rows],
         times=[row.created_at for row in rows],
+        first_time=min(row.created_at for row in rows),
         contents=[row.content for row in rows],
         wordings=[f"^{NUMBER.join(map(literal, words))}$" for words in pieces],
         outlines=["%".join(re.sub(r"[%_\\]", "_", word) for word in words) for words in pieces],

@@ -29,6 +29,12 @@ class Derivation(NamedTuple):
     no_latency_because: str | None = None
 
 
+def latency_between(message: QueuedMessage, observation: Observation) -> float | None:
+    """None if the client set the message's time."""
+    seconds = (observation.created_at - message.created_at).total_seconds()
+    return None if message.arrived_at or seconds < 0 else seconds
+
+
 @dataclass
 class Trace:
     audit: Audit
@@ -45,6 +51,14 @@ class Trace:
     @property
     def needle(self) -> Needle | None:
         return self.search.needle if self.search else None
+
+    @property
+    def from_observation(self) -> bool:
+        return not self.search and bool(self.observation_ids or self.gone_id)
+
+    @property
+    def from_message(self) -> bool:
+        return not self.search and not self.from_observation
 
     @property
     def values(self) -> dict[str, Any]:
@@ -117,7 +131,15 @@ class Trace:
         """Whether one of its messages has the text."""
         return observation.id in self._links_by_observation
 
-    def derivation(self, observation: Observation) -> Derivation:
+    def in_batch(self, message: QueuedMessage, observation: Observation) -> bool:
+        return Link(message.id, observation.id, "batch", True) in self._link_set
+
+    @cached_property
+    def _link_set(self) -> set[Link]:
+        return set(self.links)
+
+    def derivation(self, observation: Observation, source: int | None = None) -> Derivation:
+        """Of several matching messages, the likeliest source counts, or else the first."""
         links = self._links_by_observation.get(observation.id)
         if not links:
             why = {"premise": "a dream concluded it", None: "it was written through the API"}
@@ -125,13 +147,13 @@ class Trace:
             return Derivation(observation.origin, None, reason)
         cited = {link.message for link in links if link.kind == "cited"}
         batch = {link.message for link in links if link.kind == "batch"}
-        message = self._messages[min(cited & batch or batch or cited)]
+        fitting = cited & batch or batch or cited
+        message = self._messages[source if source and source in fitting else min(fitting)]
         kind: LinkKind = "cited" if message.id in cited else "batch"
-        seconds = (observation.created_at - message.created_at).total_seconds()
         if not batch:
             return Derivation(kind, None, "dedup added this citation later")
-        if message.arrived_at or seconds < 0:
-            dated = "backdated" if seconds > 0 else "postdated"
+        if (seconds := latency_between(message, observation)) is None:
+            dated = "backdated" if observation.created_at > message.created_at else "postdated"
             return Derivation(kind, None, f"the client {dated} the message")
         return Derivation(kind, seconds)
 
@@ -141,18 +163,24 @@ class Trace:
 
     @property
     def readers(self) -> frozenset[Drawer] | None:
+        return self.readers_for(self.holders)
+
+    def readers_for(self, holders: set[Drawer]) -> frozenset[Drawer] | None:
         """None when recall is not checked. A reader says nothing about another workspace."""
         if self.reader is not None:
             return self.reader or None
-        known, places = readers_of(self.audit), {drawer.workspace for drawer in self.holders}
+        known, places = readers_of(self.audit), {drawer.workspace for drawer in holders}
         unknown = places and len(known.unknown_in(places)) == len(places)
         return None if unknown else frozenset(known.drawers) or None
+
+    def verdict_on(self, holders: set[Drawer]) -> Verdict:
+        readers = self.readers_for(holders)
+        return Verdict.STRANDED if readers and readers.isdisjoint(holders) else Verdict.STORED
 
     @property
     def verdict(self) -> Verdict:
         if self.holders:
-            seen = self.readers is None or not self.readers.isdisjoint(self.holders)
-            return Verdict.STORED if seen else Verdict.STRANDED
+            return self.verdict_on(self.holders)
         for fate, verdict in DECIDING_FATES.items():
             if any(found is fate for _, found in self.fates):
                 return verdict
@@ -165,9 +193,12 @@ class Trace:
 
     @property
     def unseen_by(self) -> list[tuple[str, str]]:
+        return self.fellows_without(self.holders)
+
+    def fellows_without(self, holders: set[Drawer]) -> list[tuple[str, str]]:
         """(workspace, peer) for fellow members who hold no copy."""
         fellows = {(workspace, peer) for workspace, peer in self.said.fellows}
-        return sorted(fellows - {(drawer.workspace, drawer.observer) for drawer in self.holders})
+        return sorted(fellows - {(drawer.workspace, drawer.observer) for drawer in holders})
 
 
 def trace_text(scoped: Search, reader: frozenset[Drawer] | None = None) -> Trace:

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from ...answers.config import config_answer
@@ -5,7 +6,7 @@ from ...answers.drawers import drawers_answer
 from ...answers.trace import trace_answer
 from ...present.screens import config, drawers, trace
 from ...settings.model import DemoSource, Settings
-from ...sources.demo.story import FACT
+from ...sources.demo.story import FACT, REWORDED
 from ...text import Needle
 from ..command import START, command
 from ..output import write_stdout
@@ -19,7 +20,10 @@ def demo(run: Run) -> int:
     run.settings = Settings(DemoSource())
     parts: dict[str, tuple[Any, Any]] = {
         "drawers": (drawers_answer, drawers.screen),
-        f'trace "{FACT}"': (lambda audit: trace_answer(audit, Needle.of([FACT])), trace.screen),
+        **{
+            f'trace "{text}"': (partial(trace_answer, wanted=Needle.of([text])), trace.screen)
+            for text in (FACT, REWORDED)
+        },
         "config": (config_answer, config.screen),
     }
     with run.database() as database:

@@ -28,5 +28,5 @@ def drawers(
     if by:
         return run.show(lambda audit: growth_answer(audit, by, name), screen)
     if name:
-        return run.show(lambda audit: contents_answer(audit, name), contents_screen)
+        return run.show(lambda audit: contents_answer(audit, name), contents_screen, vectors=True)
     return run.show(drawers_answer, screen)

@@ -25,4 +25,4 @@ def export(
     ] = "markdown",
 ) -> int:
     """Write each drawer as a plain file, to read, search and keep in git."""
-    return run.show(lambda audit: export_answer(audit, folder, form), screen)
+    return run.show(lambda audit: export_answer(audit, folder, form), screen, vectors=True)

@@ -28,4 +28,4 @@ def trace(
             "--id takes one id, and no search text or --also.", "Give one or the other."
         )
     wanted = row_id.strip() if row_id else Needle.of(terms or (), substring=substring, regex=regex)
-    return run.show(lambda audit: trace_answer(audit, wanted), screen)
+    return run.show(lambda audit: trace_answer(audit, wanted), screen, vectors=True)

@@ -1,6 +1,8 @@
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ...answers.drawers import (
+    ContentRow,
     ContentsAnswer,
     DrawerRow,
     DrawersAnswer,
@@ -9,11 +11,24 @@ from ...answers.drawers import (
     WorkspaceDrawers,
 )
 from ...honcho import Drawer
-from ...records import by_workspace, grouped
+from ...records import grouped
+from ...states import SourceBasis
 from ...text import counted, minute
-from ..blocks import Bar, Block, Cell, Heading, Paragraph, Screen, View, aside, cut_note, table
+from ..blocks import (
+    Bar,
+    Block,
+    Cell,
+    Event,
+    Heading,
+    Paragraph,
+    Screen,
+    View,
+    aside,
+    cut_note,
+    table,
+)
 from ..findings import check_names, finding_blocks, worst_tone
-from ..rows import derived_event, no_reader_note
+from ..rows import derived_event, no_reader_note, words_only_note
 
 SCREEN_ROWS = 15
 SCREEN_WORKSPACES = 30
@@ -106,10 +121,21 @@ def _growth_blocks(growth: Sequence[GrowthRow], period: Period, view: View) -> I
 
 def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
     blocks: list[Block] = []
-    for workspace, rows in by_workspace(answer.observations).items():
-        blocks += [Heading(f"workspace {workspace}"), *map(derived_event, rows)]
+    for workspace, rows in grouped(answer.observations, lambda r: r.observation.workspace).items():
+        blocks += [Heading(f"workspace {workspace}"), *map(_with_source, rows)]
+    blocks += [words_only_note()] if answer.words_only else ()
     blocks += cut_note(len(answer.observations), answer.total, "observations, the newest")
     scope = " in this scope" if answer.scope.narrowed else ""
     headline = f"{answer.name} holds {counted(answer.total, 'observation')}{scope}."
     columns = ("id", *Drawer._fields, "session", "level", "created_at", "content")
-    return Screen(headline, "plain", blocks, columns, answer.observations)
+    sources = ("source_message", "source_basis")
+    return Screen(headline, "plain", blocks, (*columns, *sources), answer.observations)
+
+
+def _with_source(row: ContentRow) -> Event:
+    event, said = derived_event(row.observation), row.said
+    if not said:
+        return event
+    is_likely = row.source.source_basis is SourceBasis.LIKELY
+    origin = "Perhaps from" if row.is_guess else "Probably from" if is_likely else "From"
+    return replace(event, notes=[f"{origin} {said.public_id}: “{said.excerpt.text}”"])

@@ -3,6 +3,7 @@ from collections import Counter
 from ...answers.export import ExportAnswer
 from ...text import counted, listed, tallied
 from ..blocks import Paragraph, Screen, View
+from ..rows import words_only_note
 
 
 def screen(answer: ExportAnswer, view: View) -> Screen:
@@ -10,6 +11,7 @@ def screen(answer: ExportAnswer, view: View) -> Screen:
     blocks = [Paragraph(f"{tallied(states) or 'No file'}, in {answer.folder}.")]
     if stale := listed(answer.stale, 10):
         blocks.append(Paragraph(f"Their drawers are now empty, and they were left: {stale}."))
+    blocks += [words_only_note()] if answer.words_only else ()
     drawers = counted(answer.exported_drawers, "drawer")
     return Screen(
         f"Exported {counted(answer.total, 'observation')} from {drawers}.", "good", blocks

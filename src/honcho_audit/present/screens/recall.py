@@ -104,6 +104,14 @@ def _question_blocks(row: QuestionRow, view: View) -> Iterator[Block]:
     for words, attempts in searches.items():
         levels = listed(dict.fromkeys(attempt.level for attempt in attempts))
         yield Paragraph(f"At {levels}: {words}" if len(searches) > 1 else words, "Search")
+    if short := row.short_search:
+        yield Paragraph(
+            f"It returned {counted(short.returned, 'row')} where {short.due:,} were asked for and "
+            "are stored. All drawers share one HNSW index, and others may have used up its 40 "
+            "candidates. If so, set hnsw.iterative_scan to strict_order in Honcho's database.",
+            "Search",
+            "warn",
+        )
     failed_first = sorted(row.answers, key=lambda attempt: attempt.stage in _TONES)
     for attempt in failed_first[: None if view.full else SCREEN_ANSWERS]:
         who = f"{attempt.stage.replace('_', ' ')} after {duration(attempt.seconds)}"

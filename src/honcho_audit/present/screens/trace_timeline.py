@@ -1,13 +1,21 @@
 """The middle of a trace: each row that touched the fact, in time order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...answers.trace import RemovedObservation, TraceAnswer, TracedMessage, TracedObservation
+from ...answers.trace import TraceAnswer
+from ...answers.trace_rows import (
+    BecameRow,
+    RemovedObservation,
+    SimilarRow,
+    TracedMessage,
+    TracedObservation,
+)
+from ...answers.trace_story import Behind, Part
 from ...honcho import memory_of
 from ...records import grouped
-from ...states import Fate
+from ...states import CaveatKind, Fate
 from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
 from ..rows import derived_event, entry_event, message_event
@@ -15,6 +23,15 @@ from ..rows import derived_event, entry_event, message_event
 SCREEN_ROWS = 4
 SCREEN_PER_STORE = 2
 _FATE_TONES: dict[Fate, Tone] = {Fate.DERIVED: "plain", Fate.MERGED: "plain", Fate.PENDING: "warn"}
+_PARTS: dict[Part, tuple[str, Tone, str]] = {
+    Part.CITED: ("source", "plain", "The deriver cited this message."),
+    Part.ONLY: ("source", "plain", "The only message of its batch."),
+    Part.LIKELY: ("source", "plain", "Probably: of its batch, this message fits best."),
+    Part.GUESSED: ("source?", "quiet", "Only a guess: no message of its batch resembles it."),
+    Part.CLOSEST: ("closest", "warn", "Nothing said nearby supports it. This comes closest."),
+    Part.OTHER_SPEAKER: ("nearby", "warn", "These words, by another speaker, fit it far better."),
+    Part.PROMPT: ("nearby", "quiet", "These words, by another speaker, resemble it more."),
+}
 
 
 class Moment(NamedTuple):
@@ -31,25 +48,33 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     folded.sort(key=lambda c: (c[0].contains_text is False, c[0].observation.id not in linked))
     shown = folded[: most and most + 2]
     seen = {row.observation.id for copies in shown for row in copies}
-    moments = [
-        *(moment for message in messages for moment in _said(message)),
-        *map(_derived, shown),
-    ]
+    moments = [moment for message in messages for moment in _said(message, answer.from_message)]
+    moments += map(_derived, shown)
+    drawn = set(seen)
+    for message in messages:
+        if answer.from_message or message.fate is Fate.UNMATCHED:
+            fresh = [row for row in _worth_showing(message) if row.id not in drawn]
+            drawn.update(row_id for row in fresh for row_id in row.ids)
+            place = (message.message.workspace, message.message.session)
+            moments += [Moment(*place, _became(row)) for row in fresh]
     for what, rows in (("premise", story.premises), ("built on", story.built_on)):
         others = _fold(row for row in rows if row.observation.id not in seen)[:most]
         moments += [_derived(copies, what) for copies in others]
     told = {row.message.public_id for row in messages}
-    rests_on = [row for row in story.rests_on if row.public_id not in told]
-    for what, said in (("rests on", rests_on), ("source", story.drawn_from)):
-        moments += [
-            Moment(m.workspace, m.session, message_event(m, what, "quiet")) for m in said[:most]
-        ]
+    behind = {row.message.public_id: row for row in story.behind if row.observation in seen}
+    moments += [_behind(row) for public_id, row in behind.items() if public_id not in told]
+    rests_on = [row for row in story.rests_on if row.public_id not in told | behind.keys()]
+    moments += [
+        Moment(row.workspace, row.session, message_event(row, "rests on", "quiet"))
+        for row in rests_on[:most]
+    ]
     removed = answer.removed_by_dreams[:most]
     moments += [moment for row in removed for moment in _removed(row)]
     for later in answer.later_values:
         notes = ["Same wording, another value."] if later is answer.later_values[0] else []
         event = Event(later.created_at, "later", f"about {later.observed}", later.id, later.excerpt)
         moments.append(Moment(later.workspace, None, replace(event, notes=notes, tone="warn")))
+    moments = _with_similar(answer, moments)
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.summaries[:most]]
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.cards[:most]]
     for entries in grouped(
@@ -62,9 +87,67 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     if story.premises_gone:
         gone = counted(story.premises_gone, "premise")
         yield Paragraph(f"{gone} no longer exist, so that part cannot be walked back.", tone="warn")
-    yield from cut_note(len(messages), (answer.lists or {})["messages"].total, "messages")
+    yield from cut_note(len(messages), story.total_messages, "messages")
     yield from cut_note(len(seen), story.total_observations, "observations")
     yield from cut_note(len(removed), (answer.lists or {})["removed_by_dreams"].total, "removals")
+
+
+def closest_blocks(answer: TraceAnswer) -> Iterator[Block]:
+    if answer.closest:
+        yield Heading("Closest messages, best first. They share words and may be unrelated")
+    several = len({row.traced.message.workspace for row in answer.closest}) > 1
+    for row in answer.closest:
+        traced, message = row.traced, row.traced.message
+        shared = listed(row.shared_words, 6)
+        why = f"Shares: {shared}." if shared else "It follows a turn that shares words."
+        notes = [why, *_fate_notes(traced, by_batch=True)]
+        place = f"{message.workspace}/{message.session}" if several else message.session
+        event = message_event(message, "close", "plain", *notes)
+        yield replace(event, who=f"{message.peer} in {place}")
+        yield from map(_became, [entry for entry in traced.became if entry.likeliest][:2])
+
+
+def _with_similar(answer: TraceAnswer, moments: list[Moment]) -> list[Moment]:
+    """Adds the observations that resemble the fact. One that is told already gets a note."""
+    merged = (c.observation for c in answer.caveats if c.kind is CaveatKind.MERGED_BY_DEDUP)
+    rows = [(row, "later", "may replace it") for row in answer.later]
+    rows += [(row, "earlier", "may have absorbed it") for row in merged if row]
+    for row, what, claim in rows:
+        told = [at for at, moment in enumerate(moments) if moment.event.row_id in row.ids]
+        if not told:
+            moments.append(_similar(row, what, claim))
+        elif (event := moments[told[0]].event).what != what:
+            notes = [*event.notes, "It may replace an earlier one."]
+            moments[told[0]] = moments[told[0]]._replace(event=replace(event, notes=notes))
+    return moments
+
+
+def _similar(similar: SimilarRow, what: str, claim: str) -> Moment:
+    row = similar.row
+    event = Event(row.created_at, what, claim, row.id, row.excerpt, _copies(similar.ids), "warn")
+    return Moment(row.workspace, similar.session, event)
+
+
+def _copies(ids: Sequence[str]) -> list[str]:
+    return [f"Also stored as {', '.join(ids[1:])}."] if ids[1:] else []
+
+
+def _worth_showing(traced: TracedMessage) -> list[BecameRow]:
+    return [row for at, row in enumerate(traced.became) if row.likeliest or not at]
+
+
+def _became(row: BecameRow) -> Event:
+    what = "derived" if row.latency_seconds is None else f"+{duration(row.latency_seconds)}"
+    became = "became" if row.certain else "probably became" if row.likeliest else "perhaps became"
+    notes = [f"In {memory_of(list(dict.fromkeys(row.observers)), row.observed)}."]
+    return Event(
+        row.created_at, what, became, row.id, row.excerpt, [" ".join(notes + _copies(row.ids))]
+    )
+
+
+def _behind(row: Behind) -> Moment:
+    message = row.message
+    return Moment(message.workspace, message.session, message_event(message, *_PARTS[row.part]))
 
 
 def _in_order(moments: list[Moment]) -> Iterator[Block]:
@@ -87,13 +170,26 @@ def _fold(rows: Iterable[TracedObservation]) -> list[list[TracedObservation]]:
     return list(grouped(rows, identity).values())
 
 
-def _said(traced: TracedMessage) -> Iterator[Moment]:
+def _fate_notes(traced: TracedMessage, *, by_batch: bool) -> list[str]:
+    """With `by_batch`, `derived` says only that its batch gave something."""
+    fate = traced.fate
+    if fate is Fate.DERIVED and not by_batch:
+        return []
+    if fate not in (Fate.DERIVED, Fate.UNMATCHED):
+        return [f"{fate.replace('_', ' ')}: {traced.explanation}"]
+    if traced.became_unclear:
+        return ["The deriver read it. The rows cannot tell which observations came from it."]
+    return [] if traced.became else ["The deriver read it, and probably drew nothing from it."]
+
+
+def _said(traced: TracedMessage, by_batch: bool) -> Iterator[Moment]:
     row, fate = traced.message, traced.fate
-    notes = [] if fate is Fate.DERIVED else [f"{fate.replace('_', ' ')}: {traced.explanation}"]
+    notes = _fate_notes(traced, by_batch=by_batch)
     if traced.arrived_at:
         notes.append(f"The client set this time; it arrived about {minute(traced.arrived_at)}.")
     notes += [traced.error] if traced.error else []
-    event = message_event(row, "said", _FATE_TONES.get(fate, "bad"), *notes)
+    tone = "plain" if traced.became and fate is Fate.UNMATCHED else _FATE_TONES.get(fate, "bad")
+    event = message_event(row, "said", tone, *notes)
     yield Moment(row.workspace, row.session, event)
     if traced.queued_at:
         event = Event(traced.queued_at, "queued", f"for {listed(traced.queued_for)}", tone="quiet")
@@ -126,6 +222,7 @@ def _derived(copies: list[TracedObservation], role: str = "") -> Moment:
         notes.append("Deleted: no recall can return it.")
     elif first.contains_text is False and not role:
         notes.append("Written in the same pass of the deriver, without the text.")
+    notes += _copies([copy.observation.id for copy in copies])
     observers = sorted({copy.observation.drawer.observer for copy in copies})
     tone: Tone = "bad" if first.deleted else "plain" if first.contains_text is False else "good"
     who = memory_of(observers, row.drawer.observed)

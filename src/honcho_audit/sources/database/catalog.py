@@ -22,6 +22,7 @@ class Relation(Record):
     schema: str
     name: str
     columns: list[str]
+    has_other_vectors: bool
     readable: bool
     row_security: bool
     tenant_policy: bool
@@ -39,6 +40,8 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
         db.facts |= {table.name, *(f"{table.name}.{column}" for column in table.columns)}
         db.facts |= {f"readable.{table.name}"} if table.readable else set()
         db.facts |= {f"trigrams.{table.name}"} if table.has_trigram_index else set()
+    if not any(table.has_other_vectors for table in tables.values()):
+        db.facts.add("pgvector")
     warnings = _check_release(db, tables)
     warnings += _pass_row_security(db, tables, tenant)
     warnings += _choose_tenant(db, tenant)

@@ -18,10 +18,10 @@ Connection = psycopg.Connection[Any]
 Origin = tuple[str, str]
 
 
-def load_dump(target: Target, blocks: Iterable[CopyBlock]) -> None:
+def load_dump(target: Target, blocks: Iterable[CopyBlock], *, vectors: bool = False) -> None:
     try:
         with target.connect() as connection:
-            _load(connection, blocks)
+            _load(connection, blocks, vectors)
     except psycopg.Error as error:
         if (error.sqlstate or "").startswith("53"):
             raise AuditError(
@@ -34,7 +34,7 @@ def load_dump(target: Target, blocks: Iterable[CopyBlock]) -> None:
         raise AuditError(f"The dump is damaged{where} ({type(error).__name__}).", REDUMP) from None
 
 
-def _load(connection: Connection, blocks: Iterable[CopyBlock]) -> None:
+def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: bool) -> None:
     # Which schemas are Honcho's is known only at the end, so each is staged under a number.
     staged: dict[Origin, dict[str, list[str]]] = {}
     for block in blocks:
@@ -46,7 +46,7 @@ def _load(connection: Connection, blocks: Iterable[CopyBlock]) -> None:
         if not tables:
             connection.execute(SQL("CREATE SCHEMA {}").format(Identifier(stage)))
         tables[block.table] = block.columns
-        _copy(connection, Identifier(stage, block.table), block)
+        _copy(connection, Identifier(stage, block.table), block, vectors)
     found = [origin for origin, tables in staged.items() if is_honcho(tables)]
     if not found:
         raise AuditError(
@@ -80,12 +80,15 @@ def _is_ours(block: CopyBlock) -> bool:
     return bool(read)
 
 
-def _copy(connection: Connection, table: Identifier, block: CopyBlock) -> None:
+def _copy(connection: Connection, table: Identifier, block: CopyBlock, vectors: bool) -> None:
     columns = SQL(", ").join(
-        SQL("{} {}").format(Identifier(name), SQL(column_type(block.table, name)))
+        SQL("{} {}").format(Identifier(name), SQL(column_type(block.table, name, vectors=vectors)))
         for name in block.columns
     )
     connection.execute(SQL("CREATE UNLOGGED TABLE {} ({})").format(table, columns))
+    if vectors and "embedding" in set(block.columns) & set(TABLES[block.table]):
+        # Trying to compress a vector's digits costs more than all the rest of the load.
+        connection.execute(SQL("ALTER TABLE {} ALTER embedding SET STORAGE EXTERNAL").format(table))
     statement = SQL("COPY {} FROM STDIN (FREEZE, ENCODING {})")
     with connection.cursor().copy(statement.format(table, Literal(block.encoding))) as copy:
         for chunk in block.chunks:

@@ -13,7 +13,7 @@ from importlib.resources import files
 
 from .tables import TABLES
 
-FACTS = {"tombstones", "shared_queue", "dream_history"} | {
+FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector"} | {
     fact
     for table, columns in TABLES.items()
     for fact in (

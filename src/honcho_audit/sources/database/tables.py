@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 _SHARED = "tenant_id workspace_name"
 _SETTINGS = "configuration metadata internal_metadata created_at deleted_at"
-_SYNC = "sync_state sync_attempts"
+_VECTOR = "embedding sync_state sync_attempts"
 
 TABLES: dict[str, list[str]] = {
     table: columns.split()
@@ -17,10 +17,10 @@ TABLES: dict[str, list[str]] = {
         "session_peers": f"{_SHARED} session_name peer_name configuration joined_at left_at",
         "messages": f"{_SHARED} id public_id session_name peer_name content token_count "
         "seq_in_session metadata created_at deleted_at",
-        "message_embeddings": f"{_SHARED} message_id session_name peer_name created_at {_SYNC}",
+        "message_embeddings": f"{_SHARED} message_id session_name peer_name created_at {_VECTOR}",
         "collections": f"{_SHARED} observer observed internal_metadata created_at",
         "documents": f"{_SHARED} id observer observed session_name content level times_derived "
-        f"source_ids internal_metadata created_at deleted_at {_SYNC}",
+        f"source_ids internal_metadata created_at deleted_at {_VECTOR}",
         "document_sources": f"{_SHARED} derived_id source_id position",
         "conclusion_source_messages": f"{_SHARED} conclusion_id message_id",
         "queue": f"{_SHARED} id message_id task_type work_unit_key payload processed error "
@@ -56,8 +56,8 @@ _TYPES = {
 }
 
 
-def column_type(table: str, column: str) -> str:
-    if column not in TABLES[table]:
+def column_type(table: str, column: str, *, vectors: bool = True) -> str:
+    if column not in TABLES[table] or (column == "embedding" and not vectors):
         # This type keeps one byte of any text, so embeddings take no room and NULL stays NULL.
         return '"char"'
     fallback = "timestamptz" if column.endswith("_at") else "text"

@@ -5,6 +5,7 @@ from itertools import product
 from .builder import AGENT, UNSET, USER, Sample
 
 FACT = "0.72"
+REWORDED = "never on weekends"
 
 _PARTS = ("seed list", "frost alert", "watering plan", "plot map", "harvest log", "shop order")
 _FAULTS = ("loads slowly", "drops accents", "prints badly", "sorts wrongly", "repeats rows")
@@ -14,6 +15,7 @@ _SCREENS = ("phone", "tablet", "laptop")
 def founding_case() -> Sample:
     sample = Sample("garden")
     _well_paired_agent(sample)
+    _reworded_fact(sample)
     sample.wait(hours=3)
     sample.session("editor", {"sam": UNSET, "helper": UNSET})
     for number, chore in enumerate(product(_SCREENS, _PARTS, _FAULTS)):
@@ -36,6 +38,22 @@ def _well_paired_agent(sample: Sample) -> None:
         sample.session(session, {"sam": USER, "hermes": AGENT})
         sample.derive([sample.say(session, "sam", said)], noted, "hermes")
         sample.say(session, "hermes", "Noted.")
+
+
+def _reworded_fact(sample: Sample) -> None:
+    batch = [
+        sample.say("reminders", "sam", said)
+        for said in (
+            "Morning! Lovely day for it.",
+            f"Run the sprinkler at dawn, but {REWORDED}: next door sleeps in.",
+            "Oh, and I'm out of twine.",
+        )
+    ]
+    sample.derive(batch, "sam wants the sprinkler to run at dawn on weekdays only.", "hermes")
+    sample.derive(batch, "sam needs more twine.", "hermes", after=0)
+    sample.wait(minutes=50)
+    changed = sample.say("reminders", "sam", "They're away, so the sprinkler can go daily.")
+    sample.derive([changed], "sam now has the sprinkler run at dawn every day.", "hermes")
 
 
 def _routine_turn(sample: Sample, screen: str, part: str, fault: str) -> None:

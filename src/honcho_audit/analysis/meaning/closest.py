@@ -1,0 +1,105 @@
+"""The messages closest to a description, by their own words and their observations' words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import fmean
+
+from ...records import Record
+from ...text.terms import Rarity, Word, terms_in, words_in
+from ..audit import Audit
+from .overlap import overlap_values
+from .sources import sources_of
+
+MOST_CLOSEST = 5
+SAMPLE_ROWS = 1000
+MESSAGE_CANDIDATES = 100
+OBSERVATION_CANDIDATES = 100
+# What a word counts for in a neighbouring turn, by its distance: an answer omits its question.
+_NEIGHBOUR_WEIGHTS = {-2: 0.15, -1: 0.5, 1: 0.15}
+# BM25's usual constants.
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
+
+
+class Close(Record):
+    id: int
+    shared: list[Word]
+    """The searched words that it or its observations have. Others may be in a turn beside it."""
+
+
+class _Turn(Record):
+    id: int
+    peer: str
+    content: str
+    in_scope: bool
+    centre: int
+    distance: int
+
+
+class _Noted(Record):
+    id: str
+    content: str
+
+
+def closest_messages(audit: Audit, text: str) -> list[Close]:
+    """Best first. They share words with the text, and may still be about something else."""
+    words = list({word.term: word for word in words_in(text)}.values())
+    if all(word.is_fragment for word in words):
+        return []
+    db, wanted = audit.db, {word.term for word in words}
+    said: list[str] = db.column("meaning/sample_messages", most=SAMPLE_ROWS)
+    noted: list[str] = db.column("meaning/sample_observations", most=SAMPLE_ROWS)
+    samples = [*said, *set(noted)]
+    rarity = Rarity(wanted.intersection(terms_in(sample)) for sample in samples)
+    usual_length = fmean([len(sample.encode()) + 1 for sample in said or [""]])
+    # In a sample that is the whole, a word that it lacks would only use up a place.
+    is_whole = max(len(said), len(noted)) < SAMPLE_ROWS
+    sought = [word for word in words if rarity.count(word.term) or not is_whole]
+    values = overlap_values(sought, rarity) | {"usual_length": usual_length}
+    if not values["roots"] and not is_whole:
+        return []
+
+    became: dict[int, set[str]] = defaultdict(set)
+    rows = db.rows("meaning/similar_observations", _Noted, **values, most=OBSERVATION_CANDIDATES)
+    terms = {row.id: has for row in rows if (has := wanted.intersection(terms_in(row.content)))}
+    for row_id, source in sources_of(audit, terms).items():
+        for origin in source.origins:
+            became[origin] |= terms[row_id]
+    ids = [*db.column("meaning/similar_messages", **values, most=MESSAGE_CANDIDATES), *became]
+    ranked = sorted(_scored(audit, ids, words, became, rarity, usual_length), key=lambda s: s[:2])
+    return [close for *_, close in ranked[::-1][:MOST_CLOSEST]]
+
+
+def _scored(
+    audit: Audit,
+    ids: list[int],
+    words: list[Word],
+    became: dict[int, set[str]],
+    rarity: Rarity,
+    usual_length: float,
+) -> Iterator[tuple[float, int, Close]]:
+    """The candidates, and the turn after each."""
+    wanted, has = {word.term for word in words}, dict[int, set[str]]()
+    around: dict[int, dict[int, int]] = defaultdict(dict)
+    lengths, speakers = dict[int, float](), dict[int, set[str]]()
+    for turn in audit.db.stream("meaning/neighbours", _Turn, ids=ids):
+        around[turn.centre][turn.distance] = turn.id
+        if turn.id not in has:
+            has[turn.id] = wanted.intersection(terms_in(turn.content))
+            speakers[turn.id] = wanted.intersection(terms_in(turn.peer))
+            if turn.in_scope:
+                lengths[turn.id] = len(turn.content.encode()) / usual_length
+    places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
+    for number, (turns, at) in places.items():
+        if number not in lengths:
+            continue
+        beside = [(has[turns[at + d]], w) for d, w in _NEIGHBOUR_WEIGHTS.items() if at + d in turns]
+        parts = [(has[number] | speakers[number], 1), (became[number], 1), *beside]
+        counts = {word: sum(w for terms, w in parts if word.term in terms) for word in words}
+        # A speaker's name or a stray syllable ranks a message, but is no reason to show it.
+        names = set().union(*(speakers[turn] for turn in turns.values()))
+        telling = [w for w in words if not w.is_fragment and w.term not in names] or words
+        if any(counts[word] >= _NEIGHBOUR_WEIGHTS[-1] for word in telling):
+            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[number])
+            score = sum(rarity(word.term) * n / (n + damping) for word, n in counts.items())
+            shared = [word for word in telling if word.term in has[number] | became[number]]
+            yield score, number, Close(number, shared)

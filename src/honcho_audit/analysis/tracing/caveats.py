@@ -1,0 +1,148 @@
+"""Known ways in which Honcho loses or hides a fact, which the rows suggest and cannot prove."""
+
+import re
+from collections.abc import Iterator
+
+from ...honcho import looks_like_agent
+from ...records import Record
+from ...states import CaveatKind, Fate, Verdict
+from ...text import counted, listed, named
+from ...text.terms import terms_in
+from ..meaning.batches import Wording, load_turns
+from ..meaning.later import LEAST_SCORE, Statement, Yardstick, load_statements
+from .fates import Case
+from .rewording import Rewording
+
+_MOST_MESSAGES = 3
+_MOST_MERGED = 100
+_SECOND_PERSON = re.compile(
+    r"\byour?\b|\b(?:du|dein\w*|usted|vous|вы|ты)\b|당신|님[은이의께]|あなた|[你您]"
+)
+
+
+class Caveat(Record):
+    kind: CaveatKind
+    text: str
+    """Holds no stored text."""
+    row: Statement | None = None
+
+
+def caveats_of(rewording: Rewording) -> list[Caveat]:
+    if rewording.trace.from_observation or rewording.doubted:
+        return []
+    finders = (_deduplicated, _said_by_another, _in_other_sessions, _joined_later)
+    return [caveat for find in finders for caveat in find(rewording)]
+
+
+def _deduplicated(rewording: Rewording) -> Iterator[Caveat]:
+    trace = rewording.trace
+    if trace.search and trace.holders:
+        return
+    read = (Fate.UNMATCHED, Fate.NO_OBSERVATION, Fate.DERIVED)
+    for case in [case for case, fate in trace.fates if fate in read][:_MOST_MESSAGES]:
+        if not (row := _merged_look_alike(rewording, case)):
+            continue
+        alike = f"{row.id} resembles it and was derived {row.times_derived:,} times"
+        if row.created_at > case.message.created_at:
+            text = (
+                f"The later observation {alike}. Dedup may have taken the two for one fact and "
+                "kept only the later; Honcho then purges the first. If they differ in a number or "
+                "a name, add the first again as a conclusion."
+            )
+            yield Caveat(CaveatKind.REPLACED_BY_DEDUP, text, row)
+        else:
+            text = (
+                f"The earlier observation {alike}. Dedup may have merged this into it, which "
+                "loses whatever differs."
+            )
+            yield Caveat(CaveatKind.MERGED_BY_DEDUP, text, row)
+        return
+
+
+def _merged_look_alike(rewording: Rewording, case: Case) -> Statement | None:
+    """Dedup compares within one session, and counts each merge in times_derived."""
+    audit, message = rewording.trace.audit, case.message
+    place = {"workspace": message.workspace, "observed": message.peer}
+    merged = load_statements(
+        audit,
+        "meaning/merged_observations",
+        **place,
+        in_session=message.session,
+        said_at=message.created_at,
+        most=_MOST_MERGED,
+    )
+    own = {row.id for row in case.linked}
+    merged = [row for row in merged if own.isdisjoint(row.ids)]
+    if not merged:
+        return None
+    vectors = load_turns(audit, [message.id])[message.id].wording.vectors
+    said = Wording(rewording.sentence(message) or message.content, vectors)
+    # The vector is of the whole message, which may be about other things too.
+    forms = [said, Wording(said.content)]
+    likenesses = map(max, *Yardstick(audit, **place).likenesses(forms, [r.wording for r in merged]))
+    likeness, row = max(zip(likenesses, merged, strict=True), key=lambda pair: pair[0])
+    kept = (said.terms & set(terms_in(b.copies[0].content)) for b in rewording.became(message))
+    explains_more = len(said.terms & row.wording.terms) > max(map(len, kept), default=-1)
+    return row if likeness >= LEAST_SCORE and explains_more else None
+
+
+def _said_by_another(rewording: Rewording) -> Iterator[Caveat]:
+    trace = rewording.trace
+    cases = trace.cases
+    if trace.said.total > len(cases) or len({case.message.peer for case in cases}) != 1:
+        return
+    room, speaker = cases[0].room, cases[0].message.peer
+    members = room.participants if room else []
+    about = {drawer.observed for drawer in trace.holders}
+    users = [m.peer for m in members if m.peer != speaker and not looks_like_agent(m)]
+    if not users or about.intersection(users):
+        return
+    said = " ".join(rewording.sentence(c.message) or c.message.content for c in cases).lower()
+    addressed = [user for user in users if re.search(rf"\b{re.escape(user.lower())}\b", said)]
+    is_agent = any(looks_like_agent(member) for member in members if member.peer == speaker)
+    is_lost = Verdict.LOST in (trace.verdict, rewording.likely_verdict)
+    if (is_agent and is_lost) or addressed or (is_agent and _SECOND_PERSON.search(said)):
+        who = listed(addressed or users)
+        yield Caveat(
+            CaveatKind.SAID_BY_ANOTHER,
+            f"Only {speaker} said it, and the deriver notes facts about the speaker alone. If it "
+            f"is about {who}, it is never derived for {who}: add it as a conclusion.",
+        )
+
+
+def _in_other_sessions(rewording: Rewording) -> Iterator[Caveat]:
+    trace, rows = rewording.trace, rewording.held
+    unloaded = trace.search and trace.search.observations.total > len(trace.observation_ids)
+    if unloaded or len({row.workspace for row in rows}) != 1 or not all(r.session for r in rows):
+        return
+    sessions, first = sorted({row.session or "" for row in rows}), rows[0]
+    place = {"workspace": first.workspace, "observed": first.observed}
+    others = trace.audit.db.value("trace/other_sessions", **place, sessions=sessions)
+    said_in = sorted({case.message.session for case in trace.cases})
+    filed = f"It is filed under {named('session', sessions)}"
+    if said_in and set(said_in).isdisjoint(sessions):
+        text = f"{filed}, though it was said in {listed(said_in)}. A recall limited to any other"
+        yield Caveat(CaveatKind.OTHER_SESSION, f"{text} session misses it.")
+    elif others:
+        elsewhere = f"{first.observed} has {counted(others, 'other session')}"
+        text = f"{filed}. A recall limited to another session misses it, and {elsewhere}."
+        yield Caveat(CaveatKind.OTHER_SESSION, text)
+
+
+def _joined_later(rewording: Rewording) -> Iterator[Caveat]:
+    trace = rewording.trace
+    if not trace.cases:
+        return
+    message = trace.cases[0].message
+    peers = trace.audit.db.column(
+        "trace/joined_later",
+        workspace=message.workspace,
+        in_session=message.session,
+        said_at=message.created_at,
+    )
+    if peers:
+        yield Caveat(
+            CaveatKind.JOINED_LATER,
+            f"Honcho's search with peer_perspective misses message {message.public_id} for "
+            f"{listed(peers)}, whose joined_at is later. On 3.0 it moves with every post.",
+        )

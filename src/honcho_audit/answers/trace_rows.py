@@ -1,0 +1,195 @@
+"""The rows of a trace as its answer gives them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from ..analysis import Audit, quoter_of
+from ..analysis.meaning.closest import Close
+from ..analysis.meaning.later import Statement
+from ..analysis.rows import LinkKind, Observation, QueuedMessage, Removal
+from ..analysis.tracing.fates import Case, explain
+from ..analysis.tracing.lineage import OtherValue
+from ..analysis.tracing.rewording import Became, Rewording
+from ..analysis.tracing.trace import latency_between
+from ..honcho import InDrawer
+from ..records import Inline, Record, ScreenOnly
+from ..states import DoubtReason, Fate
+from ..text import Needle, Quote, Quoter
+from .rows import MessageRow, ObservationRow, Quoting, SourceRow, source_row
+
+
+class BecameRow(Record):
+    id: str
+    ids: Sequence[str]
+    """Of every copy, in the order of `observers`."""
+    observers: Sequence[str]
+    observed: str
+    content: str
+    created_at: datetime
+    latency_seconds: float | None
+    likeliest: bool
+    """False if another message of the batch fits it a little better."""
+    excerpt: ScreenOnly[Quote]
+    certain: ScreenOnly[bool]
+
+
+class TracedMessage(Record):
+    message: Inline[MessageRow]
+    fate: Fate
+    """Never `not_queued`, which is given as `no_observation` with `never_queued`."""
+    never_queued: bool
+    explanation: str
+    queued_at: datetime | None
+    arrived_at: datetime | None
+    became: Sequence[BecameRow]
+    """What probably came from it, the best match for the traced words first."""
+    became_unclear: bool
+    """`became` is empty only because the observations of its batch could not be placed."""
+    queued_for: ScreenOnly[Sequence[str]]
+    error: ScreenOnly[str | None]
+    linked: ScreenOnly[Sequence[str]]
+
+
+class CloseMessage(Record):
+    traced: Inline[TracedMessage]
+    shared_words: Sequence[str]
+    """The searched words that it or its observations have in some form."""
+
+
+class DoubtRow(Record):
+    reason: DoubtReason
+    message: str
+    """The public id of the closest message."""
+    speaker: str
+
+
+class TracedObservation(Record):
+    observation: Inline[ObservationRow]
+    contains_text: bool | None
+    """Null in a trace by id."""
+    deleted: bool
+    link: LinkKind | None
+    latency_seconds: float | None
+    no_latency_because: str | None
+    source: Inline[SourceRow]
+    doubt: DoubtRow | None
+
+
+class LaterValue(Record):
+    id: str
+    workspace: str
+    observed: str
+    content: str
+    created_at: datetime
+    excerpt: ScreenOnly[Quote]
+
+
+class SimilarRow(Record):
+    row: Inline[LaterValue]
+    ids: Sequence[str]
+    """Of every copy."""
+    session: str | None
+
+
+class Replacement(Record):
+    id: str
+    content: str | None
+    """Null when neither a row nor the dream history has it any more."""
+    live: bool
+    excerpt: ScreenOnly[Quote | None]
+
+
+class RemovedObservation(InDrawer):
+    id: str
+    session: str | None
+    level: str | None
+    content: str
+    removed_at: datetime
+    replaced_by: Replacement | None
+    excerpt: ScreenOnly[Quote]
+
+
+def traced_message(
+    rewording: Rewording, case: Case, fate: Fate, row: MessageRow | None = None
+) -> TracedMessage:
+    audit, message = rewording.trace.audit, case.message
+    error = quoter_of(audit).excerpt(message.error or "") if fate is Fate.FAILED else None
+    return TracedMessage(
+        row or Quoting(audit, rewording.trace.needle).message(message),
+        # Programs know the fates as a closed list.
+        Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,
+        fate is Fate.NOT_QUEUED,
+        *(explain(audit, case, fate), message.queued_at, message.arrived_at),
+        [_became(rewording, message, entry) for entry in rewording.became(message)],
+        rewording.is_unclear(message),
+        *(case.observers, error, [row.id for row in case.linked]),
+    )
+
+
+def close_message(rewording: Rewording, case: Case, fate: Fate, close: Close) -> CloseMessage:
+    audit = rewording.trace.audit
+    roots = Needle(tuple(word.root for word in close.shared), substring=True)
+    # Cut around the shared words, but with none marked, since they are no match.
+    row = Quoting(audit, roots if close.shared else None).message(case.message, marked=False)
+    traced = traced_message(rewording, case, fate, row)
+    typed = tuple(dict.fromkeys(word.typed for word in close.shared))
+    return CloseMessage(traced, quoter_of(audit).words(typed, rewording.trace.needle))
+
+
+def _became(rewording: Rewording, message: QueuedMessage, entry: Became) -> BecameRow:
+    trace, first = rewording.trace, entry.copies[0]
+    shown = Quoting(trace.audit, trace.needle).observation(first, whole=True)
+    in_batch = rewording.with_batches.in_batch(message, first)
+    seconds = latency_between(message, first) if in_batch else None
+    return BecameRow(
+        id=first.id,
+        ids=[row.id for row in entry.copies],
+        observers=[row.observer for row in entry.copies],
+        observed=first.observed,
+        content=shown.content or "",
+        created_at=first.created_at,
+        latency_seconds=seconds and round(seconds, 3),
+        likeliest=entry.likeliest,
+        excerpt=shown.excerpt,
+        certain=rewording.sources[first.id].is_certain,
+    )
+
+
+def traced_observation(rewording: Rewording, row: Observation) -> TracedObservation:
+    trace, source = rewording.trace, rewording.sources.get(row.id)
+    shown = Quoting(trace.audit, trace.needle).observation(row, whole=True)
+    link, seconds, why = trace.derivation(row, source.message.id if source else None)
+    doubt = source.doubt if source else None
+    return TracedObservation(
+        *(shown, row.contains_text, row.deleted, link, seconds and round(seconds, 3), why),
+        source_row(source),
+        DoubtRow(doubt.reason, doubt.message.public_id, doubt.message.peer) if doubt else None,
+    )
+
+
+def later_value(audit: Audit, row: OtherValue | Statement) -> LaterValue:
+    quoter = quoter_of(audit)
+    quoter.suspect(row.id, row.content)
+    content, excerpt = quoter.whole(row.content), quoter.quote(row.content)
+    return LaterValue(row.id, row.workspace, row.observed, content, row.created_at, excerpt)
+
+
+def similar_row(audit: Audit, row: Statement) -> SimilarRow:
+    return SimilarRow(later_value(audit, row), row.ids, row.session)
+
+
+def removed_observation(row: Removal, quoter: Quoter, needle: Needle | None) -> RemovedObservation:
+    text, replacement = row.replacement, None
+    if row.replaced_by:
+        whole, excerpt = (quoter.whole(text), quoter.quote(text)) if text else (None, None)
+        replacement = Replacement(row.replaced_by, whole, row.replacement_is_live, excerpt)
+    return RemovedObservation(
+        *row.drawer,
+        id=row.id,
+        session=row.session,
+        level=row.level,
+        content=quoter.whole(row.content),
+        removed_at=row.created_at,
+        replaced_by=replacement,
+        excerpt=quoter.quote(row.content, row.highlight(needle)),
+    )

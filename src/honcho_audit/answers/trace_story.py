@@ -1,0 +1,84 @@
+"""Which rows of a trace its timeline tells, and in what part."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from ..analysis.meaning.sources import Source
+from ..analysis.rows import Message, Observation
+from ..analysis.tracing.lineage import Lineage
+from ..analysis.tracing.rewording import Rewording
+from ..records import Record
+from ..states import DoubtReason, SourceBasis
+from .rows import MessageRow, Quoting
+from .trace_rows import TracedMessage, TracedObservation, traced_message, traced_observation
+
+Part = Enum("Part", "CITED ONLY LIKELY GUESSED CLOSEST OTHER_SPEAKER PROMPT")
+
+
+class Behind(Record):
+    """A message that explains an observation, or fails to."""
+
+    observation: str
+    message: MessageRow
+    part: Part
+
+
+class Story(Record):
+    messages: Sequence[TracedMessage]
+    """Those that decide the verdict come first."""
+    total_messages: int
+    observations: Sequence[TracedObservation]
+    total_observations: int
+    premises: Sequence[TracedObservation]
+    premises_gone: int
+    built_on: Sequence[TracedObservation]
+    rests_on: Sequence[MessageRow]
+    behind: Sequence[Behind]
+
+
+def story_of(rewording: Rewording, lineage: Lineage) -> Story:
+    trace, quoting = rewording.trace, Quoting(rewording.trace.audit)
+
+    def traced(rows: Sequence[Observation]) -> list[TracedObservation]:
+        return [traced_observation(rewording, row) for row in rows]
+
+    # A message is followed by what it became. Its whole batch is told only if that is unclear.
+    told = trace.cases if trace.from_message else rewording.unmatched
+    unclear = {r.id for c in told if rewording.is_unclear(c.message) for r in c.linked}
+    rows = [
+        row
+        for row in trace.observations.values()
+        if row.contains_text
+        or trace.from_observation
+        or (trace.from_message if row.deleted else row.id in unclear)
+    ]
+    # From an observation, the message behind it stands for its batch.
+    fates = [] if trace.from_observation and trace.holders else trace.deciding_first
+    premises = (rewording.sources.get(row.id) for row in lineage.premises)
+    rests_on = {source.message.id: source.message for source in premises if source}
+    return Story(
+        [traced_message(rewording, *pair) for pair in fates],
+        trace.said.total if fates else 0,
+        traced(rows),
+        max(len(rows), trace.search.observations.total if trace.search else 0),
+        traced(lineage.premises),
+        lineage.premises_gone,
+        traced(lineage.built_on),
+        [quoting.message(rests_on[number]) for number in sorted(rests_on)],
+        [
+            Behind(row.id, quoting.message(message), part)
+            for row, source in rewording.unexplained(rows)
+            for message, part in _parts(source)
+        ],
+    )
+
+
+def _parts(source: Source) -> Iterator[tuple[Message, Part]]:
+    doubt = source.doubt
+    if doubt and doubt.reason is DoubtReason.UNSUPPORTED:
+        yield doubt.message, Part.CLOSEST
+        return
+    is_guess = source.basis is SourceBasis.LIKELY and not source.origins
+    yield source.message, Part.GUESSED if is_guess else Part[source.basis.name]
+    if source.prompted_by:
+        yield source.prompted_by, Part.OTHER_SPEAKER if doubt else Part.PROMPT

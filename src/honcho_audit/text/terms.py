@@ -1,0 +1,152 @@
+"""The parts of a text that survive rewording: stems, numbers, and pairs of unspaced letters."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import takewhile
+from math import log
+from typing import Any, NamedTuple
+
+from .amounts import amounts_in
+
+# Cutting a stem short does for languages without a stemmer here, and joins many cognates.
+_STEM_LENGTH = 5
+_STEMMERS = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVANAGARI": "hindi"}
+_HANGUL, _HAN = "가-힣", "\u3400-\u9fff"
+_UNSPACED = f"{_HAN}\u3040-\u30fa\u30fc\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+# Indic vowel signs are not letters to Python.
+_LETTERS = rf"(?:[^\W\d_{_HANGUL}{_UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
+_TOKEN = re.compile(rf"[{_HANGUL}]+|[{_UNSPACED}]+|{_LETTERS}")
+# Versions, padded digits and the ends of names, which are not amounts.
+_CODE = re.compile(r"(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])")
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s)|[。！？\n]|\Z)")
+# "One" is more often a pronoun.
+_NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split(), 2)}
+# The deriver writes English. In other languages, Rarity alone discounts such words.
+_FUNCTION_WORDS = (
+    "a about after again all also am an and any are as at be because been before being but by can "
+    "could d did do does doing don for from had has have having he her here him his how i if in "
+    "into is it its just ll m me more most my no not of on once one only or other our out over own "
+    "re s same she should so some such t than that the their them then there these they this those "
+    "through to too under until up us ve very was we were what when where which while who why "
+    "will with would you your mentioned noted said say says stated told"
+)
+_FILLER = frozenset(_FUNCTION_WORDS.split())
+_ENGLISH_FILLER_SHARE = 0.2
+
+
+class Word(NamedTuple):
+    term: str
+    """The same for each form of the word."""
+    typed: str
+    """The word that it comes from."""
+
+    @property
+    def is_fragment(self) -> bool:
+        """One letter of a longer word, which means little alone."""
+        return len(self.term) == 1 and len(self.typed) > 1 and not self.term.isdigit()
+
+    @property
+    def root(self) -> str:
+        """What a text with any form of it probably contains, once its ASCII is in lower case."""
+        if is_number(self.term):
+            return self.term if self.typed.isalpha() else self.typed.lower()
+        if self.term in self.typed and _is_uncased(self.term):
+            return self.term
+        pairs = zip(self.term, _unaccented(self.typed), strict=False)
+        root = self.typed[: max(3, len(list(takewhile(lambda pair: pair[0] == pair[1], pairs))))]
+        return root if root[0].isascii() or len(root) < 4 else root[1:]
+
+
+def words_in(text: str) -> list[Word]:
+    """Its numbers, then its words in order."""
+    text = unicodedata.normalize("NFKC", text)
+    numbers = list(_numbers(text)) if re.search("[0-9]", text) else []
+    tokens = _TOKEN.findall(_CAMEL_HUMP.sub(" ", text).lower())
+    return numbers + [word for token in tokens for word in _words_of(token)]
+
+
+def terms_in(text: str) -> list[str]:
+    return [word.term for word in words_in(text)]
+
+
+def is_number(term: str) -> bool:
+    return term[0].isdigit()
+
+
+def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
+    """The sentences that overlap any of the spans."""
+    sentences = _SENTENCE.finditer(text)
+    return "".join(s[0] for s in sentences if any(a < s.end() and b > s.start() for a, b in spans))
+
+
+def shares_a_language(statement: str, talk: str) -> bool:
+    """Whether words alone can tell if the talk is behind the statement. In doubt, False."""
+    stated, said = (_TOKEN.findall(text.lower()) for text in (statement, talk))
+    if not stated or not said or _main_script(stated) != _main_script(said):
+        return False
+    english = sum(token in _FILLER for token in said) >= _ENGLISH_FILLER_SHARE * len(said)
+    return english or _main_script(said) != "LATIN"
+
+
+class Rarity:
+    """The weight of a term: the fewer of some texts have it, the more it tells."""
+
+    def __init__(self, texts: Iterable[Collection[str]]) -> None:
+        self._counts: Counter[str] = Counter()
+        self.texts = 0
+        for terms in texts:
+            self._counts.update(set(terms))
+            self.texts += 1
+
+    def count(self, term: str) -> int:
+        return self._counts[term]
+
+    def __call__(self, term: str) -> float:
+        return log(1 + max(self.texts, 1) / max(self._counts[term], 1))
+
+
+def _numbers(text: str) -> Iterator[Word]:
+    for start, end, value in amounts_in(text):
+        yield Word(f"{value.normalize():f}", text[start:end])
+    yield from (Word(code, code) for found in _CODE.findall(text) if (code := found.strip(".")))
+
+
+@lru_cache(maxsize=2**15)
+def _words_of(token: str) -> tuple[Word, ...]:
+    if re.match(f"[{_HANGUL}{_UNSPACED}]", token):
+        pairs = [token[at : at + 2] for at in range(max(len(token) - 1, 1))]
+        # A Korean word may be one syllable and a particle; a Han character is often a word.
+        singles = re.findall(f"^[{_HANGUL}]|[{_HAN}]", token) if len(token) > 1 else []
+        return tuple(Word(term, token) for term in (*pairs, *singles))
+    if token in _FILLER:
+        return ()
+    stem = _DIGITS.get(token) or _unaccented(_stemmer(_script(token)).stemWord(token))
+    return (Word(stem[:_STEM_LENGTH], token),) if stem else ()
+
+
+@cache
+def _stemmer(script: str) -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer(_STEMMERS.get(script, "english"))
+
+
+def _script(token: str) -> str:
+    return unicodedata.name(token[0], "").partition(" ")[0]
+
+
+def _main_script(tokens: list[str]) -> str:
+    return Counter(map(_script, tokens)).most_common(1)[0][0]
+
+
+def _is_uncased(text: str) -> bool:
+    return text.lower() == text.upper()
+
+
+def _unaccented(word: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
