@@ -13,6 +13,10 @@ RARE_NUMBER, RARE_KOREAN, RARE_LATIN, COMMON_WORD = (
     "threshfield",
     "redeploy",
 )
+DESCRIPTIONS = {
+    "English": "when should the old quince trees in our orchard be pruned before the meeting",
+    "Korean": "모과나무 가지치기는 회의 전에 언제 하기로 했지",
+}
 NUMBER_FACTS = [str(number) for number in random.Random(2).sample(range(1000, 9100), 50)]
 WORD_FACTS = [
     "".join(random.Random(n).choices("abcdefghijklmnopqrstuvwxyz", k=8)) for n in range(50)
@@ -107,12 +111,13 @@ def build(database, shape, messages):
     later = {"tenants", "document_sources", "conclusion_source_messages", "queue_item_batches"}
     with database.connect(autocommit=True) as connection:
         run = connection.execute
-        run("SET maintenance_work_mem = '1GB'; CREATE SCHEMA bench")
+        run("SET maintenance_work_mem = '1GB'; CREATE SCHEMA bench; CREATE EXTENSION vector")
         for table in TABLES.keys() - (
             set() if layout.tenant else {*later, "dream_runs", "dream_run_changes"}
         ):
             columns = [
-                f"{name} {column_type(table, name)}" + " DEFAULT 'default'" * (name == "tenant_id")
+                f"{name} {'vector(1536)' if name == 'embedding' else column_type(table, name)}"
+                + " DEFAULT 'default'" * (name == "tenant_id")
                 for name in layout.columns(table)
             ]
             run(f"CREATE TABLE {table} ({', '.join(columns)})")

@@ -11,11 +11,24 @@ CREATE FUNCTION bench.at(message bigint) RETURNS timestamptz
 CREATE FUNCTION bench.words(wanted int) RETURNS text
   STABLE LANGUAGE sql RETURN (SELECT text FROM bench.sentence WHERE n = wanted);
 
+-- Vectors for every row would take 12 GB. They go to all the rows that a timed command compares:
+-- the first blocks, and all sessions of the person in whose talk the searched texts are planted.
+CREATE TABLE bench.direction AS
+SELECT n, ARRAY(SELECT (bench.pick(n * 1536 + i, 10, 2000001) - 1e6) / 2.3e7
+                FROM generate_series(1, 1536) i)::vector AS embedding
+FROM generate_series(0, 999) n;
+ALTER TABLE bench.direction ADD PRIMARY KEY (n);
+CREATE FUNCTION bench.direction(wanted int) RETURNS vector
+  STABLE LANGUAGE sql RETURN (SELECT embedding FROM bench.direction WHERE n = wanted);
+CREATE FUNCTION bench.vector(block bigint, n bigint) RETURNS vector STABLE LANGUAGE sql
+  RETURN CASE WHEN block % 20 = 7 OR block < 200 THEN bench.direction(bench.pick(n, 11, 1000)) END;
+
 CREATE VIEW bench.block AS
 SELECT b, 'session-' || b % 2000 AS session, 'person-' || chr(97 + (b % 20)::int) AS person,
        ' The limit is ' || 100 + bench.pick(b, 1, 9000) || '.' AS value,
        CASE WHEN b % (blocks / 20) = 7 THEN ' Set 0.8537 for the 물푸레나무 in Threshfield.'
             WHEN b % (blocks / 500) = 3 THEN ' Ticket ' || 700000 + b / (blocks / 500) % 50 || '.'
+            WHEN b % 40 = 27 THEN ' Pruning the quince orchard: 모과나무 가지치기.'
             ELSE '' END AS planted
 FROM bench.size, generate_series(0::bigint, blocks - 1) b;
 
@@ -50,11 +63,14 @@ FROM bench.block, generate_series(1, 10) turn,
      LATERAL (SELECT CASE WHEN bench.pick(id, 7, 100) < 63 THEN 2000 ELSE 0 END AS base OFFSET 0) korean;
 
 INSERT INTO message_embeddings (workspace_name, message_id, session_name, peer_name, created_at,
-                                sync_state, sync_attempts)
-SELECT 'bench', public_id, session_name, peer_name, created_at, 'synced', 0 FROM messages;
+                                sync_state, sync_attempts, embedding)
+SELECT 'bench', public_id, session_name, peer_name, created_at, 'synced', 0,
+       bench.vector((id - 1) / 10, id)
+FROM messages;
 
 INSERT INTO documents (workspace_name, id, observer, observed, session_name, level, times_derived,
-                       sync_state, sync_attempts, created_at, source_ids, internal_metadata, content)
+                       sync_state, sync_attempts, created_at, source_ids, internal_metadata, embedding,
+                       content)
 SELECT 'bench', bench.id('d', b * 10 + slot),
        CASE WHEN slot <= 3 THEN person ELSE 'hermes' END, observed,
        CASE WHEN slot < 10 THEN session END,
@@ -65,6 +81,7 @@ SELECT 'bench', bench.id('d', b * 10 + slot),
        jsonb_build_object('message_created_at', bench.at(b * 10 + 9), 'message_ids',
          CASE WHEN slot < 10 THEN jsonb_build_array(first, first + 2, first + 4, first + 6, first + 8)
               ELSE '[]' END),
+       bench.vector(b, fact),
        observed || ' said: ' || bench.words(bench.pick(fact, 8, 2000))
        || CASE WHEN slot % 3 = 0 AND b % 3 > 0 THEN value ELSE '' END
        || CASE WHEN slot IN (1, 4) THEN planted ELSE '' END

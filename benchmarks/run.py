@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import statistics
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -42,6 +43,7 @@ def database_for(admin, shape, size):
 
 def commands(folder):
     named = {name: ["trace", text] for name, text in TRACES.items()}
+    named |= {f"trace, closest in {k}": ["trace", v] for k, v in dataset.DESCRIPTIONS.items()}
     named |= {name: [name] for name in ("drawers", "config", "check")}
     for name, facts, absent in (
         ("1 expected number", dataset.NUMBER_FACTS[:1], "false"),
@@ -66,7 +68,7 @@ def time_commands(database, binaries, folder, runs):
     results = {"psql, two ILIKE queries": ilike(dataset.RARE_NUMBER)}
     for name, words in commands(folder).items():
         command = [AUDIT, *words, "--dsn", database.dsn, "--as-of", "latest"]
-        results[name] = median(command, runs if name.startswith("trace, rare") else 1, codes=(0, 1))
+        results[name] = median(command, runs if name.startswith("trace") else 1, codes=(0, 1))
         print(
             f"{database.keywords['dbname']}: {name}: {results[name].seconds:.2f}", file=sys.stderr
         )
@@ -95,6 +97,22 @@ def command_table(results, sizes):
     return tabulate(
         rows, headers, "github", floatfmt=("", ".2f", "", ".2f", ".1f", ".0f"), disable_numparse=[2]
     )
+
+
+def comparison_table(databases, other, runs):
+    """The two take turns, so that a change in the machine's load meets both."""
+    rows = []
+    for shape, database in databases.items():
+        for name, text in TRACES.items():
+            words = ["trace", text, "--dsn", database.dsn, "--as-of", "latest"]
+            pairs = [
+                [once([audit, *words], (0, 1)).seconds for audit in (other, AUDIT)]
+                for _ in range(runs)
+            ]
+            ratio = statistics.median(ours / theirs for theirs, ours in pairs)
+            rows.append([name, shape, *map(statistics.median, zip(*pairs, strict=True)), ratio])
+    headers = ["Command", "Schema", "Other, s", "This, s", "Ratio"]
+    return tabulate(rows, headers, "github", floatfmt=".2f", disable_numparse=[1])
 
 
 def dump_rows(admin, database, binaries, folder):
@@ -131,10 +149,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dsn", help="a scratch en_US.utf8 server on which to keep the databases")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--runs", type=int, default=3, help="for the rare traces, which are short")
+    parser.add_argument("--runs", type=int, default=3, help="for the traces")
+    parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
     parser.add_argument(
-        "--parts", nargs="+", default=["commands", "dump", "startup", "transcripts"]
+        "--parts", nargs="*", default=["commands", "dump", "startup", "transcripts"]
     )
     options = parser.parse_args()
     # An installed package has its bytecode; an editable one may not.
@@ -154,6 +173,9 @@ def main():
                 k: time_commands(db, binaries, folder, options.runs) for k, db in databases.items()
             }
             print(command_table(results, options.sizes), end="\n\n", flush=True)
+        if options.against:
+            largest = {s: database_for(admin, s, options.sizes[-1]) for s in SHAPES}
+            print(comparison_table(largest, options.against, options.runs), end="\n\n", flush=True)
         rows = startup_rows(admin) if "startup" in options.parts else []
         if "dump" in options.parts:
             database = database_for(admin, "3.0", options.dump_size or options.sizes[-1])
