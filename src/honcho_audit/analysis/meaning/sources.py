@@ -18,7 +18,7 @@ from .batches import Batch, Turn, Wording, Written, batches_of
 from .vectors import cosines
 
 # A likeness is a cosine, plus this many times the share of the observation's words that were said.
-WORD_WEIGHT = 2.0
+WORD_WEIGHT = 2.5
 # A word that the speaker had already used in the batch.
 REPEAT_WEIGHT = 0.5
 # "Yes, do that" takes its meaning from the turn that it answers.
