@@ -28,7 +28,8 @@ class Policy(Record):
 
     def apply(self, answer: AnyAnswer) -> AnyAnswer:
         lists = {f.name: getattr(answer, f.name) for f in fields(answer) if f.type == Findings}
-        changes: dict[str, Any] = {name: self.standing(found) for name, found in lists.items()}
+        gate = self if answer.findings_can_fail else replace(self, fail_on="never")
+        changes: dict[str, Any] = {name: gate.standing(found) for name, found in lists.items()}
         every = {id(finding): finding for found in lists.values() for finding in found}.values()
         ignored = [(finding, ignore) for finding in every if (ignore := self._ignore_for(finding))]
         changes["ignored"] = [

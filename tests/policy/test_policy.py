@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.sources.demo.builder import UNSET
-from tests.examples import EXAMPLES, converse, healthy, silent_deriver
+from tests.examples import EXAMPLES, converse, healthy
+from tests.examples.stages import silent_deriver
 from tests.policy.crowded import ARGUMENTS, crowded
 
 

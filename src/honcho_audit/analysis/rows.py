@@ -107,6 +107,17 @@ class CardLine(InDrawer, Worded):
     whole: bool
 
 
+class Touched(Record):
+    """The rows of one workspace that a trace is about."""
+
+    workspace: str
+    messages: list[Message]
+    """Those with the text, and those behind the observations."""
+    observations: list[Observation]
+    """Live ones, with their copies."""
+    cards: list[CardLine]
+
+
 class Summary(Worded):
     workspace: str
     session: str

@@ -53,6 +53,7 @@ class Answer(Record, kw_only=True):
 
     about_text: ClassVar[bool] = False
     """Stored text is what the user asked to see, so an HTML report keeps it."""
+    findings_can_fail: ClassVar[bool] = True
 
     source: str = ""
     scope: Inline[Scope] = field(default_factory=lambda: Scope(datetime.now(UTC)))

@@ -1,7 +1,7 @@
 """Finds the checks and runs them, each apart from the others."""
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -9,6 +9,7 @@ from logging import getLogger
 
 from .. import checks
 from ..analysis import Audit, quoter_of
+from ..analysis.rows import Touched
 from ..errors import AuditError, ConnectionLostError, EmptyScopeError, UsageError, suggest
 from ..findings import MOST_QUOTES, Check, CheckResult, Finding, Skipped, Unchecked
 from ..settings.model import Settings
@@ -43,17 +44,27 @@ def selected_checks(settings: Settings) -> list[Check]:
     raise UsageError("--only and --skip leave no check to run.", "`audit check --list` names them.")
 
 
-def run_checks(audit: Audit, chosen: Iterable[Check]) -> tuple[list[Finding], list[CheckResult]]:
-    runs = [_run(audit, check) for check in chosen]
+def run_checks(
+    audit: Audit, chosen: Iterable[Check], touched: Sequence[Touched] | None = None
+) -> tuple[list[Finding], list[CheckResult]]:
+    """With `touched`, only for the findings that involve those rows."""
+    runs = [_run(audit, check, touched) for check in chosen]
     return [finding for found, _ in runs for finding in found], [result for _, result in runs]
 
 
-def _run(audit: Audit, check: Check) -> tuple[list[Finding], CheckResult]:
+def _run(
+    audit: Audit, check: Check, touched: Sequence[Touched] | None
+) -> tuple[list[Finding], CheckResult]:
     getLogger(__name__).info("Checking %s", check.id)
     try:
         with audit.db.isolated():
             module = import_module(f"{checks.__name__}.{check.id.replace('-', '_')}")
-            found = [_with_excerpts(audit, finding) for finding in module.find(audit)]
+            parts = (
+                [module.find(audit)]
+                if touched is None
+                else [module.touching(audit, rows) for rows in touched]
+            )
+            found = [_with_excerpts(audit, finding) for part in parts for finding in part]
     except Skipped as reason:
         return [], CheckResult(
             check.id, Outcome.SKIPPED, str(reason), isinstance(reason, Unchecked)

@@ -20,6 +20,7 @@ from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import CaveatKind, Fate, Verdict
 from ..text import Needle
 from .base import DEFAULT_LIMIT, Answer, cut
+from .checking import checks_of, run_checks
 from .elsewhere import OtherStores, other_stores, unread_warnings
 from .rows import CardRow, DrawerSize, Quoting, SummaryRow
 from .trace_rows import (
@@ -60,6 +61,7 @@ class CaveatRow(Record):
 
 class TraceAnswer(Answer, kw_only=True):
     about_text = True
+    findings_can_fail = False
 
     verdict: Verdict
     likely_verdict: Verdict | None
@@ -137,7 +139,9 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         "later_values": cut(later_values, sum(row.total for row in lineage.later[:1])),
         "removed_by_dreams": cut(removed, sum(row.total for row in trace.removals[:1])),
     }
-    step = next_step(rewording, lineage, has_closest=bool(closest))
+    touched = rewording.touched()
+    findings, checks = run_checks(audit, checks_of("trace") if touched else (), touched)
+    step = next_step(rewording, lineage, findings, has_closest=bool(closest))
     return TraceAnswer(
         verdict=trace.verdict,
         likely_verdict=rewording.likely_verdict,
@@ -164,12 +168,14 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         next=next_elsewhere(said) if only_elsewhere else step,
         others=others,
         story=story,
-        holding=_holding(rewording),
+        holding=_holding(rewording, suspect=bool(findings or rewording.doubted)),
         loss=commonest_loss(trace),
         doubted=traced_observation(rewording, rewording.doubted) if rewording.doubted else None,
         detail_dropped=rewording.detail_dropped,
         from_message=trace.from_message,
         said_elsewhere=said is not None,
+        findings=findings,
+        checks=checks,
         lists=lists | (others.lists if others else {}),
         warnings=[
             *unread_warnings(others.unreadable if others else ()),
@@ -196,12 +202,12 @@ def _set_aside(trace: Trace, search: Search) -> dict[Kind, int]:
     }
 
 
-def _holding(rewording: Rewording) -> Holding:
+def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
     trace = rewording.trace
     holders = trace.holders or rewording.likely_holders
     readers = sorted(trace.readers_for(holders) or ())
     return Holding(
         *(sorted(holders), holders != trace.holders, sorted({line.drawer for line in trace.cards})),
         *(readers, readers_of(trace.audit).clients(readers), trace.fellows_without(holders)),
-        "" if rewording.doubted else why_unseen(trace, holders),
+        "" if suspect else why_unseen(trace, holders),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ...findings import Findings
 from ...honcho import Drawer
 from ...states import Fate, Verdict
 from ...text import command, listed
@@ -52,11 +53,15 @@ def why_unseen(trace: Trace, holders: set[Drawer]) -> str:
     return ""
 
 
-def next_step(rewording: Rewording, lineage: Lineage, *, has_closest: bool) -> str:
+def next_step(
+    rewording: Rewording, lineage: Lineage, findings: Findings, *, has_closest: bool
+) -> str:
     trace = rewording.trace
     audit, scope = trace.audit, trace.audit.scope
     if leak := _leak(trace):
         return leak
+    if findings and (rewording.held or trace.holders):
+        return _next_when_faulty(rewording, findings)
     match trace.verdict:
         case Verdict.STORED | Verdict.STRANDED:
             return _next_when_doubted(rewording) or _next_when_held(rewording, lineage)
@@ -115,6 +120,16 @@ def _leak(trace: Trace) -> str:
 
 def _forget(row: Observation) -> str:
     return command("plan", f"--forget-id={row.id}", workspace=row.workspace)
+
+
+def _next_when_faulty(rewording: Rewording, findings: Findings) -> str:
+    """With merged people, say, reading that drawer would widen a leak."""
+    held, names = rewording.held, listed(dict.fromkeys(finding.check for finding in findings))
+    step = f"Settle {names} before any more clients are given this memory."
+    suspect = rewording.doubted or (held[0] if len({row.content for row in held}) == 1 else None)
+    if suspect and rewording.trace.holders:
+        return f"{step} If the observation is wrong, forget it: {_forget(suspect)}"
+    return step
 
 
 def _next_when_doubted(rewording: Rewording) -> str:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...honcho import Drawer
-from ...records import Record, grouped
+from ...records import Record, by_workspace, grouped
 from ...states import Fate, Verdict
 from ...text import nfc
 from ...text.terms import sentences_at, shares_a_language, terms_in
 from ..meaning.later import Later, later_statements
 from ..meaning.sources import Source, sources_of
-from ..rows import Message, Observation
+from ..rows import Message, Observation, Touched
 from .fates import Case
 from .lineage import NUMBER
 from .trace import Trace
@@ -178,6 +178,17 @@ class Rewording:
         if len({row.content for row in self.held}) > _ONE_MEMORY:
             return None
         return next((row for row, source in self.unexplained(self.held) if source.doubt), None)
+
+    def touched(self) -> list[Touched]:
+        trace = self.trace
+        said = [] if trace.from_observation else [case.message for case in trace.cases]
+        behind = (self.sources[row.id].message for row in self.held if row.id in self.sources)
+        messages = by_workspace({m.id: m for m in (*said, *behind)}.values())
+        rows, cards = by_workspace(self.held), by_workspace(trace.cards)
+        return [
+            Touched(name, messages.get(name, []), rows.get(name, []), cards.get(name, []))
+            for name in sorted({*messages, *rows, *cards})
+        ]
 
     @cached_property
     def later(self) -> Later:

@@ -6,6 +6,7 @@ from ...answers.trace import TraceAnswer
 from ...records import by_workspace, plain
 from ...states import CaveatKind
 from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
+from ..findings import finding_blocks
 from ..rows import (
     ENTRY_COLUMNS,
     MESSAGE_COLUMNS,
@@ -35,6 +36,7 @@ _ROUTINE = (CaveatKind.OTHER_SESSION, CaveatKind.JOINED_LATER)
 def screen(answer: TraceAnswer, view: View) -> Screen:
     others, why = answer.others, answer.holding.why_unseen
     blocks = [*timeline(answer, view), *closest_blocks(answer), *_holders(answer, view)]
+    blocks += finding_blocks(answer, view)
     blocks += store_blocks(others) if others else ()
     blocks += [Paragraph(why, "Why")] if why else ()
     blocks += [Paragraph(c.text, "Maybe") for c in answer.caveats if c.kind not in _ROUTINE]

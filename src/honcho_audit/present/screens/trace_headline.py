@@ -7,6 +7,7 @@ from ...records import by_workspace
 from ...states import CaveatKind, DoubtReason, Fate, Verdict
 from ...text import counted, listed, minute
 from ..blocks import Tone
+from ..findings import check_names
 from ..rows import echo
 
 _LOSSES = {
@@ -30,12 +31,16 @@ def headline(answer: TraceAnswer) -> str:
         verdict = _reworded(answer)
     else:
         verdict = _held(answer) if holding.holders else _not_held(answer)
+    verdict += (
+        f" Its rows are part of a fault: {check_names(answer.findings)}." if answer.findings else ""
+    )
     return verdict + "".join(_CAVEATS.get(caveat.kind, "") for caveat in answer.caveats)
 
 
 def tone_of(answer: TraceAnswer) -> Tone:
     if answer.verdict is Verdict.STORED:
-        return "warn" if answer.unseen_by or answer.later_values or answer.doubted else "good"
+        flawed = answer.unseen_by or answer.later_values or answer.doubted or answer.findings
+        return "warn" if flawed else "good"
     if answer.likely_verdict in (Verdict.STRANDED, Verdict.LOST):
         return "bad"
     return "warn" if answer.verdict in (Verdict.UNMATCHED, Verdict.PENDING) else "bad"

@@ -1,45 +1,11 @@
-"""For each check, a fault and a near miss. The tests, the snapshots and the manual all use them.
-
-A function is named after its check. It adds rows to a healthy sample, in which bot observes ada in
-session chat: the fault if `faulty`, else something that only looks like it. It may return the
-command's further arguments, and may write files into the current folder.
-"""
+"""Faults in settings, capture, the queue, the deriver and dreams."""
 
 import json
 from pathlib import Path
 
-from honcho_audit.sources.demo.builder import AGENT, UNSET, USER, Sample
+from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
+from tests.examples.base import converse, example, tell
 from tests.other_stores import write, write_transcript
-
-EXAMPLES = {}
-
-
-def example(plant):
-    EXAMPLES[plant.__name__.replace("_", "-")] = plant
-    return plant
-
-
-def healthy(tenant=None):
-    sample = Sample("home", tenant=tenant)
-    add_healthy_talk(sample)
-    return sample
-
-
-def add_healthy_talk(sample):
-    sample.session("chat", {"ada": USER, "bot": AGENT})
-    sample.derive([sample.say("chat", "ada", "I like rye bread.")], "ada likes rye bread.", "bot")
-    sample.say("chat", "bot", "Noted.")
-
-
-def converse(sample, session, members):
-    """Each member says something, and it is derived into that member's own drawer."""
-    sample.session(session, members)
-    for peer in members:
-        sample.derive([sample.say(session, peer, f"Hello from {peer}.")], f"{peer} said hello.")
-
-
-def _tell(sample, said, noted):
-    return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
 
 
 @example
@@ -156,12 +122,12 @@ def misfiled_subject(sample, faulty):
 
 @example
 def ungrounded_value(sample, faulty):
-    _tell(sample, "The rent is 1,250.", f"ada pays {1520 if faulty else 1250} in rent.")
+    tell(sample, "The rent is 1,250.", f"ada pays {1520 if faulty else 1250} in rent.")
 
 
 @example
 def prompt_example(sample, faulty):
-    _tell(sample, "I was out all day." if faulty else "I took the puppy out.", "ada has a dog.")
+    tell(sample, "I was out all day." if faulty else "I took the puppy out.", "ada has a dog.")
 
 
 @example
@@ -180,7 +146,7 @@ def dream_overdue(sample, faulty):
 
 @example
 def dangling_premise(sample, faulty):
-    premise, _ = _tell(sample, "I bake at dawn.", "ada bakes at dawn.")
+    premise, _ = tell(sample, "I bake at dawn.", "ada bakes at dawn.")
     sample.deduce([premise], "ada rises early.")
     premise["deleted_at"] = sample.now if faulty else None
 
@@ -236,10 +202,10 @@ def client_contradicted(sample, faulty):
 
 @example
 def lost_observations(sample, faulty):
-    rows = _tell(sample, "I row.", "ada rows.")
+    rows = tell(sample, "I row.", "ada rows.")
     Path("before.sql").write_bytes(sample.dump())
     rows[1]["deleted_at"] = sample.now if faulty else None
-    _tell(sample, "I swim.", "ada swims.")
+    tell(sample, "I swim.", "ada swims.")
     Path("after.sql").write_bytes(sample.dump())
     return ["before.sql", "after.sql"]
 
@@ -255,7 +221,7 @@ def capture(sample, faulty):
 @example
 def recall(sample, faulty):
     """The stand-in for Honcho answers "It is rye."."""
-    _tell(sample, "Or else spelt.", "ada also likes spelt.")
+    tell(sample, "Or else spelt.", "ada also likes spelt.")
     return ["Which bread?", "--expect", "spelt" if faulty else "rye", "--reader", "bot:ada"]
 
 

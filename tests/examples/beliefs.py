@@ -1,0 +1,1 @@
+"""Faults in what memory says, on a healthy pipeline."""
