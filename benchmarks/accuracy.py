@@ -1,4 +1,4 @@
-"""The accuracy benchmark. It prints the table in docs/rewording.md."""
+"""The accuracy benchmark. It prints the tables in docs/rewording.md and docs/memory.md."""
 
 import argparse
 import io
@@ -113,7 +113,65 @@ class Trial:
     def sound_undoubted(self):
         return [not _has_doubt(trace) for trace in self.sound_traces]
 
+    @cached_property
+    def _memories(self):
+        workspaces = {case["workspace"] for case in self.cases("sources")}
+        return {name: self.audit("memory", "-w", name, "--limit", "0") for name in workspaces}
 
+    def _leads(self, case, name):
+        return self._memories[case["workspace"]][name]
+
+    def _repeated(self, case):
+        """Whether two of its observations are in one group."""
+        groups = ({o["content"] for o in r["observations"]} for r in self._leads(case, "repeats"))
+        return any(len(group.intersection(case["observations"])) > 1 for group in groups)
+
+    def _among_doubts(self, key):
+        return [
+            any(
+                d["observation"]["content"] == case["observation"]
+                for d in self._leads(case, "doubts")[:25]
+            )
+            for case in self.cases(key)
+        ]
+
+    def changes_listed(self):
+        return [
+            any(
+                row["older"]["content"] in case["older"]
+                and row["newer"]["content"] in case["newer"]
+                for row in self._leads(case, "changes")[:20]
+            )
+            for case in self.cases("stale")
+        ]
+
+    def repeats_listed(self):
+        return list(map(self._repeated, self.cases("repeats")))
+
+    def look_alikes_apart(self):
+        return [not self._repeated(case) for case in self.cases("not_stale")]
+
+    def misattributed_listed(self):
+        return self._among_doubts("misattributed")
+
+    def invented_listed(self):
+        return self._among_doubts("invented")
+
+    def list_lengths(self):
+        """For each workspace: its changes, repeats and doubts."""
+        return {
+            name: [len(memory[key]) for key in ("changes", "repeats", "doubts")]
+            for name, memory in sorted(self._memories.items())
+        }
+
+
+MEMORY_MEASURES = {
+    "Changed value: among the first 20 changes": Trial.changes_listed,
+    "Repeated fact: in a group": Trial.repeats_listed,
+    "Look-alike pair: not called a repeat": Trial.look_alikes_apart,
+    "Another speaker's words: among the first 25 doubts": Trial.misattributed_listed,
+    "Invented observation: among the first 25 doubts": Trial.invented_listed,
+}
 MEASURES = {
     "Right source message": Trial.right_source,
     "Kept phrase: its observation is first in `became`": Trial.kept_first,
@@ -150,23 +208,34 @@ def _share(results):
     return f"{sum(results) / len(results):.2f} ({sum(results)}/{len(results)})" if results else ""
 
 
+def _shares(trial, measures):
+    return [_share(measure(trial)) for measure in measures.values()]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", nargs="*", type=Path, help="NAME.expected.json, beside its dump")
     parser.add_argument("--words-only", action="store_true", help="also with the vectors removed")
+    parser.add_argument("--memory", action="store_true", help="only the table of `audit memory`")
     options = parser.parse_args()
     paths = options.answers or sorted(FOLDER.glob("meaning/*.expected.json"))
     if not paths:
         raise SystemExit(f"{FOLDER}/meaning has no answers: set HONCHO_AUDIT_TEST_CORPUS.")
     columns = {"Measure": list(MEASURES)}
+    memory = {"Measure": [*MEMORY_MEASURES, "Changes/repeats/doubts listed"]}
     with default_server() as server:
         for vectors in (True, False) if options.words_only else (True,):
             for path in paths:
                 title = path.name.removesuffix(".expected.json") + ("" if vectors else ", words")
                 with server.scratch() as database:
                     trial = load_trial(database, path, vectors=vectors)
-                    columns[title] = [_share(measure(trial)) for measure in MEASURES.values()]
-    print(tabulate(columns, "keys", "github"))
+                    lengths = (
+                        f"{k} {'/'.join(map(str, v))}" for k, v in trial.list_lengths().items()
+                    )
+                    memory[title] = [*_shares(trial, MEMORY_MEASURES), ", ".join(lengths)]
+                    columns[title] = [] if options.memory else _shares(trial, MEASURES)
+    for table in [memory] if options.memory else [columns, memory]:
+        print(tabulate(table, "keys", "github"), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -106,7 +106,7 @@ def sentences(chance):
             yield sentence + "."
 
 
-def build(database, shape, messages):
+def build(database, shape, messages, people=20):
     layout = Sample("bench", tenant="default" if shape == "3.6" else None)
     later = {"tenants", "document_sources", "conclusion_source_messages", "queue_item_batches"}
     with database.connect(autocommit=True) as connection:
@@ -121,9 +121,9 @@ def build(database, shape, messages):
                 for name in layout.columns(table)
             ]
             run(f"CREATE TABLE {table} ({', '.join(columns)})")
-        run("CREATE TABLE bench.size (blocks bigint, revision text)")
+        run("CREATE TABLE bench.size (blocks bigint, revision text, people int)")
         revision = "4f9c2a7e8d31" if layout.tenant else "e4eba9cfaa6f"
-        run("INSERT INTO bench.size VALUES (%s, %s)", [messages // 10, revision])
+        run("INSERT INTO bench.size VALUES (%s, %s, %s)", [messages // 10, revision, people])
         run("CREATE TABLE bench.sentence (n int PRIMARY KEY, text text)")
         with connection.cursor().copy("COPY bench.sentence FROM STDIN") as copy:
             for row in enumerate(sentences(random.Random(1))):

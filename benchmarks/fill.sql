@@ -13,6 +13,7 @@ CREATE FUNCTION bench.words(wanted int) RETURNS text
 
 -- Vectors for every row would take 12 GB. They go to all the rows that a timed command compares:
 -- the first blocks, and all sessions of the person in whose talk the searched texts are planted.
+-- With one person, for `audit memory`, every row has one.
 CREATE TABLE bench.direction AS
 SELECT n, ARRAY(SELECT (bench.pick(n * 1536 + i, 10, 2000001) - 1e6) / 2.3e7
                 FROM generate_series(1, 1536) i)::vector AS embedding
@@ -21,10 +22,11 @@ ALTER TABLE bench.direction ADD PRIMARY KEY (n);
 CREATE FUNCTION bench.direction(wanted int) RETURNS vector
   STABLE LANGUAGE sql RETURN (SELECT embedding FROM bench.direction WHERE n = wanted);
 CREATE FUNCTION bench.vector(block bigint, n bigint) RETURNS vector STABLE LANGUAGE sql
-  RETURN CASE WHEN block % 20 = 7 OR block < 200 THEN bench.direction(bench.pick(n, 11, 1000)) END;
+  RETURN CASE WHEN block % 20 = 7 OR block < 200 OR (SELECT people FROM bench.size) = 1
+              THEN bench.direction(bench.pick(n, 11, 1000)) END;
 
 CREATE VIEW bench.block AS
-SELECT b, 'session-' || b % 2000 AS session, 'person-' || chr(97 + (b % 20)::int) AS person,
+SELECT b, 'session-' || b % 2000 AS session, 'person-' || chr(97 + (b % people)::int) AS person,
        ' The limit is ' || 100 + bench.pick(b, 1, 9000) || '.' AS value,
        CASE WHEN b % (blocks / 20) = 7 THEN ' Set 0.8537 for the 물푸레나무 in Threshfield.'
             WHEN b % (blocks / 500) = 3 THEN ' Ticket ' || 700000 + b / (blocks / 500) % 50 || '.'

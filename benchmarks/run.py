@@ -28,15 +28,15 @@ TRACES = {
 LIBRARIES = "import typer, pydantic.main, rich.console, psycopg, sqlalchemy.dialects.postgresql"
 
 
-def database_for(admin, shape, size):
+def database_for(admin, shape, size, people=20):
     """One that an earlier run left on a server named by --dsn is used again."""
-    name = f"bench_{shape.replace('.', '_')}_{size}"
+    name = f"bench_{shape.replace('.', '_')}_{size}" + "_alone" * (people == 1)
     if not admin.sql("SELECT 1 FROM pg_database WHERE datname = %s", [name]):
         print(f"Building {name}", file=sys.stderr)
         with admin.connect(autocommit=True) as connection:
             connection.execute("DROP DATABASE IF EXISTS bench_unfinished")
             connection.execute("CREATE DATABASE bench_unfinished")
-            dataset.build(admin.changed(dbname="bench_unfinished"), shape, size)
+            dataset.build(admin.changed(dbname="bench_unfinished"), shape, size, people)
             connection.execute(f"ALTER DATABASE bench_unfinished RENAME TO {name}")
     return admin.changed(dbname=name)
 
@@ -125,6 +125,19 @@ def dump_rows(admin, database, binaries, folder):
     return [[f"drawers --dump of {name}", ours], ["pg_restore of the same file", restore]]
 
 
+def memory_rows(admin, runs):
+    def timed(database, *words):
+        return median([AUDIT, "memory", *words, "--dsn", database.dsn, "--as-of", "latest"], runs)
+
+    rows = []
+    for observations in (2_000, 20_000):
+        # Ten messages give three observations about the person.
+        database = database_for(admin, "3.0", observations // 3 * 10, people=1)
+        rows.append([f"memory, a drawer of {observations:,}", timed(database, "person-a")])
+    # The messages are 8 seconds apart, so an hour of them is a busy person's day.
+    return [*rows, ["the same, --since 1h (135 new)", timed(database, "person-a", "--since", "1h")]]
+
+
 def startup_rows(admin):
     with admin.scratch() as small:
         small.load(founding_case().dump())
@@ -153,7 +166,7 @@ def main():
     parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
     parser.add_argument(
-        "--parts", nargs="*", default=["commands", "dump", "startup", "transcripts"]
+        "--parts", nargs="*", default=["commands", "memory", "dump", "startup", "transcripts"]
     )
     options = parser.parse_args()
     # An installed package has its bytecode; an editable one may not.
@@ -177,6 +190,7 @@ def main():
             largest = {s: database_for(admin, s, options.sizes[-1]) for s in SHAPES}
             print(comparison_table(largest, options.against, options.runs), end="\n\n", flush=True)
         rows = startup_rows(admin) if "startup" in options.parts else []
+        rows += memory_rows(admin, options.runs) if "memory" in options.parts else []
         if "dump" in options.parts:
             database = database_for(admin, "3.0", options.dump_size or options.sizes[-1])
             rows += dump_rows(admin, database, binaries, folder)

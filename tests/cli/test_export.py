@@ -69,3 +69,18 @@ def test_reveal(audit, sample):
     sample.note("ada", "ada", f"ghp_{noise(36)}")
     audit(sample, "export", "out", "--reveal")
     assert noise(36) in Path("out/home--ada--ada.md").read_text()
+
+
+@pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
+def test_a_card_gets_a_file_of_its_own(audit, sample, form):
+    sample.card("bot", "ada", ["Plays the oboe", TEXT, f"Has the key ghp_{noise(36)}"])
+    first, again = (audit(sample, "export", "out", "--format", form, "--json").json for _ in "12")
+    (card,) = first["cards"]
+    text = Path("out", card["file"]).read_text()
+    assert (card["observer"], card["lines"], len(first["files"])) == ("bot", 3, 2)
+    assert "Plays the oboe" in text and not re.search(f"{noise(36)}|\x1b", text)
+    assert not card["file"].endswith(".jsonl") and again["cards"][0]["state"] == "unchanged"
+    sample.card("bot", "ada", [])
+    assert audit(sample, "export", "out", "--format", form, "--json").json["stale"] == [
+        card["file"]
+    ]

@@ -142,3 +142,21 @@ def test_what_the_scope_leaves_out_is_said(audit, sample):
 def test_bad_input_makes_no_script(audit, sample, option, cause):
     result = audit(sample, "plan", option)
     assert result.code in (2, 3) and cause in result.err and not result.out
+
+
+def test_rewordings_are_listed_and_never_removed(audit, sample):
+    said = tell(sample, "My landlord is Petra.", "ada rents her flat from Petra.")
+    reworded = tell(sample, "I pay her monthly.", "ada pays monthly rent for her flat.")
+    tell(sample, "And the garage.", "ada rents her garage from Olaf.")
+    result = audit(sample, "plan", "--forget", "Petra", "--json").json["forget"]
+    assert {row["id"] for row in result["observations"]} == {row["id"] for row in said}
+    assert [row["id"] in {r["id"] for r in reworded} for row in result["rewordings"]] == [True]
+    lines = audit(sample, "plan", "--forget", "Petra").out.splitlines()
+    assert {line[0] for line in lines if result["rewordings"][0]["id"] in line} == {"#"}
+
+
+def test_a_text_that_only_a_message_has_leads_to_what_it_became(audit, sample):
+    rows = tell(sample, "집주인은 페트라야", "ada's landlord is Petra.")
+    result = audit(sample, "plan", "--forget", "페트라", "--json")
+    assert [row["id"] for row in result.json["forget"]["rewordings"]] == [rows[0]["id"]]
+    assert (result.code, result.json["forget"]["observations"]) == (1, [])

@@ -90,7 +90,7 @@ LINES = [
         "trace 31.5",
     ),
     *("grep rye -C 1 --in all", "capture session.jsonl", "plan --reference bot", "pipeline"),
-    *("plan --forget rye", "trace rye --reader ada"),
+    *("plan --forget rye", "trace rye --reader ada", "memory", "memory ada"),
     *("check --reader ada --max-latency 1s --settings facts.toml", "drawers -w nowhere"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
     *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),

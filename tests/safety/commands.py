@@ -5,6 +5,7 @@ DATABASE_COMMANDS = {
     "one drawer": "drawers bot:ada -w home {source} --json",
     "growth": "drawers --by day {source} --json",
     "trace": "trace rye {source} --json",
+    "memory": "memory {source} --json",
     "config": "config {source} --json",
     "grep": "grep rye -C 1 --in all {source} --json",
     "messages": "messages {source} --json",

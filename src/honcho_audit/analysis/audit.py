@@ -61,8 +61,8 @@ def workspaces_with(audit: Audit, kind: str, name: str | None, workspace: str | 
     return audit.db.column("names", **{f"of_{kind}": True}, name=name, workspace=workspace)
 
 
-def require_rows(audit: Audit) -> None:
-    if not audit.db.value("any_row"):
+def require_rows(audit: Audit, **scope: Any) -> None:
+    if not audit.db.value("any_row", **scope):
         raise EmptyScopeError(
             "There is nothing to audit: no message or observation is in scope.",
             "Check that this is Honcho's database, or widen -w, -s, -p, --since and --until.",

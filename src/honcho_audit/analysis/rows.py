@@ -107,6 +107,11 @@ class CardLine(InDrawer, Worded):
     whole: bool
 
 
+class Card(InDrawer):
+    lines: list[str]
+    observer_created_at: datetime | None
+
+
 class Touched(Record):
     """The rows of one workspace that a trace is about."""
 

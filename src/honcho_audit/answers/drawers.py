@@ -161,7 +161,7 @@ def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
 
 def _content_row(audit: Audit, row: Observation, source: Source | None) -> ContentRow:
     quoting = Quoting(audit)
-    said = quoting.message(source.message) if source else None
+    said = quoting.behind(source.message, row.content) if source else None
     is_guess = bool(source and not source.origins)
     return ContentRow(quoting.observation(row, whole=True), source_row(source), said, is_guess)
 

@@ -1,9 +1,9 @@
 """`audit export`: every drawer as a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import chain, groupby, islice
 from logging import getLogger
 from pathlib import Path
@@ -11,9 +11,10 @@ from typing import Any
 
 from ..analysis import Audit, require_rows
 from ..analysis.meaning.sources import sources_of
+from ..analysis.rows import Card
 from ..checks.unfinished import EXPORT
 from ..export.folder import ExportFolder
-from ..export.formats import WRITERS, Exported, file_name
+from ..export.formats import WRITERS, Exported, card, card_file_name, file_name
 from ..honcho import Drawer
 from ..records import Inline, Record, ScreenOnly, plain
 from ..states import FileState
@@ -22,6 +23,7 @@ from .base import Answer
 from .rows import source_row
 
 _PAGE_ROWS = 500
+_UNKNOWN_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class FileRow(Record):
@@ -31,9 +33,17 @@ class FileRow(Record):
     observations: int
 
 
+class CardFile(Record):
+    drawer: Inline[Drawer]
+    file: str
+    state: FileState
+    lines: int
+
+
 class ExportAnswer(Answer):
     total: int
     files: Sequence[FileRow]
+    cards: Sequence[CardFile]
     stale: Sequence[str]
     words_only: bool
     """Some of the source messages were chosen without stored vectors."""
@@ -47,12 +57,16 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     scope = (settings.tenant, settings.session, settings.since, settings.until)
     folder = ExportFolder(path, " ".join(map(str, scope)) if any(scope) else "all")
     rows = _SourcedRows(audit)
+    taken: set[datetime] = set()
     try:
-        files = list(_write_drawers(audit, rows, folder, form))
+        files = list(_write_drawers(audit, rows, folder, form, taken))
+        cards = list(_write_cards(audit, folder, form, taken))
     finally:
         folder.save_manifest()
-    kept = [row.file for row in files if row.state is FileState.KEPT]
-    names, suffixes = {row.file for row in files}, {Path(row.file).suffix for row in files}
+    every: list[FileRow | CardFile] = [*files, *cards]
+    kept = [row.file for row in every if row.state is FileState.KEPT]
+    names = {row.file for row in every}
+    suffixes = {Path(row.file).suffix for row in every} | ({".json"} if form == "jsonl" else set())
     earlier = () if settings.workspace or settings.peer else folder.hashes
     stale = [
         n for n in earlier if n not in names and Path(n).suffix in suffixes and (path / n).exists()
@@ -60,8 +74,10 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     reason = f"Kept, as someone else wrote or edited them: {listed(kept, 10)}. Move them away."
     total = sum(row.observations for row in files if row.state is not FileState.KEPT)
     checks = [EXPORT.result(failure=reason)] if kept else []
-    exported = len(files) - len(kept)
-    return ExportAnswer(total, files, stale, rows.words_only, str(path), exported, checks=checks)
+    exported = sum(row.state is not FileState.KEPT for row in files)
+    return ExportAnswer(
+        total, files, cards, stale, rows.words_only, str(path), exported, checks=checks
+    )
 
 
 @dataclass
@@ -77,18 +93,38 @@ class _SourcedRows:
             yield from (replace(row, **plain(source_row(sources.get(row.id)))) for row in page)
 
 
+def _unused(time: datetime, taken: set[datetime]) -> datetime:
+    """Denote wants an identifier of its own for each note, and drawers begin in pairs."""
+    identifier = time.replace(microsecond=0)
+    while identifier in taken:
+        identifier += timedelta(seconds=1)
+    taken.add(identifier)
+    return identifier
+
+
+def _write_cards(
+    audit: Audit, folder: ExportFolder, form: str, taken: set[datetime]
+) -> Iterator[CardFile]:
+    shown: Callable[[str], str] = str if audit.settings.reveal else mask
+    for row in audit.db.stream("peer_cards", Card):
+        identifier = _unused(row.observer_created_at or _UNKNOWN_TIME, taken)
+        title, lines = Drawer(*map(shown, row.drawer)), list(map(shown, row.lines))
+        name = card_file_name(row.drawer, form, identifier)
+        state = folder.write(name, card(title, identifier, lines, form))
+        yield CardFile(row.drawer, name, state, len(lines))
+
+
 def _write_drawers(
-    audit: Audit, every_row: Iterable[Exported], folder: ExportFolder, form: str
+    audit: Audit,
+    every_row: Iterable[Exported],
+    folder: ExportFolder,
+    form: str,
+    taken: set[datetime],
 ) -> Iterator[FileRow]:
-    taken: set[datetime] = set()
     for drawer, rows in groupby(every_row, lambda row: row.drawer):
         getLogger(__name__).info("Exporting %s", drawer)
         first = next(rows)
-        # Denote wants an identifier of its own for each note, and drawers begin in pairs.
-        identifier = (first.drawer_created_at or first.created_at).replace(microsecond=0)
-        while identifier in taken:
-            identifier += timedelta(seconds=1)
-        taken.add(identifier)
+        identifier = _unused(first.drawer_created_at or first.created_at, taken)
         counter: Counter[str] = Counter()
         shown = _prepared(chain([first], rows), counter, reveal=audit.settings.reveal)  # noqa: B031
         title = drawer if audit.settings.reveal else drawer._make(map(mask, drawer))

@@ -47,13 +47,15 @@ def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> Pla
     cards = list({(line.drawer, line.content): line for line in found.cards}.values())
     summaries = list({(s.workspace, s.session, s.kind): s for s in found.summaries}.values())
     messages, previews = found.messages(), Previews(audit, hidden=found.needles)
+    deductions = found.deductions()
     rows = Forgotten(
         list(map(previews.observation, observations)),
         list(map(previews.card, cards)),
-        list(map(previews.observation, found.deductions())),
+        list(map(previews.observation, deductions)),
         list(map(previews.message, messages)),
         list(map(previews.summary, summaries)),
         found.session_costs([*messages, *summaries]),
+        [previews.observation(row) for row in found.rewordings() if row not in deductions],
     )
     steps = [*_deletions(rows.observations), *_card_edits(cards, previews), *_leftovers(rows)]
     return PlanAnswer(
@@ -90,7 +92,7 @@ def _deletions(observations: Sequence[ObservationRow]) -> Iterator[Step]:
             list(map(_preview, rows)),
             [
                 "Each goes whole, and cannot be restored. The same fact in other words stays, in "
-                "drawers and on cards; `audit grep` finds those."
+                "drawers and on cards; `audit memory` shows what remains."
             ],
             action_on((json.dumps(r.id) for r in rows), "delete", route(workspace, "conclusions")),
         )
@@ -121,6 +123,15 @@ def _first(lines: list[str]) -> list[str]:
 
 
 def _leftovers(rows: Forgotten) -> Iterator[Step]:
+    if rows.rewordings:
+        yield Step(
+            f"By hand: confirm {counted(len(rows.rewordings), 'possible rewording')}",
+            list(map(_preview, rows.rewordings)),
+            [
+                "They only resemble it, or came from a message with it, so they stay. For each "
+                "that is the same fact, run this plan again with its --forget-id added."
+            ],
+        )
     if rows.deductions:
         again = command("plan", *(f"--forget-id={row.id}" for row in rows.deductions[:MOST_LISTED]))
         yield Step(

@@ -28,6 +28,8 @@ class Forgotten(Record):
     messages: Sequence[MessageRow]
     summaries: Sequence[SummaryRow]
     sessions: Sequence[SessionCost]
+    rewordings: Sequence[ObservationRow]
+    """Observations that may say the same in other words, for a person to confirm."""
 
 
 class PlanAnswer(Answer):

@@ -9,6 +9,7 @@ from ..honcho import Drawer, InDrawer
 from ..records import IfAny, Inline, Record
 from ..states import SourceBasis
 from ..text import Needle, Quote, stored_time
+from ..text.terms import terms_in, words_in
 
 
 class MessageRow(Record):
@@ -69,6 +70,14 @@ class Quoting(Record):
         place, excerpt = (row.workspace, row.session, row.peer), self._excerpt(row)
         shown = excerpt if marked else Quote(excerpt.text)
         return MessageRow(row.public_id, *place, row.created_at, shown)
+
+    def behind(self, row: Message, statement: str) -> MessageRow:
+        """Cut around the longest word that it shares with an observation."""
+        shared = set(terms_in(statement))
+        words = (word for word in words_in(row.content) if word.term in shared)
+        longest = max(words, key=lambda word: len(word.typed), default=None)
+        needle = Needle((longest.typed[:40],), substring=True) if longest else None
+        return Quoting(self.audit, needle).message(row, marked=False)
 
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
         quoter_of(self.audit).suspect(row.id, row.content)

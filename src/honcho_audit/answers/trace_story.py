@@ -66,7 +66,7 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
         traced(lineage.built_on),
         [quoting.message(rests_on[number]) for number in sorted(rests_on)],
         [
-            Behind(row.id, quoting.message(message), part)
+            Behind(row.id, quoting.behind(message, row.content), part)
             for row, source in rewording.unexplained(rows)
             for message, part in _parts(source)
         ],

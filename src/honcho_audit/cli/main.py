@@ -19,8 +19,8 @@ from .command import Command, plain_flags
 from .output import write_stdout
 
 COMMANDS = (
-    *("drawers", "trace", "config", "check", "pipeline", "diff", "explain", "clients", "recall"),
-    *("plan", "capture", "export", "grep", "messages", "demo", "init"),
+    *("drawers", "trace", "memory", "config", "check", "pipeline", "diff", "explain", "clients"),
+    *("recall", "plan", "capture", "export", "grep", "messages", "demo", "init"),
 )
 INTERRUPTED = 130
 

@@ -1,4 +1,4 @@
-"""One drawer as Markdown, as a Denote-named Org file, or as JSON Lines."""
+"""One drawer or card as Markdown, as a Denote-named Org file, or as JSON Lines."""
 
 import hashlib
 import re
@@ -10,6 +10,8 @@ from ..text import code_block, code_span, iso, mask, minute, nfc, safe_json, vis
 
 EXPORT_VERSION = 1
 _LONGEST_PART = 60
+# Emacs looks for file-local variables only after the last form feed.
+_ORG_END = "\n\f\n"
 
 
 class Exported(InDrawer):
@@ -72,21 +74,28 @@ def markdown(drawer: Drawer, _: datetime, rows: Iterable[Exported]) -> Iterator[
         yield f"\n## {minute(row.created_at)}\n\n{block}\n\n{facts}"
 
 
-def org(drawer: Drawer, identifier: datetime, rows: Iterable[Exported]) -> Iterator[str]:
+def _org_header(drawer: Drawer, identifier: datetime, *tags: str) -> str:
     workspace, observer, observed = map(_slug, drawer)
-    yield (
+    return (
         f"#+title:      {observer} about {observed}\n#+date:       [{minute(identifier)}]\n"
-        f"#+filetags:   :honcho:{workspace.replace('-', '')}:\n"
+        f"#+filetags:   :{':'.join(['honcho', workspace.replace('-', ''), *tags])}:\n"
         f"#+identifier: {identifier:%Y%m%dT%H%M%S}\n\n: workspace {visible(drawer.workspace)}\n"
         f": about {visible(drawer.observed)}\n"
     )
+
+
+def _org_text(text: str) -> str:
+    """Org reads nothing in a line that starts with a colon and a space."""
+    return "".join(f": {line}\n" for line in visible(text, "\n\t").split("\n"))
+
+
+def org(drawer: Drawer, identifier: datetime, rows: Iterable[Exported]) -> Iterator[str]:
+    yield _org_header(drawer, identifier)
     for row in rows:
         facts = "".join(f":{name.upper()}: {value}\n" for name, value in row.labelled())
-        # Org reads nothing in a line that starts with a colon and a space.
-        text = "".join(f": {line}\n" for line in visible(row.content, "\n\t").split("\n"))
+        text = _org_text(row.content)
         yield f"\n* [{minute(row.created_at)}]\n:PROPERTIES:\n{facts}:END:\n{text}"
-    # Emacs looks for file-local variables only after the last form feed.
-    yield "\n\f\n"
+    yield _ORG_END
 
 
 def jsonl(_: Drawer, __: datetime, rows: Iterable[Exported]) -> Iterator[str]:
@@ -95,6 +104,26 @@ def jsonl(_: Drawer, __: datetime, rows: Iterable[Exported]) -> Iterator[str]:
             safe_json({"format_version": EXPORT_VERSION, **row.facts, "content": row.content})
             + "\n"
         )
+
+
+def card_file_name(drawer: Drawer, form: str, identifier: datetime) -> str:
+    """Never *.jsonl, in which programs expect observations alone."""
+    stem, _, suffix = file_name(drawer, form, identifier).rpartition(".")
+    return f"{stem}_card.org" if form == "org" else f"{stem}.card.{suffix.replace('jsonl', 'json')}"
+
+
+def card(drawer: Drawer, identifier: datetime, lines: list[str], form: str) -> Iterator[str]:
+    if form == "jsonl":
+        yield (
+            safe_json({"format_version": EXPORT_VERSION, **drawer._asdict(), "lines": lines}) + "\n"
+        )
+    elif form == "markdown":
+        workspace, observer, observed = map(code_span, drawer)
+        yield f"# {observer}'s card of {observed}\n\nWorkspace {workspace}.\n\n"
+        yield code_block("\n".join(lines), "text") + "\n"
+    else:
+        yield _org_header(drawer, identifier, "card") + "\n* Peer card\n"
+        yield _org_text("\n".join(lines)) + _ORG_END
 
 
 WRITERS = {"markdown": markdown, "org": org, "jsonl": jsonl}

@@ -83,6 +83,14 @@ class Event(Block):
         return second(self.time) if self.time else ""
 
 
+class Lead(Block):
+    """Rows that belong together, and the commands that follow them up."""
+
+    events: Sequence[Event]
+    commands: Sequence[str]
+    side_by_side: bool = False
+
+
 class FindingBlock(Block):
     severity: str
     tone: Tone

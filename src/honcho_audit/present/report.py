@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ..answers.base import Answer
 from ..records import Record
 from ..text import Quote, counted, listed, mask, minute
-from .blocks import Block, Code, Event, FindingBlock, Screen, Tone
+from .blocks import Block, Code, Event, FindingBlock, Lead, Screen, Tone
 from .findings import fresh, severity_counts
 
 Value = TypeVar("Value")
@@ -62,6 +62,8 @@ class Report(Record):
 def _bare(block: Block) -> Block:
     if isinstance(block, Event):
         return replace(block, quote=None, notes=())
+    if isinstance(block, Lead):
+        return replace(block, events=[replace(e, quote=None, notes=()) for e in block.events])
     return replace(block, quotes=()) if isinstance(block, FindingBlock) else block
 
 

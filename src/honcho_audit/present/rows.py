@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..answers.elsewhere import Hit, OtherStores
-from ..answers.rows import CardRow, MessageRow, ObservationRow, SummaryRow
+from ..answers.rows import CardRow, MessageRow, ObservationRow, SourceRow, SummaryRow
 from ..records import plain
+from ..states import SourceBasis
 from ..text import counted, listed, named, tallied
 from .blocks import Block, Event, Heading, Paragraph, Tone, aside, table
 
@@ -59,6 +60,12 @@ def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     return aside(
         f"Recall was not checked{where}. Name what the client reads with --reader PEER[:TARGET]."
     )
+
+
+def source_note(said: MessageRow, source: SourceRow, *, is_guess: bool) -> str:
+    is_likely = source.source_basis is SourceBasis.LIKELY
+    origin = "Perhaps from" if is_guess else "Probably from" if is_likely else "From"
+    return f"{origin} {said.public_id}: “{said.excerpt.text}”"
 
 
 def words_only_note() -> Paragraph:

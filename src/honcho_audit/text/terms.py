@@ -1,5 +1,6 @@
 """The parts of a text that survive rewording: stems, numbers, and pairs of unspaced letters."""
 
+import calendar
 import re
 import unicodedata
 from collections import Counter
@@ -22,6 +23,7 @@ _TOKEN = re.compile(rf"[{_HANGUL}]+|[{_UNSPACED}]+|{_LETTERS}")
 # Versions, padded digits and the ends of names, which are not amounts.
 _CODE = re.compile(r"(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])")
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_NAME = re.compile(r"(?<=[^.!?]\s)[A-Z][A-Za-z]+")
 _SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s)|[。！？\n]|\Z)")
 # "One" is more often a pronoun.
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
@@ -78,6 +80,15 @@ def is_number(term: str) -> bool:
     return term[0].isdigit()
 
 
+def names_in(text: str) -> list[str]:
+    """The capitalised words of an English text that do not start a sentence."""
+    return _NAME.findall(text)
+
+
+def is_a_day_or_month(name: str) -> bool:
+    return name in calendar.month_name or name.removesuffix("s") in calendar.day_name
+
+
 def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
     """The sentences that overlap any of the spans."""
     sentences = _SENTENCE.finditer(text)
@@ -86,11 +97,18 @@ def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
 
 def shares_a_language(statement: str, talk: str) -> bool:
     """Whether words alone can tell if the talk is behind the statement. In doubt, False."""
-    stated, said = (_TOKEN.findall(text.lower()) for text in (statement, talk))
-    if not stated or not said or _main_script(stated) != _main_script(said):
-        return False
-    english = sum(token in _FILLER for token in said) >= _ENGLISH_FILLER_SHARE * len(said)
-    return english or _main_script(said) != "LATIN"
+    script, is_english = _language(talk)
+    return bool(script) and script == _language(statement)[0] and (is_english or script != "LATIN")
+
+
+@lru_cache(maxsize=64)
+def _language(text: str) -> tuple[str, bool]:
+    """Its main script, and whether it reads as English."""
+    tokens = _TOKEN.findall(text.lower())
+    scripts = Counter(map(_script, tokens))
+    filler = sum(token in _FILLER for token in tokens)
+    script = max(scripts, key=scripts.__getitem__, default="")
+    return script, filler >= _ENGLISH_FILLER_SHARE * len(tokens)
 
 
 class Rarity:
@@ -138,10 +156,6 @@ def _stemmer(script: str) -> Any:
 
 def _script(token: str) -> str:
     return unicodedata.name(token[0], "").partition(" ")[0]
-
-
-def _main_script(tokens: list[str]) -> str:
-    return Counter(map(_script, tokens)).most_common(1)[0][0]
 
 
 def _is_uncased(text: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from ...records import Record, grouped
 from ...states import DoubtReason, SourceBasis
-from ...text.terms import Rarity, shares_a_language, terms_in
+from ...text.terms import Rarity, is_a_day_or_month, names_in, shares_a_language, terms_in
 from ..audit import Audit
 from ..rows import Message
 from .batches import Batch, Turn, Wording, Written, batches_of
@@ -28,11 +28,18 @@ NEARLY = 0.9
 RUNNER_UP_MARGIN = 0.1
 FAINT = 0.15
 UNSUPPORTED = 0.2
+WELL_SUPPORTED = 0.9
 CLEAR_LEAD = 0.3
 _AT_ONCE = 100
 _TAKES_UP = re.compile(
     r"\b(?:agree|accept|approv|cho(?:se|os)|confirm|decid|declin|opt(?:ed|s)|pick|reject|select"
     r"|turned down|was (?:told|asked|advised))"
+)
+_ASSENT = re.compile(
+    r"\W*(?:(?:yes|yeah|yep|yup|ok|okay|sure|fine|great|perfect|agreed|deal|go ahead|do (?:it|that)"
+    r"|please do|(?:\w+ ){0,2}(?:good|works)|(?:the )?(?:first|second|third|last) one"
+    r"|sí|vale|oui|d'accord|ja|да|хорошо|네|응|그래|좋아\w*|ㅇㅇ|ㅇㅋ)\b|はい|うん|了解|それで|好|行|可以)",
+    re.IGNORECASE,
 )
 
 
@@ -42,6 +49,19 @@ class Doubt(Record):
     """The closest one."""
 
 
+class Support(Record):
+    """How well the talk around an observation backs it."""
+
+    closest: Message
+    fit: float
+    others_lead: float
+    """By how much another speaker's words fit it better, unless that has a plain explanation."""
+    unsaid_names: list[str]
+    same_language: bool
+    can_be_judged: bool
+    """Across languages, only vectors that tied the other observations down can be trusted."""
+
+
 class Source(Record):
     message: Message
     basis: SourceBasis
@@ -49,12 +69,20 @@ class Source(Record):
     """The messages that it counts as coming from. Empty if none resembles it at all."""
     candidates: dict[int, float]
     """Those and the runners-up, each with its cosine."""
-    doubt: Doubt | None
+    support: Support
     prompted_by: Message | None
     """Another speaker's message that resembles it much more."""
     batch_is_clear: bool
     """Whether enough of the batch was placed to say that a message gave nothing."""
     by_words_alone: bool
+
+    @property
+    def doubt(self) -> Doubt | None:
+        support = self.support
+        if self.prompted_by and support.others_lead > CLEAR_LEAD:
+            return Doubt(DoubtReason.OTHER_SPEAKER, self.prompted_by)
+        is_unsupported = support.can_be_judged and support.fit < UNSUPPORTED
+        return Doubt(DoubtReason.UNSUPPORTED, support.closest) if is_unsupported else None
 
     @property
     def is_certain(self) -> bool:
@@ -106,7 +134,7 @@ class _Reading:
             basis,
             frozenset(origins),
             {candidate: likeness.cosine[candidate] or 0 for candidate in candidates},
-            self._doubt(row, likeness, prompted_by),
+            self._support(row, likeness, prompted_by),
             prompted_by,
             self._is_clear,
             basis is SourceBasis.LIKELY and all(likeness.cosine[c] is None for c in scores),
@@ -127,29 +155,48 @@ class _Reading:
         is_better = likeness.plain[other] > max(own, 0) + max(own, UNSUPPORTED)
         return self._turns[other].message if is_better else None
 
-    def _doubt(self, row: Written, likeness: _Likeness, other: Message | None) -> Doubt | None:
+    def _support(self, row: Written, likeness: _Likeness, other: Message | None) -> Support:
         statement = row.wording.content
-        if other:
-            # An observation that says it is about a reply, or names the other, claims no more.
-            named = re.search(rf"(?i)(?<!\w){re.escape(other.peer)}(?!\w)", statement)
-            own = max(self.batch.spoken, key=likeness.plain.__getitem__)
-            # An agent often repeats what it was just told, in the words that the deriver then uses.
-            echoes = self._answers.get(other.id) == own and likeness.plain[own] >= UNSUPPORTED
-            is_clear = likeness.plain[other.id] - max(likeness.plain[own], 0) > CLEAR_LEAD
-            explained = named or echoes or _TAKES_UP.search(statement)
-            return Doubt(DoubtReason.OTHER_SPEAKER, other) if is_clear and not explained else None
         closest = max([*self.batch.seen, *row.cited], key=likeness.plain.__getitem__)
-        if likeness.plain[closest] >= UNSUPPORTED or not self._would_show_support(statement):
-            return None
-        return Doubt(DoubtReason.UNSUPPORTED, self._turns[closest].message)
+        names = (name for name in names_in(statement) if not is_a_day_or_month(name))
+        same_language = shares_a_language(statement, self._talk)
+        says_enough = len(row.wording.terms - self._names) > 1
+        return Support(
+            self._turns[closest].message,
+            likeness.plain[closest],
+            self._unexplained_lead(statement, likeness, other) if other else 0,
+            [name for name in names if not self._said.issuperset(terms_in(name))],
+            same_language,
+            says_enough and (same_language or self._vectors_work(statement)),
+        )
 
-    def _would_show_support(self, statement: str) -> bool:
-        """Across languages, only vectors that tied the other observations down can be trusted."""
-        if shares_a_language(statement, self._talk):
-            return True
-        others = [row for content, row in self._likenesses.items() if content != statement]
-        supported = [max(row.plain.values()) >= UNSUPPORTED for row in others]
-        return self._has_vectors(statement) and len(others) >= 2 and _mostly(supported)
+    def _unexplained_lead(self, statement: str, likeness: _Likeness, other: Message) -> float:
+        own = max(self.batch.spoken, key=likeness.plain.__getitem__)
+        # An observation that says it is about a reply, or names the other, claims no more.
+        named = re.search(rf"(?i)(?<!\w){re.escape(other.peer)}(?!\w)", statement)
+        # An agent often repeats what it was just told, in the words that the deriver then uses.
+        echoes = self._answers.get(other.id) == own and likeness.plain[own] >= UNSUPPORTED
+        replies = (
+            self._turns[c].wording for c in self.batch.spoken if self._answers.get(c) == other.id
+        )
+        agreed = any(_ASSENT.match(reply.content) for reply in replies)
+        explained = named or echoes or agreed or _TAKES_UP.search(statement)
+        if explained or likeness.plain[own] >= WELL_SUPPORTED:
+            return 0
+        return likeness.plain[other.id] - max(likeness.plain[own], 0)
+
+    def _vectors_work(self, statement: str) -> bool:
+        others = [fit for content, fit in self._fits.items() if content != statement]
+        tied_down = len(others) >= 2 and _mostly(fit >= UNSUPPORTED for fit in others)
+        return tied_down and self._has_vectors(statement)
+
+    @cached_property
+    def _fits(self) -> dict[str, float]:
+        return {content: max(row.plain.values()) for content, row in self._likenesses.items()}
+
+    @cached_property
+    def _said(self) -> set[str]:
+        return self._names.union(*(turn.wording.terms for turn in self.batch.turns))
 
     @cached_property
     def _is_clear(self) -> bool:

@@ -10,10 +10,13 @@ from ...settings.scope import UNSCOPED
 from ...text import Needle, counted, find_credentials, nfc
 from ..audit import Audit
 from ..matching import search_for
+from ..meaning.later import rewordings_of
 from ..rows import CardLine, Message, Observation, Summary
-from ..tracing.trace import Trace, trace_id
+from ..tracing.rewording import Rewording
+from ..tracing.trace import Trace, trace_id, trace_text
 
 MOST_ROWS = 2000
+MOST_REWORDINGS = 20
 # Enough of a private key to tell it from any other.
 _LONGEST_TERM = 200
 # Korean attaches these to a word. Any other syllable makes it another word.
@@ -122,6 +125,18 @@ class Whereabouts:
             premises = Trace(self.audit, None).load_observations(new)
             found |= {row.id: row for row in premises}
         return list(found.values())
+
+    def rewordings(self) -> list[Observation]:
+        """One copy of each observation that may say the same in other words."""
+        ids = [row.id for row in rewordings_of(self.audit, list(self.observations.values()))]
+        for needle in self.needles:
+            guess = Rewording(trace_text(search_for(self.audit, needle, MOST_REWORDINGS)))
+            became = (row for case in guess.unmatched for row in guess.became(case.message))
+            ids += [row.copies[0].id for row in became if row.likeliest]
+        ids = [row_id for row_id in ids if row_id not in self.observations]
+        rows = {row.id: row for row in Trace(self.audit, None).load_observations(ids)}
+        distinct = {(rows[i].workspace, rows[i].observed, rows[i].content): rows[i] for i in ids}
+        return list(distinct.values())[:MOST_REWORDINGS]
 
     def session_costs(self, rows: Sequence[Message | Summary]) -> list[SessionCost]:
         values = columns({(row.workspace, row.session) for row in rows}, "workspaces", "sessions")

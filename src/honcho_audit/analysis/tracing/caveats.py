@@ -9,7 +9,9 @@ from ...states import CaveatKind, Fate, Verdict
 from ...text import counted, listed, named
 from ...text.terms import terms_in
 from ..meaning.batches import Wording, load_turns
-from ..meaning.later import LEAST_SCORE, Statement, Yardstick, load_statements
+from ..meaning.differences import LEAST_SCORE
+from ..meaning.later import Statement, load_statements
+from ..meaning.likeness import Yardstick
 from .fates import Case
 from .rewording import Rewording
 

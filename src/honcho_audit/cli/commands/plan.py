@@ -26,5 +26,7 @@ def plan(
 ) -> int:
     """Print a script of Honcho API calls that repairs, or forgets one fact. Applies nothing."""
     if forget or forget_id:
-        return run.show(lambda audit: forget_answer(audit, forget or (), forget_id or ()), screen)
+        return run.show(
+            lambda audit: forget_answer(audit, forget or (), forget_id or ()), screen, vectors=True
+        )
     return run.show(lambda audit: plan_answer(audit, run.policy.standing), screen)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tabulate import tabulate
 
 from ...text import code_block, code_span, visible
-from ..blocks import Block, Code, Event, FindingBlock, Heading, Paragraph, Table, cell_text
+from ..blocks import Block, Code, Event, FindingBlock, Heading, Lead, Paragraph, Table, cell_text
 from ..report import Report
 
 # An underscore between two letters is never emphasis, so names such as observe_me stay readable.
@@ -48,6 +48,9 @@ def _block(block: Block) -> Iterator[str]:
             )
         case Event():
             yield _event(block)
+        case Lead(events, commands):
+            yield "\n".join(map(_event, events))
+            yield code_block("\n".join(commands), "sh")
         case FindingBlock():
             yield _finding(block)
 

@@ -3,18 +3,21 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from ...text import Quote, visible
-from ..blocks import Block, Code, Event, FindingBlock, Heading, Paragraph, Table, cell_text
+from ..blocks import Block, Code, Event, FindingBlock, Heading, Lead, Paragraph, Table, cell_text
 from ..report import Report
 
 STYLES = {"plain": "", "good": "green", "warn": "yellow", "bad": "red", "quiet": "dim"}
 _GUTTER = 8
 _NARROWEST = 40
+_NARROWEST_COLUMN = 36
 
 
 def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
@@ -103,6 +106,8 @@ class Terminal:
                 yield from self.table(block)
             case Event():
                 yield from self.event(block)
+            case Lead():
+                yield from self.lead(block)
             case FindingBlock():
                 yield from self.finding(block)
 
@@ -131,6 +136,17 @@ class Terminal:
             yield from self.wrap(self.quote(event.quote), 4, stored=True)
         for note in event.notes:
             yield from self.wrap(note, 4, style if event.tone in ("warn", "bad") else "dim")
+
+    def lead(self, lead: Lead) -> Iterator[Text]:
+        half = (self.width - 2) // 2
+        if lead.side_by_side and half >= _NARROWEST_COLUMN:
+            column = Terminal(half, self.colour)
+            sides = (column.event(replace(event, who="")) for event in lead.events)
+            for left, right in zip_longest(*sides, fillvalue=Text()):
+                yield Text.assemble(left, " " * (half + 2 - left.cell_len), right)
+        else:
+            yield from (line for event in lead.events for line in self.event(event))
+        yield from self.block(Code("\n".join(lead.commands)))
 
     def finding(self, block: FindingBlock) -> Iterator[Text]:
         yield from self.labelled(block.severity.upper(), block.title, f"bold {STYLES[block.tone]}")

@@ -12,7 +12,6 @@ from ...answers.drawers import (
 )
 from ...honcho import Drawer
 from ...records import grouped
-from ...states import SourceBasis
 from ...text import counted, minute
 from ..blocks import (
     Bar,
@@ -28,7 +27,7 @@ from ..blocks import (
     table,
 )
 from ..findings import check_names, finding_blocks, worst_tone
-from ..rows import derived_event, no_reader_note, words_only_note
+from ..rows import derived_event, no_reader_note, source_note, words_only_note
 
 SCREEN_ROWS = 15
 SCREEN_WORKSPACES = 30
@@ -133,9 +132,5 @@ def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
 
 
 def _with_source(row: ContentRow) -> Event:
-    event, said = derived_event(row.observation), row.said
-    if not said:
-        return event
-    is_likely = row.source.source_basis is SourceBasis.LIKELY
-    origin = "Perhaps from" if row.is_guess else "Probably from" if is_likely else "From"
-    return replace(event, notes=[f"{origin} {said.public_id}: “{said.excerpt.text}”"])
+    notes = [source_note(row.said, row.source, is_guess=row.is_guess)] if row.said else []
+    return replace(derived_event(row.observation), notes=notes)

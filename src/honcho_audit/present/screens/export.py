@@ -8,9 +8,12 @@ from ..rows import words_only_note
 
 def screen(answer: ExportAnswer, view: View) -> Screen:
     states = Counter(f"{row.state} file" for row in answer.files)
+    states.update(f"{row.state} card file" for row in answer.cards)
     blocks = [Paragraph(f"{tallied(states) or 'No file'}, in {answer.folder}.")]
     if stale := listed(answer.stale, 10):
-        blocks.append(Paragraph(f"Their drawers are now empty, and they were left: {stale}."))
+        blocks.append(
+            Paragraph(f"Their drawers or cards are now empty, and they were left: {stale}.")
+        )
     blocks += [words_only_note()] if answer.words_only else ()
     drawers = counted(answer.exported_drawers, "drawer")
     return Screen(

@@ -39,13 +39,16 @@ def _forgetting(answer: PlanAnswer, rows: Forgotten) -> str:
     goes = tallied({"observation": len(rows.observations), "card line": len(rows.cards)})
     stays = tallied(
         {
+            "possible rewording": len(rows.rewordings),
             "deduction": len(rows.deductions),
             "message": len(rows.messages),
             "summary": len(rows.summaries),
         }
     )
     scope = " in this scope" if answer.scope.flags else ""
-    why = ", but see the warning" if answer.warnings else f": no drawer or card{scope} has it"
+    why = (
+        ", but see the warning" if answer.warnings else f": no drawer or card{scope} has that text"
+    )
     opening = f"Removes {goes}." if goes else f"Nothing to remove{why}."
     return opening + (f" Leaves {stays}." if stays else "")
 

@@ -1,0 +1,100 @@
+"""Signs that two alike observations give one thing different values, or are about two things."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from difflib import SequenceMatcher
+from functools import cached_property
+from string import ascii_letters
+
+from ...text.terms import is_a_day_or_month, is_number, names_in, terms_in
+
+# Likeness alone ranks two services' ports above every real correction.
+CHANGE_BONUS, VALUE_BONUS, UNIT_BONUS = 0.2, 0.15, 0.15
+LEAST_LIKENESS, LEAST_SCORE = 0.2, 0.5
+_CHANGE = re.compile(
+    r"\b(?:(?:now|new|left|quit|no longer|any ?more|instead|rather than|dropped|stopped|gave up"
+    r"|actually|pushed)\b|from \S+ to |re-|previous|former|chang|switch(?!\w* o(?:n|ff)\b)|mov[ei]"
+    r"|migrat|replac|(?:up|down)grad|updat|correct|revis|renam|postpon|delay|resched|rais(?:ed|es)"
+    r"|lower|(?:in|de)creas|reduc|(?<!\ba )cancel+ed)",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\b(?:on|as of) (?:\w+day, )?([A-Z][a-z]+ \d\d?, \d{4}|\d{4}-\d\d-\d\d)")
+_MEASURE = re.compile(r"([A-Z][a-z]+ |[$€£¥₩])?([0-9][0-9.,:]*)(?<![.,])[ -]?([^\W\d]+|[%°])?")
+_STAMP_REACH = timedelta(days=2)
+
+
+@dataclass
+class Claim:
+    content: str
+    created_at: datetime
+
+    @cached_property
+    def _undated(self) -> str:
+        """The deriver stamps an event with the day it was told, which is no value of the fact."""
+
+        def unless_stamp(match: re.Match[str]) -> str:
+            days = (self.created_at - timedelta(days=n) for n in range(_STAMP_REACH.days + 1))
+            spellings = {s for d in days for s in (f"{d:%B} {d.day}, {d.year}", f"{d:%Y-%m-%d}")}
+            return "" if match[1] in spellings else match[0]
+
+        return _DATE.sub(unless_stamp, self.content)
+
+    @cached_property
+    def _values(self) -> tuple[set[str], set[str]]:
+        return set(filter(is_number, terms_in(self._undated))), set(names_in(self._undated))
+
+    @cached_property
+    def _measures(self) -> dict[str, set[str]]:
+        """Its numbers by what they count: "3 hours" and "May 18" give hour and date."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for before, number, after in _MEASURE.findall(self._undated):
+            is_day = is_a_day_or_month(before.strip() or "?")
+            unit = "time" if ":" in number else "date" if is_day else "".join(terms_in(after))
+            found[unit or before or after.strip(ascii_letters)].add(number)
+        found.pop("", None)
+        return found
+
+    @cached_property
+    def _words(self) -> list[str]:
+        """After the peer's name and its verb, which the deriver varies freely."""
+        statement = re.sub(r"^\S+(?:['’]s|(?<!['’]s) \S+) ", "", self._undated)
+        return [term for term in terms_in(statement) if not is_number(term)]
+
+    @cached_property
+    def speaks_of_change(self) -> bool:
+        return bool(_CHANGE.search(self.content))
+
+    def differs_from(self, other: "Claim") -> bool:
+        """Whether each has a number, or each a name, that the other lacks."""
+        return any(a - b and b - a for a, b in zip(self._values, other._values, strict=True))
+
+    def recounts(self, other: "Claim") -> bool:
+        """Whether both have a number with the same unit, and no such number is shared."""
+        mine, theirs = self._measures, other._measures
+        return any(mine[unit].isdisjoint(theirs[unit]) for unit in mine.keys() & theirs.keys())
+
+    def may_repeat(self, other: "Claim") -> bool:
+        return not (self.differs_from(other) or self.is_variant_of(other))
+
+    def is_variant_of(self, other: "Claim") -> bool:
+        """One sentence with another word put in: the north bed, and the south bed."""
+        names = set(terms_in(" ".join(self._values[1] | other._values[1])))
+        matcher = SequenceMatcher(None, self._words, other._words, autojunk=False)
+        return matcher.ratio() >= 0.5 and any(
+            step == "replace" and not names >= {*self._words[start:end]}
+            for step, start, end, _, _ in matcher.get_opcodes()
+        )
+
+
+def change_score(likeness: float, older: Claim, newer: Claim) -> float | None:
+    """None if it is too weak to show."""
+    if likeness < LEAST_LIKENESS:
+        return None
+    signs = (
+        CHANGE_BONUS * newer.speaks_of_change
+        + VALUE_BONUS * newer.differs_from(older)
+        + UNIT_BONUS * newer.recounts(older)
+    )
+    return likeness + signs if signs and likeness + signs >= LEAST_SCORE else None

@@ -1,0 +1,54 @@
+"""How alike two observations about one peer are."""
+
+from collections.abc import Iterable, Sequence
+from math import sqrt
+
+from ...text.terms import Rarity, is_number, terms_in
+from ..audit import Audit
+from .batches import Wording, wording_of
+from .vectors import cosines
+
+SAMPLE_ROWS = 100
+# Words add to a cosine, or stand in for it.
+WORD_WEIGHT, WORD_WEIGHT_ALONE = 0.5, 1.8
+
+
+class Yardstick:
+    """Judges likeness against a sample of what is remembered about one peer."""
+
+    def __init__(self, audit: Audit, workspace: str, observed: str) -> None:
+        rows = audit.db.stream(
+            "meaning/sample_observations",
+            lambda content, vector: wording_of(audit, content, vector),
+            workspace=workspace,
+            observed=observed,
+            most=SAMPLE_ROWS,
+            vectors=True,
+        )
+        self._usual = list({wording.content: wording for wording in rows}.values())
+        self.rarity = Rarity(wording.terms for wording in self._usual)
+        self._name = set(terms_in(observed))
+
+    def likenesses(self, facts: Sequence[Wording], rows: Sequence[Wording]) -> list[list[float]]:
+        usual = [vector for wording in self._usual for vector in wording.vectors]
+        table = cosines([fact.vector for fact in facts], [row.vectors for row in rows], usual)
+        weighted = list(map(self._weighted, rows))
+        return [
+            [joined(cosine, own, other) for cosine, other in zip(values, weighted, strict=True)]
+            for own, values in zip(map(self._weighted, facts), table, strict=True)
+        ]
+
+    def _weighted(self, wording: Wording) -> dict[str, float]:
+        return weighted_terms(wording.terms - self._name, self.rarity)
+
+
+def weighted_terms(terms: Iterable[str], rarity: Rarity) -> dict[str, float]:
+    """At length 1. Numbers are left out, since they are what changes."""
+    weights = {term: rarity(term) for term in sorted(terms) if not is_number(term)}
+    length = sqrt(sum(weight**2 for weight in weights.values()))
+    return {term: weight / length for term, weight in weights.items()}
+
+
+def joined(cosine: float | None, first: dict[str, float], second: dict[str, float]) -> float:
+    words = sum(weight * second.get(term, 0) for term, weight in first.items())
+    return WORD_WEIGHT_ALONE * words if cosine is None else cosine + WORD_WEIGHT * words

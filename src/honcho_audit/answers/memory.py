@@ -1,0 +1,172 @@
+"""`audit memory`: the cards, what is worth a look, and the newest observations."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from logging import getLogger
+from typing import TypeVar
+
+from ..analysis import Audit, quoter_of, require, require_rows
+from ..analysis.meaning.sources import Source, sources_of
+from ..analysis.memory.leads import Change, Doubted, Leads, Repeat, leads_in
+from ..analysis.rows import Card, Observation
+from ..analysis.tracing.trace import Trace
+from ..honcho import InDrawer
+from ..records import Inline, Record, ScreenOnly
+from ..states import DoubtReason
+from ..text import Quote
+from .base import DEFAULT_LIMIT, Answer, cut
+from .rows import MessageRow, Quoting, SourceRow, source_row
+
+MOST_PEERS = 50
+_LONGEST_SHOWN_WHOLE = 400
+Lead = TypeVar("Lead", Change, Repeat, Doubted)
+
+
+class CardLines(InDrawer):
+    lines: Sequence[str]
+
+
+class Named(Record):
+    """An observation. Its copies under other observers are not listed."""
+
+    id: str
+    workspace: str
+    observed: str
+    session: str | None
+    content: str
+    created_at: datetime
+    source: Inline[SourceRow]
+    excerpt: ScreenOnly[Quote]
+    said: ScreenOnly[MessageRow | None]
+    is_guess: ScreenOnly[bool]
+
+
+class Remembered(Record):
+    named: Inline[Named]
+    level: str
+    ids: Sequence[str]
+    """Of every copy, in the order of `observers`."""
+    observers: Sequence[str]
+
+
+class ChangeRow(Record):
+    older: Named
+    newer: Named
+
+
+class RepeatRow(Record):
+    observations: Sequence[Named]
+    """Oldest first."""
+    total: int
+
+
+class DoubtRow(Record):
+    observation: Named
+    reason: DoubtReason
+    message: MessageRow
+    """The closest one."""
+    unsaid_names: Sequence[str]
+
+
+class MemoryAnswer(Answer):
+    about_text = True
+
+    cards: Sequence[CardLines]
+    changes: Sequence[ChangeRow]
+    repeats: Sequence[RepeatRow]
+    doubts: Sequence[DoubtRow]
+    observations: Sequence[Remembered]
+    sampled: Sequence[str]
+    """The peers, as WORKSPACE/PEER, with too many observations to compare them all."""
+    peers_skipped: int
+    """Peers whose observations were not searched for leads at all."""
+    words_only: bool
+    about: ScreenOnly[str | None]
+
+
+class _Subject(Record):
+    workspace: str
+    observed: str
+    total: int
+
+
+class _Newest(Record):
+    id: str
+    ids: list[str]
+    observers: list[str]
+    total: int
+
+
+def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
+    # NumPy comes with it, and --help loads this module.
+    from ..analysis.memory.beliefs import beliefs_about
+
+    require(audit, "peer", peer, audit.scope.workspace)
+    # A day on which nothing was learned is an answer, not an empty scope.
+    require_rows(audit, since=None, until=None)
+    db, limit = audit.db, audit.settings.limit_or(DEFAULT_LIMIT)
+    subjects = db.rows("memory/subjects", _Subject, observed=peer, most=limit and MOST_PEERS)
+    found, sampled, words_only = list[Leads](), [], False
+    for subject in subjects:
+        getLogger(__name__).info("Comparing the observations about %s", subject.observed)
+        beliefs = beliefs_about(audit, subject.workspace, subject.observed)
+        found.append(leads_in(audit, beliefs))
+        sampled += [f"{subject.workspace}/{subject.observed}"] if beliefs.sampled else []
+        words_only |= beliefs.lacks_vectors
+    changes = _ranked(lead for leads in found for lead in leads.changes)
+    repeats = _ranked(lead for leads in found for lead in leads.repeats)
+    doubts = _ranked(lead for leads in found for lead in leads.doubts)
+    newest = db.rows("memory/newest", _Newest, observed=peer, limit=limit)
+    cards = db.rows("peer_cards", Card, observed=peer)
+
+    ids = [row_id for change in changes[:limit] for row_id in (change.older, change.newer)]
+    ids += [row_id for repeat in repeats[:limit] for row_id in repeat.ids[:limit]]
+    ids += [row.id for row in doubts[:limit]] + [row.id for row in newest]
+    rows, sources = Trace(audit, None).load_observations(ids), sources_of(audit, ids)
+    named = {row.id: _named(audit, row, sources.get(row.id)) for row in rows}
+    levels, quoter = {row.id: row.level for row in rows}, quoter_of(audit)
+    return MemoryAnswer(
+        [CardLines(*card.drawer, list(map(quoter.whole, card.lines))) for card in cards[:limit]],
+        [ChangeRow(named[change.older], named[change.newer]) for change in changes[:limit]],
+        [RepeatRow([named[i] for i in r.ids[:limit]], len(r.ids)) for r in repeats[:limit]],
+        [_doubt(audit, row, named[row.id]) for row in doubts[:limit]],
+        [Remembered(named[row.id], levels[row.id], row.ids, row.observers) for row in newest],
+        sampled,
+        sum(subject.total - len(subjects) for subject in subjects[:1]),
+        words_only or any(source.by_words_alone for source in sources.values()),
+        peer,
+        lists={
+            "cards": cut(cards[:limit], len(cards)),
+            "changes": cut(changes[:limit], len(changes)),
+            "repeats": cut(repeats[:limit], len(repeats)),
+            "doubts": cut(doubts[:limit], len(doubts)),
+            "observations": cut(newest, sum(row.total for row in newest[:1])),
+        },
+    )
+
+
+def _ranked(leads: Iterable[Lead]) -> list[Lead]:
+    return sorted(leads, key=lambda lead: -lead.score)
+
+
+def _named(audit: Audit, row: Observation, source: Source | None) -> Named:
+    quoting = Quoting(audit)
+    shown = quoting.observation(row, whole=True)
+    content = shown.content or ""
+    return Named(
+        *(row.id, row.workspace, row.observed),
+        session=row.session,
+        content=content,
+        created_at=row.created_at,
+        source=source_row(source),
+        excerpt=Quote(content) if len(content) <= _LONGEST_SHOWN_WHOLE else shown.excerpt,
+        said=quoting.behind(source.message, row.content) if source else None,
+        is_guess=bool(source and not source.origins),
+    )
+
+
+def _doubt(audit: Audit, row: Doubted, named: Named) -> DoubtRow:
+    # A name that masking took out of the text must not come back here.
+    names = [name for name in row.strange_names if name in named.content]
+    message = Quoting(audit).behind(row.doubt.message, named.content)
+    return DoubtRow(named, row.doubt.reason, message, names)
