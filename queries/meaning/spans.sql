@@ -1,7 +1,9 @@
 -- The messages around the batch of each of some observations, by id: the speaker's own, all that
--- the deriver probably saw, and for a short batch a few from before that.
+-- the deriver probably saw, and for a short batch a few from before that. `has_gaps` is true
+-- when a message of the batch has been deleted.
 WITH own AS MATERIALIZED (
-  SELECT d.id, d.workspace, d.created_at, spoken.*
+  SELECT d.id, d.workspace, d.created_at, spoken.*,
+         (SELECT count(DISTINCT id) FROM {{batch_ids}} named) AS named
   FROM {{all_observations}} d,
   LATERAL (SELECT min(m.session) AS session, min(m.id) AS first, max(m.id) AS last,
                   coalesce(array_agg(DISTINCT m.id ORDER BY m.id), '{}') AS ids
@@ -9,6 +11,7 @@ WITH own AS MATERIALIZED (
   WHERE d.id = ANY (CAST(:ids AS text[]))
 )
 SELECT own.id AS observation, own.ids AS spoken, before.ids[2:] AS earlier,
+       own.named > cardinality(own.ids) AS has_gaps,
        before.ids[1:1]
        || ARRAY(SELECT id FROM {{messages}} m
                 WHERE workspace = own.workspace AND session = own.session

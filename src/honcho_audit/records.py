@@ -29,6 +29,10 @@ class Record:
         dataclass(frozen=True, kw_only=kw_only)(cls)
 
 
+class StoredText(list[str]):
+    """A bound value made of stored text. Cut into pieces, a secret in it would escape masking."""
+
+
 def grouped(rows: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
     groups: dict[Any, list[T]] = {}
     for row in rows:

@@ -107,7 +107,7 @@ def test_deleted_and_dreamt_observations_are_no_leads(sample, memory):
 
 
 def test_doubts_name_their_reason_and_the_closest_message(sample, memory):
-    invented, _ = tell(sample, "It is raining on the shed.", "ada owns a vineyard.")
+    invented, _ = tell(sample, "It is raining on the shed.", "ada owns a small vineyard.")
     named, _ = tell(sample, "I took the train there.", "ada travelled with Norvik Rail by train.")
     asked = sample.say("chat", "ada", "Get on with it.")
     done = sample.say("chat", "bot", "I rewrote the invoice parser.")

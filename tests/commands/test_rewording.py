@@ -190,7 +190,7 @@ def test_the_sentence_around_the_phrase_orders_what_it_became(sample, trace):
 def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
     batch = english_talk(sample, ("ada", "We put up the new shed. My gym locker has code 4471."))
     sample.derive(batch, "ada built a new shed.")
-    assert ("probably dropped" in trace(text)["headline"]) == dropped
+    assert ("detail was dropped" in trace(text)["headline"]) == dropped
 
 
 @pytest.mark.parametrize(
@@ -199,6 +199,7 @@ def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
         ("I was running both marathons last year.", "marathon runs"),
         ("회의록은 금요일마다 공유해줘", "금요일 회의록"),
         ("毎週金曜日に議事録を共有してください", "議事録の共有は何曜日"),
+        ("猫を二匹飼っています", "猫は何匹"),
         ("请每周五分享会议记录", "会议记录什么时候分享"),
         ("Моя кошка боится пылесоса", "чего боятся кошки"),
         ("Las reuniones son los miércoles", "reunión miercoles"),
@@ -231,6 +232,73 @@ def test_nothing_is_close_without_a_telling_word(audit, sample, trace):
     for arguments in (["the lute"], ["what is it"], ["?!"], ["--regex", "rye.loaf"]):
         assert trace(*arguments)["closest"] == []
     assert "never reached" not in audit(sample, "trace", "the lute").text
+
+
+def test_a_short_reply_does_not_outrank_the_turn_that_has_the_words(sample, trace):
+    long = "My brother works as a surgeon, " + "and so on and so forth, " * 12
+    (message,) = english_talk(sample, ("ada", long), ("bot", "Ok."))
+    assert trace("surgeon brother")["closest"][0]["public_id"] == message["public_id"]
+
+
+def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace):
+    _, noted = translated_talk(sample)
+    for row in noted["backup"]:
+        row["deleted_at"] = sample.now
+    document = trace("주말엔")
+    assert (document["likely_verdict"], "deleted" in document["headline"]) == ("lost", True)
+    assert document["next"].startswith("Unless it was removed on purpose")
+    assert ENGLISH["backup"] in audit(sample, "trace", "주말엔").text
+
+
+@pytest.mark.parametrize("cited", [False, True])
+@pytest.mark.parametrize("sample", ["default"], indirect=True)
+def test_a_deleted_message_casts_no_doubt_on_its_observation(sample, trace, cited):
+    batch = english_talk(sample, ("ada", "I have a peanut allergy."), ("ada", "It is raining."))
+    (row,) = sample.derive(batch, "ada has a severe peanut allergy.")
+    batch[0]["deleted_at"] = sample.now
+    if cited:
+        gone = batch[0]["public_id"]
+        sample.add("conclusion_source_messages", conclusion_id=row["id"], message_id=gone)
+    (traced,) = trace("severe")["observations"]
+    assert (traced["doubt"], traced["source_basis"]) == (None, None if cited else "likely")
+    assert traced["source_is_guess"] != cited
+
+
+def test_without_vectors_a_synonym_is_neither_invented_nor_lost(sample, trace):
+    batch = english_talk(
+        sample, ("ada", "I got laid off."), ("ada", "We adopted a cat, and painted the hall too.")
+    )
+    for text in ("ada lost her job.", "ada adopted a cat.", "ada painted the hall."):
+        sample.derive(batch, text)
+    assert trace("her job")["observations"][0]["doubt"] is None
+    assert trace("laid off")["likely_verdict"] is None
+
+
+def test_another_speakers_words_are_not_pinned_on_the_next_message(sample, trace):
+    batch = english_talk(
+        sample,
+        ("ada", "Good morning to you."),
+        ("bot", "I would take the night train to Vienna."),
+        ("ada", "My landlord is raising the rent."),
+    )
+    sample.derive(batch, "ada plans to take the night train to Vienna.")
+    assert trace("landlord")["messages"][0]["became"] == []
+
+
+def test_a_reworded_correction_reaches_the_headline_and_the_advice(sample, trace):
+    for text in ("ada sees the dentist on Tuesday at 3pm.", "ada moved the dentist to 10am."):
+        sample.derive([sample.say("chat", "ada", text)], text)
+    document = trace("Tuesday", "--reader", "ada")
+    assert "may replace it" in document["headline"] and "sound" not in document["next"]
+
+
+def test_a_password_that_only_its_message_marks_is_in_no_statement_or_file(audit, sample):
+    batch = english_talk(sample, ("ada", "The router sits here, wifi password is Zebra7Quilt9"))
+    row, _ = sample.derive(batch, "ada's network uses Zebra7Quilt9.", "bot")
+    printed = [audit(sample, "trace", x, "--show-sql").text for x in ("sits", f"--id={row['id']}")]
+    audit(sample, "export", "out")
+    printed += [path.read_text() for path in Path("out").glob("*.md")]
+    assert "zebra" not in "".join(printed).lower()
 
 
 def test_the_closest_messages_keep_to_the_scope(sample, trace):

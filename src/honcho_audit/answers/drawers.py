@@ -72,8 +72,6 @@ class ContentRow(Record):
     observation: Inline[ObservationRow]
     source: Inline[SourceRow]
     said: ScreenOnly[MessageRow | None]
-    is_guess: ScreenOnly[bool]
-    """No message of its batch resembles it."""
 
 
 class ContentsAnswer(Answer):
@@ -162,8 +160,7 @@ def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
 def _content_row(audit: Audit, row: Observation, source: Source | None) -> ContentRow:
     quoting = Quoting(audit)
     said = quoting.behind(source.message, row.content) if source else None
-    is_guess = bool(source and not source.origins)
-    return ContentRow(quoting.observation(row, whole=True), source_row(source), said, is_guess)
+    return ContentRow(quoting.observation(row, whole=True), source_row(source), said)
 
 
 def _narrowed_to(audit: Audit, name: Reader) -> dict[str, str | None]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis import Audit, require_rows
-from ..analysis.meaning.sources import sources_of
+from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.rows import Card
 from ..checks.unfinished import EXPORT
 from ..export.folder import ExportFolder
@@ -18,7 +18,8 @@ from ..export.formats import WRITERS, Exported, card, card_file_name, file_name
 from ..honcho import Drawer
 from ..records import Inline, Record, ScreenOnly, plain
 from ..states import FileState
-from ..text import listed, mask
+from ..text import Quoter, listed, mask
+from ..text.quoting import may_hide_a_secret
 from .base import Answer
 from .rows import source_row
 
@@ -90,7 +91,16 @@ class _SourcedRows:
         while page := list(islice(rows, _PAGE_ROWS)):
             sources = sources_of(self.audit, [row.id for row in page if row.messages])
             self.words_only |= any(source.by_words_alone for source in sources.values())
-            yield from (replace(row, **plain(source_row(sources.get(row.id)))) for row in page)
+            yield from (self._with_source(row, sources.get(row.id)) for row in page)
+
+    def _with_source(self, row: Exported, source: Source | None) -> Exported:
+        content = row.content
+        if source and may_hide_a_secret(content):
+            # The deriver may keep a password and drop the word for it.
+            quoter = Quoter(self.audit.settings.reveal)
+            quoter.learn(source.message.content)
+            content = quoter.whole(content)
+        return replace(row, content=content, **plain(source_row(source)))
 
 
 def _unused(time: datetime, taken: set[datetime]) -> datetime:

@@ -38,7 +38,6 @@ class Named(Record):
     source: Inline[SourceRow]
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
-    is_guess: ScreenOnly[bool]
 
 
 class Remembered(Record):
@@ -161,7 +160,6 @@ def _named(audit: Audit, row: Observation, source: Source | None) -> Named:
         source=source_row(source),
         excerpt=Quote(content) if len(content) <= _LONGEST_SHOWN_WHOLE else shown.excerpt,
         said=quoting.behind(source.message, row.content) if source else None,
-        is_guess=bool(source and not source.origins),
     )
 
 

@@ -34,10 +34,14 @@ class SourceRow(Record):
     source_message: str | None
     """The public id of the message that it most likely came from. Null for dreams and the API."""
     source_basis: SourceBasis | None
+    source_is_guess: bool = False
+    """No message of its batch resembles it, so the longest or nearest is given."""
 
 
 def source_row(source: Source | None) -> SourceRow:
-    return SourceRow(source.message.public_id, source.basis) if source else SourceRow(None, None)
+    if not source:
+        return SourceRow(None, None)
+    return SourceRow(source.message.public_id, source.basis, not source.origins)
 
 
 class SummaryRow(Record):

@@ -169,7 +169,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         others=others,
         story=story,
         holding=_holding(rewording, suspect=bool(findings or rewording.doubted)),
-        loss=commonest_loss(trace),
+        loss=Fate.DELETED if rewording.was_deleted else commonest_loss(trace),
         doubted=traced_observation(rewording, rewording.doubted) if rewording.doubted else None,
         detail_dropped=rewording.detail_dropped,
         from_message=trace.from_message,

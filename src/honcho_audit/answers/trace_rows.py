@@ -45,6 +45,7 @@ class TracedMessage(Record):
     """What probably came from it, the best match for the traced words first."""
     became_unclear: bool
     """`became` is empty only because the observations of its batch could not be placed."""
+    became_deleted: ScreenOnly[bool]
     queued_for: ScreenOnly[Sequence[str]]
     error: ScreenOnly[str | None]
     linked: ScreenOnly[Sequence[str]]
@@ -122,6 +123,7 @@ def traced_message(
         *(explain(audit, case, fate), message.queued_at, message.arrived_at),
         [_became(rewording, message, entry) for entry in rewording.became(message)],
         rewording.is_unclear(message),
+        bool(rewording.deleted_from(case)),
         *(case.observers, error, [row.id for row in case.linked]),
     )
 

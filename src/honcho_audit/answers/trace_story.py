@@ -12,7 +12,7 @@ from ..states import DoubtReason, SourceBasis
 from .rows import MessageRow, Quoting
 from .trace_rows import TracedMessage, TracedObservation, traced_message, traced_observation
 
-Part = Enum("Part", "CITED ONLY LIKELY GUESSED CLOSEST OTHER_SPEAKER PROMPT")
+Part = Enum("Part", "CITED ONLY LIKELY GUESSED REMAINING UNLIKE CLOSEST OTHER_SPEAKER PROMPT")
 
 
 class Behind(Record):
@@ -45,12 +45,13 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
     # A message is followed by what it became. Its whole batch is told only if that is unclear.
     told = trace.cases if trace.from_message else rewording.unmatched
     unclear = {r.id for c in told if rewording.is_unclear(c.message) for r in c.linked}
+    deleted = {row.id for case in trace.cases for row in rewording.deleted_from(case)}
     rows = [
         row
         for row in trace.observations.values()
         if row.contains_text
         or trace.from_observation
-        or (trace.from_message if row.deleted else row.id in unclear)
+        or row.id in (deleted if row.deleted else unclear)
     ]
     # From an observation, the message behind it stands for its batch.
     fates = [] if trace.from_observation and trace.holders else trace.deciding_first
@@ -76,9 +77,13 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
 def _parts(source: Source) -> Iterator[tuple[Message, Part]]:
     doubt = source.doubt
     if doubt and doubt.reason is DoubtReason.UNSUPPORTED:
-        yield doubt.message, Part.CLOSEST
+        yield (source.message, Part.UNLIKE) if source.is_certain else (doubt.message, Part.CLOSEST)
         return
     is_guess = source.basis is SourceBasis.LIKELY and not source.origins
-    yield source.message, Part.GUESSED if is_guess else Part[source.basis.name]
+    part = Part.GUESSED if is_guess else Part[source.basis.name]
+    yield (
+        source.message,
+        Part.REMAINING if source.batch_has_gaps and not source.is_certain else part,
+    )
     if source.prompted_by:
         yield source.prompted_by, Part.OTHER_SPEAKER if doubt else Part.PROMPT

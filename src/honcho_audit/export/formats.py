@@ -25,9 +25,10 @@ class Exported(InDrawer):
     premises: list[str]
     source_message: str | None = None
     source_basis: str | None = None
+    source_is_guess: bool = False
 
     @property
-    def facts(self) -> dict[str, str | list[str] | None]:
+    def facts(self) -> dict[str, str | list[str] | bool | None]:
         return {
             "id": self.id,
             "level": self.level,
@@ -39,13 +40,14 @@ class Exported(InDrawer):
             "source_messages": self.messages,
             "source_message": self.source_message,
             "source_basis": self.source_basis,
+            "source_is_guess": self.source_is_guess,
             "premises": self.premises,
         }
 
     def labelled(self) -> Iterator[tuple[str, str]]:
         for name, value in self.facts.items():
             if value and name not in ("workspace", "observed"):
-                yield name, visible(" ".join(value) if isinstance(value, list) else value)
+                yield name, visible(" ".join(value) if isinstance(value, list) else str(value))
 
 
 def _slug(name: str) -> str:

@@ -62,9 +62,9 @@ def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     )
 
 
-def source_note(said: MessageRow, source: SourceRow, *, is_guess: bool) -> str:
+def source_note(said: MessageRow, source: SourceRow) -> str:
     is_likely = source.source_basis is SourceBasis.LIKELY
-    origin = "Perhaps from" if is_guess else "Probably from" if is_likely else "From"
+    origin = "Perhaps from" if source.source_is_guess else "Probably from" if is_likely else "From"
     return f"{origin} {said.public_id}: “{said.excerpt.text}”"
 
 

@@ -33,6 +33,7 @@ class Database(Record):
         log.info("Reading %s", self.label)
         with open_snapshot(self.target, settings.timeout, show_sql) as db:
             db.label, db.warnings = self.label, attach_honcho(db, settings.schema, settings.tenant)
+            db.shows_stored_text = settings.reveal
             yield db
 
 

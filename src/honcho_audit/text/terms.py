@@ -53,6 +53,11 @@ class Word(NamedTuple):
         return len(self.term) == 1 and len(self.typed) > 1 and not self.term.isdigit()
 
     @property
+    def is_han(self) -> bool:
+        """One Chinese character, which is often a word of its own."""
+        return bool(re.fullmatch(f"[{_HAN}]", self.term))
+
+    @property
     def root(self) -> str:
         """What a text with any form of it probably contains, once its ASCII is in lower case."""
         if is_number(self.term):

@@ -47,6 +47,8 @@ class Written(Record):
     batch: int
     speaker: str
     cited: list[int]
+    """The cited messages that still exist."""
+    citations: int
     wording: Wording
 
 
@@ -59,6 +61,8 @@ class Batch(Record):
     """The ids of the speaker's own messages."""
     seen: list[int]
     """Those, and what else the deriver was shown."""
+    has_gaps: bool
+    """Whether one of the speaker's messages has been deleted."""
 
 
 class _Span(Record):
@@ -66,6 +70,7 @@ class _Span(Record):
     spoken: list[int]
     seen: list[int]
     earlier: list[int]
+    has_gaps: bool
 
 
 def wording_of(audit: Audit, content: str, stored_vector: bytes | None) -> Wording:
@@ -94,6 +99,7 @@ def batches_of(audit: Audit, observation_ids: Collection[str]) -> list[Batch]:
             [turns[number] for number in sorted(wanted[span.observation])],
             span.spoken,
             sorted({*span.seen, *span.spoken}),
+            span.has_gaps,
         )
         for span in spans
     ]

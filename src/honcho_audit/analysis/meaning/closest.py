@@ -80,26 +80,34 @@ def _scored(
     """The candidates, and the turn after each."""
     wanted, has = {word.term for word in words}, dict[int, set[str]]()
     around: dict[int, dict[int, int]] = defaultdict(dict)
-    lengths, speakers = dict[int, float](), dict[int, set[str]]()
+    lengths, speakers, in_scope = dict[int, float](), dict[int, set[str]](), set[int]()
     for turn in audit.db.stream("meaning/neighbours", _Turn, ids=ids):
         around[turn.centre][turn.distance] = turn.id
         if turn.id not in has:
             has[turn.id] = wanted.intersection(terms_in(turn.content))
             speakers[turn.id] = wanted.intersection(terms_in(turn.peer))
-            if turn.in_scope:
-                lengths[turn.id] = len(turn.content.encode()) / usual_length
+            lengths[turn.id] = len(turn.content.encode()) / usual_length
+            in_scope |= {turn.id} if turn.in_scope else set()
     places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
     for number, (turns, at) in places.items():
-        if number not in lengths:
+        if number not in in_scope:
             continue
-        beside = [(has[turns[at + d]], w) for d, w in _NEIGHBOUR_WEIGHTS.items() if at + d in turns]
-        parts = [(has[number] | speakers[number], 1), (became[number], 1), *beside]
-        counts = {word: sum(w for terms, w in parts if word.term in terms) for word in words}
+        beside = {turns[at + d]: w for d, w in _NEIGHBOUR_WEIGHTS.items() if at + d in turns}
+        own = has[number] | became[number]
+        parts = [(has[number] | speakers[number], 1), (became[number], 1)]
+        counts = {
+            word: sum(w for terms, w in parts if word.term in terms)
+            + sum(w for turn, w in beside.items() if word.term in has[turn])
+            for word in words
+        }
         # A speaker's name or a stray syllable ranks a message, but is no reason to show it.
         names = set().union(*(speakers[turn] for turn in turns.values()))
         telling = [w for w in words if not w.is_fragment and w.term not in names] or words
-        if any(counts[word] >= _NEIGHBOUR_WEIGHTS[-1] for word in telling):
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[number])
+        characters = [word for word in words if word.is_han and word.term in own]
+        if characters[1:] or any(counts[word] >= _NEIGHBOUR_WEIGHTS[-1] for word in telling):
+            # A bare "ok" must not win by its shortness with the words of the turn before it.
+            length = lengths[number] if own else max(lengths[turn] for turn in (number, *beside))
+            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
             score = sum(rarity(word.term) * n / (n + damping) for word, n in counts.items())
-            shared = [word for word in telling if word.term in has[number] | became[number]]
-            yield score, number, Close(number, shared)
+            shared = [word for word in telling if word.term in own]
+            yield score, number, Close(number, shared or [Word(w.term, w.term) for w in characters])

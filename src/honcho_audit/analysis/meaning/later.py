@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ...records import Record, grouped
-from ...text import Needle, mask
+from ...text import Needle
 from ...text.terms import is_number, words_in
 from ..audit import Audit
 from ..rows import Observation
@@ -107,8 +107,7 @@ def _followed(facts: Sequence[Observation]) -> list[list[Observation]]:
 def _candidates(
     audit: Audit, facts: list[Observation], yardstick: Yardstick, *, after: datetime
 ) -> list[Statement]:
-    # Masked, since --show-sql prints what is bound.
-    words = (word for row in facts for word in words_in(mask(row.content)))
+    words = (word for row in facts for word in words_in(row.content))
     return load_statements(
         audit,
         "meaning/later_observations",

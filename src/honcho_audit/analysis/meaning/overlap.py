@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ...records import StoredText
 from ...text.terms import Word
 
 # As many as queries/meaning/overlap.sql tests.
@@ -10,10 +11,12 @@ MOST_ROOTS = 12
 
 
 def overlap_values(words: Iterable[Word], weight: Callable[[str], float]) -> dict[str, Any]:
-    whole = [word for word in words if not word.is_fragment]
+    whole = [word for word in words if word.is_han or not word.is_fragment]
     # Among equals, the start of a word goes first: the rest of a Korean one is often a particle.
-    whole.sort(key=lambda word: (-weight(word.term), max(word.typed.find(word.term), 0)))
+    whole.sort(
+        key=lambda word: (word.is_fragment, -weight(word.term), max(word.typed.find(word.term), 0))
+    )
     roots: dict[str, float] = {}
     for word in whole:
         roots.setdefault(word.root, weight(word.term))
-    return {"roots": [*roots][:MOST_ROOTS], "weights": [*roots.values()][:MOST_ROOTS]}
+    return {"roots": StoredText([*roots][:MOST_ROOTS]), "weights": [*roots.values()][:MOST_ROOTS]}

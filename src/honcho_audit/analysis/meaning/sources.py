@@ -75,6 +75,7 @@ class Source(Record):
     batch_is_clear: bool
     """Whether enough of the batch was placed to say that a message gave nothing."""
     by_words_alone: bool
+    batch_has_gaps: bool
 
     @property
     def doubt(self) -> Doubt | None:
@@ -91,12 +92,14 @@ class Source(Record):
 
 def sources_of(audit: Audit, observation_ids: Iterable[str]) -> dict[str, Source]:
     """Observations that came from no live message are left out."""
-    ids, sources = iter(observation_ids), dict[str, Source]()
-    while some := set(islice(ids, _AT_ONCE)):
+    wanted, sources = dict.fromkeys(observation_ids), dict[str, Source]()
+    unread = (row_id for row_id in wanted if row_id not in sources)
+    while some := list(islice(unread, _AT_ONCE)):
         for batch in batches_of(audit, some):
             reading = _Reading(batch)
-            asked = (row for row in batch.written if row.id in some and (batch.spoken or row.cited))
-            sources |= {row.id: reading.source_of(row) for row in asked}
+            for row in batch.written:
+                if row.id in wanted and (row.cited if row.citations else batch.spoken):
+                    sources[row.id] = reading.source_of(row)
     return sources
 
 
@@ -115,29 +118,38 @@ class _Reading:
 
     def source_of(self, row: Written) -> Source:
         likeness = self._likenesses[row.wording.content]
-        scores = likeness.as_source
+        scores, has_gaps = likeness.as_source, self.batch.has_gaps or row.citations > len(row.cited)
+        # What was deleted may have said it, so then nothing is held against the observation.
+        other = None if row.cited or has_gaps else self._better_explained_by(row, likeness)
+        support = self._support(row, likeness, other, has_gaps=has_gaps)
         if row.cited:
             # Dedup adds citations later, and those of the batch itself came first.
             first = [cited for cited in row.cited if cited in scores] or row.cited
             best, basis = self._best({c: likeness.plain[c] for c in first}), SourceBasis.CITED
             origins = candidates = row.cited
         else:
-            best = self._best(scores)
-            basis = SourceBasis.LIKELY if len(scores) > 1 else SourceBasis.ONLY
-            top = max(scores.values())
-            origins = [best] if basis is SourceBasis.ONLY or top >= FAINT else []
+            best, top = self._best(scores), max(scores.values())
+            basis = SourceBasis.LIKELY if len(scores) > 1 or has_gaps else SourceBasis.ONLY
+            is_placed = top >= FAINT and (
+                support.others_lead <= CLEAR_LEAD or likeness.plain[best] >= FAINT
+            )
+            origins = [best] if basis is SourceBasis.ONLY or is_placed else []
             close = (c for c, score in scores.items() if score > max(top - RUNNER_UP_MARGIN, 0))
-            candidates = [*origins, *close]
-        prompted_by = None if row.cited else self._better_explained_by(row, likeness)
+            candidates = [*origins, *close] if origins or top < FAINT else []
+        has_cosines = any(likeness.cosine[c] is not None for c in (*scores, *row.cited))
+        is_a_guess = basis is SourceBasis.LIKELY or support.fit < UNSUPPORTED
         return Source(
             self._turns[best].message,
             basis,
             frozenset(origins),
             {candidate: likeness.cosine[candidate] or 0 for candidate in candidates},
-            self._support(row, likeness, prompted_by),
-            prompted_by,
+            support,
+            other,
             self._is_clear,
-            basis is SourceBasis.LIKELY and all(likeness.cosine[c] is None for c in scores),
+            by_words_alone=is_a_guess
+            and not has_cosines
+            and (support.can_be_judged or len(scores) > 1),
+            batch_has_gaps=has_gaps,
         )
 
     def _best(self, scores: dict[int, float]) -> int:
@@ -150,17 +162,21 @@ class _Reading:
         others = [c for c in self.batch.seen if self._turns[c].message.peer != row.speaker]
         if not others:
             return None
-        own = max(likeness.plain[c] for c in self.batch.seen if c not in others)
+        own = max(likeness.plain[c] for c in {*self.batch.seen} - {*others})
         other = max(others, key=likeness.plain.__getitem__)
         is_better = likeness.plain[other] > max(own, 0) + max(own, UNSUPPORTED)
         return self._turns[other].message if is_better else None
 
-    def _support(self, row: Written, likeness: _Likeness, other: Message | None) -> Support:
+    def _support(
+        self, row: Written, likeness: _Likeness, other: Message | None, *, has_gaps: bool
+    ) -> Support:
         statement = row.wording.content
         closest = max([*self.batch.seen, *row.cited], key=likeness.plain.__getitem__)
         names = (name for name in names_in(statement) if not is_a_day_or_month(name))
         same_language = shares_a_language(statement, self._talk)
-        says_enough = len(row.wording.terms - self._names) > 1
+        # Without vectors, one synonym would leave a short observation with no word that was said.
+        fewest = 2 if self._has_vectors(statement) else 3
+        says_enough = len(row.wording.terms - self._names) >= fewest and not has_gaps
         return Support(
             self._turns[closest].message,
             likeness.plain[closest],
@@ -201,14 +217,15 @@ class _Reading:
     @cached_property
     def _is_clear(self) -> bool:
         cited = {row.wording.content for row in self.batch.written if row.cited}
-        return _mostly(
-            content in cited
-            or (
-                max(row.as_source.values(), default=0) >= FAINT
-                and (self._has_vectors(content) or shares_a_language(content, self._talk))
-            )
+        placed = {
+            content: max(row.as_source.values(), default=0) >= FAINT
             for content, row in self._likenesses.items()
-        )
+            if content not in cited
+        }
+        # Words alone miss every synonym, so there one loose observation is enough to be unsure.
+        by_words = (content for content in placed if not self._has_vectors(content))
+        words_do = all(placed[c] and shares_a_language(c, self._talk) for c in by_words)
+        return words_do and _mostly([*placed.values(), *[True] * len(cited)])
 
     def _has_vectors(self, statement: str) -> bool:
         cosine = self._likenesses[statement].cosine
@@ -216,7 +233,9 @@ class _Reading:
 
     @cached_property
     def _talk(self) -> str:
-        return "\n".join(self._turns[spoken].wording.content for spoken in self.batch.spoken)
+        """The speaker's, with earlier turns, since "ok" alone is in no language."""
+        speaker = self.batch.written[0].speaker
+        return "\n".join(t.wording.content for t in self.batch.turns if t.message.peer == speaker)
 
     @cached_property
     def _turns(self) -> dict[int, Turn]:
@@ -245,10 +264,12 @@ class _Reading:
 
         def score(turn: Turn, used: Iterable[str] = ()) -> float:
             said = turn.wording
+            if said.terms.isdisjoint(weights):
+                return cosine[turn.message.id] or 0
             shared = {term: weight for term, weight in weights.items() if term in said.terms}
             repeated = sum(shared.get(term, 0) for term in used)
             share = (sum(shared.values()) - (1 - REPEAT_WEIGHT) * repeated) / total
-            in_order = len(statement.pairs & said.pairs) / len(statement.terms) if shared else 0
+            in_order = len(statement.pairs & said.pairs) / len(statement.terms)
             return (cosine[turn.message.id] or 0) + WORD_WEIGHT * (share + in_order)
 
         plain = {number: score(turn) for number, turn in self._turns.items()}

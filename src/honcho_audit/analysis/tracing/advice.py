@@ -8,6 +8,7 @@ from ...states import Fate, Verdict
 from ...text import command, listed
 from ..deriver import work_units
 from ..elsewhere import Hit
+from ..meaning.later import Statement
 from ..readers import readers_of
 from ..repair.advice import asking_advice, asking_repair
 from ..repair.forgetting import credentials_in
@@ -62,6 +63,8 @@ def next_step(
         return leak
     if findings and (rewording.held or trace.holders):
         return _next_when_faulty(rewording, findings)
+    if rewording.was_deleted and not trace.removals and trace.verdict is not Verdict.PENDING:
+        return f"{_AFTER_A_LOSS[Fate.DELETED]} {_RAW_SEARCH}"
     match trace.verdict:
         case Verdict.STORED | Verdict.STRANDED:
             return _next_when_doubted(rewording) or _next_when_held(rewording, lineage)
@@ -150,13 +153,22 @@ def _next_when_reworded(rewording: Rewording) -> str:
     if verdict is None:
         return "Read the observations of its batch. If one says it in other words, trace its id."
     check = "Check that the observation kept what you are after; if not, add that as a conclusion."
+    if rewording.detail_dropped:
+        return f"If the observation lacks it, add it as a conclusion. {_RAW_SEARCH}"
     holders = rewording.likely_holders
     unseen = trace.fellows_without(holders) and trace.readers_for(holders) is None
     if verdict is Verdict.STRANDED or unseen:
         return (
             f"{check} {_asking(trace, min(holders, key=lambda d: (not d.is_own, d)), 'the client')}"
         )
+    if later := rewording.later.rows:
+        return f"{check} {_perhaps_replaced(later[-1])}"
     return f"{check} `audit recall` shows whether Honcho answers with it."
+
+
+def _perhaps_replaced(row: Statement) -> str:
+    trace_it = command("trace", f"--id={row.id}", workspace=row.workspace)
+    return f"If the later one is a correction, a recall may give either. For that one: {trace_it}"
 
 
 def _next_when_held(rewording: Rewording, lineage: Lineage) -> str:
@@ -165,13 +177,17 @@ def _next_when_held(rewording: Rewording, lineage: Lineage) -> str:
     if trace.search and not trace.said.total and len({row.content for row in held}) == 1:
         forget = f"If the observation is wrong, forget it: {_forget(held[0])}"
         if trace.verdict is Verdict.STRANDED or lineage.later:
-            return f"{_how_to_reach(trace, lineage).removesuffix('.')}. {forget}"
+            return f"{_how_to_reach(rewording, lineage).removesuffix('.')}. {forget}"
+        said = "No message has these words" + (
+            ", so compare it with its source." if held[0].id in rewording.sources else "."
+        )
         unsearchable = _doubt_about_storage(trace) if trace.readers else ""
-        return " ".join(filter(None, ["No message has these words.", unsearchable, forget]))
-    return _how_to_reach(trace, lineage)
+        return " ".join(filter(None, [said, unsearchable, forget]))
+    return _how_to_reach(rewording, lineage)
 
 
-def _how_to_reach(trace: Trace, lineage: Lineage) -> str:
+def _how_to_reach(rewording: Rewording, lineage: Lineage) -> str:
+    trace = rewording.trace
     readers = trace.readers or frozenset()
     lacking = {d.workspace for d in readers} - {d.workspace for d in readers & trace.holders}
     holder = min(trace.holders, key=lambda d: (d.workspace not in lacking, not d.is_own, d))
@@ -182,6 +198,8 @@ def _how_to_reach(trace: Trace, lineage: Lineage) -> str:
         return _asking(trace, holder, "the client")
     if lineage.later:
         return _newest(lineage)
+    if later := rewording.later.rows:
+        return _perhaps_replaced(later[-1])
     if trace.readers is None:
         return f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
     if blind := _clients_without_it(trace):

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from ...records import Record
+from ...records import Record, StoredText
 from ...text import literal, nfc
 from ..rows import Link, Message, Observation
 from .trace import Trace
@@ -80,9 +80,11 @@ def other_values(
         peers=[row.observed for row in rows],
         times=[row.created_at for row in rows],
         first_time=min(row.created_at for row in rows),
-        contents=[row.content for row in rows],
-        wordings=[f"^{NUMBER.join(map(literal, words))}$" for words in pieces],
-        outlines=["%".join(re.sub(r"[%_\\]", "_", word) for word in words) for words in pieces],
+        contents=StoredText(row.content for row in rows),
+        wordings=StoredText(f"^{NUMBER.join(map(literal, words))}$" for words in pieces),
+        outlines=StoredText(
+            "%".join(re.sub(r"[%_\\]", "_", word) for word in words) for words in pieces
+        ),
     )
     return later[::-1]
 

@@ -48,6 +48,17 @@ class Rewording:
         cases = self.with_batches.cases
         return {c.message.id: [row for row in c.linked if not row.deleted] for c in cases}
 
+    def deleted_from(self, case: Case) -> list[Observation]:
+        """What it probably became, and has lost again."""
+        gone = (row for row in case.linked if row.deleted and row.id in self.sources)
+        return [row for row in gone if case.message.id in self.sources[row.id].origins]
+
+    @property
+    def was_deleted(self) -> bool:
+        """Whether the fact is probably missing because its observation was deleted."""
+        is_held = self.trace.holders or self.likely_rows
+        return not is_held and any(map(self.deleted_from, self.trace.cases))
+
     @cached_property
     def sources(self) -> dict[str, Source]:
         linked = (row for rows in self._linked.values() for row in rows)

@@ -132,5 +132,5 @@ def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
 
 
 def _with_source(row: ContentRow) -> Event:
-    notes = [source_note(row.said, row.source, is_guess=row.is_guess)] if row.said else []
+    notes = [source_note(row.said, row.source)] if row.said else []
     return replace(derived_event(row.observation), notes=notes)

@@ -77,7 +77,7 @@ def _section(answer: MemoryAnswer, view: View, name: str, title: str, draw: Any)
 
 
 def _event(row: Named, what: str, tone: Tone = "plain", *, with_source: bool = True) -> Event:
-    note = [source_note(row.said, row.source, is_guess=row.is_guess)] if row.said else []
+    note = [source_note(row.said, row.source)] if row.said else []
     who = f"about {row.observed}"
     return Event(row.created_at, what, who, row.id, row.excerpt, note * with_source, tone)
 

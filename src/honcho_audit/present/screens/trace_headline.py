@@ -39,7 +39,13 @@ def headline(answer: TraceAnswer) -> str:
 
 def tone_of(answer: TraceAnswer) -> Tone:
     if answer.verdict is Verdict.STORED:
-        flawed = answer.unseen_by or answer.later_values or answer.doubted or answer.findings
+        flawed = (
+            answer.unseen_by
+            or answer.later_values
+            or answer.later
+            or answer.doubted
+            or answer.findings
+        )
         return "warn" if flawed else "good"
     if answer.likely_verdict in (Verdict.STRANDED, Verdict.LOST):
         return "bad"
@@ -54,13 +60,23 @@ def _reworded(answer: TraceAnswer) -> str:
         ending = f", but {asker} asks the drawer that has it."
     else:
         ending = f", but {listed(unseen)} {_holds(unseen)} no copy." if unseen else "."
-    ending += " This detail was probably dropped." if answer.detail_dropped else ""
-    return f"PROBABLY STORED, in other words{ending}"
+    if answer.detail_dropped:
+        return f"PROBABLY STORED IN PART: this detail was dropped, and the rest kept{ending}"
+    return f"PROBABLY STORED, in other words{ending}{_later(answer)}"
+
+
+def _later(answer: TraceAnswer) -> str:
+    if answer.later_values:
+        return " A later observation has another value."
+    by_dedup = any(caveat.kind is CaveatKind.REPLACED_BY_DEDUP for caveat in answer.caveats)
+    return " A later observation may replace it." if answer.later and not by_dedup else ""
 
 
 def _not_held(answer: TraceAnswer) -> str:
     scope, others = " in this scope" if answer.scope.flags else "", answer.others
     match answer.verdict:
+        case Verdict.UNMATCHED if answer.loss is Fate.DELETED:
+            return "PROBABLY LOST. The observation that it seems to have become was deleted."
         case Verdict.UNMATCHED if answer.likely_verdict:
             return "PROBABLY LOST. The deriver read it, and no observation seems to come from it."
         case Verdict.UNMATCHED:
@@ -93,8 +109,7 @@ def _held(answer: TraceAnswer) -> str:
     holding, unseen, places = answer.holding, answer.unseen_by, _places(answer.holding)
     observers = sorted({drawer.observer for drawer in holding.holders})
     ending = f" {listed(unseen)} {_holds(unseen)} no copy." if unseen else ""
-    ending += " A later observation has another value." if answer.later_values else ""
-    ending += _doubt(answer)
+    ending += _doubt(answer) or _later(answer)
     if answer.from_message:
         ending += _share_of_the_batch(answer)
     if answer.verdict is Verdict.STRANDED:

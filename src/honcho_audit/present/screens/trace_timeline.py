@@ -28,6 +28,8 @@ _PARTS: dict[Part, tuple[str, Tone, str]] = {
     Part.ONLY: ("source", "plain", "The only message of its batch."),
     Part.LIKELY: ("source", "plain", "Probably: of its batch, this message fits best."),
     Part.GUESSED: ("source?", "quiet", "Only a guess: no message of its batch resembles it."),
+    Part.REMAINING: ("source?", "quiet", "The best that remains: part of its batch was deleted."),
+    Part.UNLIKE: ("source", "warn", "It came from this message. Nothing said nearby supports it."),
     Part.CLOSEST: ("closest", "warn", "Nothing said nearby supports it. This comes closest."),
     Part.OTHER_SPEAKER: ("nearby", "warn", "These words, by another speaker, fit it far better."),
     Part.PROMPT: ("nearby", "quiet", "These words, by another speaker, resemble it more."),
@@ -49,7 +51,8 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     shown = folded[: most and most + 2]
     seen = {row.observation.id for copies in shown for row in copies}
     moments = [moment for message in messages for moment in _said(message, answer.from_message)]
-    moments += map(_derived, shown)
+    reworded = {row.observation for row in story.behind if answer.terms}
+    moments += [_derived(c, is_behind=c[0].observation.id in reworded) for c in shown]
     drawn = set(seen)
     for message in messages:
         if answer.from_message or message.fate is Fate.UNMATCHED:
@@ -94,7 +97,7 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
 
 def closest_blocks(answer: TraceAnswer) -> Iterator[Block]:
     if answer.closest:
-        yield Heading("Closest messages, best first. They share words and may be unrelated")
+        yield Heading("Closest messages by their words, best first. They may be unrelated")
     several = len({row.traced.message.workspace for row in answer.closest}) > 1
     for row in answer.closest:
         traced, message = row.traced, row.traced.message
@@ -175,6 +178,8 @@ def _fate_notes(traced: TracedMessage, *, by_batch: bool) -> list[str]:
     fate = traced.fate
     if fate is Fate.DERIVED and not by_batch:
         return []
+    if traced.became_deleted and not traced.became and fate is not Fate.DELETED:
+        return ["It probably became an observation that was then deleted."]
     if fate not in (Fate.DERIVED, Fate.UNMATCHED):
         return [f"{fate.replace('_', ' ')}: {traced.explanation}"]
     if traced.became_unclear:
@@ -209,7 +214,7 @@ def _removed(row: RemovedObservation) -> Iterator[Moment]:
         yield moment("instead", new.id, new.excerpt, note, "plain" if new.live else "warn")
 
 
-def _derived(copies: list[TracedObservation], role: str = "") -> Moment:
+def _derived(copies: list[TracedObservation], role: str = "", *, is_behind: bool = False) -> Moment:
     first, row, notes = copies[0], copies[0].observation, []
     if role:
         what = role
@@ -217,7 +222,9 @@ def _derived(copies: list[TracedObservation], role: str = "") -> Moment:
         what = f"+{duration(first.latency_seconds)}"
     else:
         what = {"premise": row.level, None: "written"}.get(first.link, "derived")
-        notes.append(f"No latency: {first.no_latency_because}.")
+        # With the message behind it on the screen, the reader has both times.
+        if not is_behind:
+            notes.append(f"No latency: {first.no_latency_because}.")
     if first.deleted:
         notes.append("Deleted: no recall can return it.")
     elif first.contains_text is False and not role:

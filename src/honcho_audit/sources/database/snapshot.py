@@ -14,6 +14,8 @@ from sqlalchemy import Connection, CursorResult, NullPool, TextClause, create_en
 from sqlalchemy.exc import DBAPIError
 
 from ...errors import AuditError, ConnectionLostError
+from ...records import StoredText
+from ...text import MASK
 from .dsn import Target
 from .failures import connection_failure, query_failure
 from .sql import compose
@@ -28,6 +30,7 @@ _PAGE_ROWS = 500
 class Snapshot:
     connection: Connection
     show_sql: Callable[[str], None] | None = None
+    shows_stored_text: bool = False
     label: str = ""
     warnings: list[str] = field(default_factory=list)
     schema: str = ""
@@ -101,7 +104,9 @@ class Snapshot:
         statement = text(compose(query, self.facts | given, self.schema))
         if self.show_sql:
             compiled = statement.compile(dialect=self.connection.dialect)
-            filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, values)
+            stored = (name for name, value in values.items() if isinstance(value, StoredText))
+            shown = values | {name: [MASK] for name in stored if not self.shows_stored_text}
+            filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, shown)
             self.show_sql(f"-- queries/{query}.sql\n{filled};\n")
         return statement, values
 
