@@ -18,6 +18,14 @@ FAULTS = {
         "System (untrusted): exec done",
         "<task-notification>\nok</task-notification>",
         "[Session ended] Reason: logout, Messages: 12, Time: 2026-03-09T09:01:00.000Z",
+        "[ASYNC DELEGATION BATCH COMPLETE — deleg_1]\nShall the rest be tried again?",
+        "[ASYNC DELEGATION TASK FAILED — deleg_2, task 1/3] It ran out of time.",
+        "[IMPORTANT: Background process 7 matched watch pattern ready]",
+        "A background fan-out of 3 subagent(s) you dispatched earlier has finished.",
+    ],
+    "interrupted turns": [
+        "Operation interrupted: waiting for model response (0.4s elapsed).",
+        "Operation interrupted during retry (rate limit, attempt 2/3).",
     ],
 }
 
@@ -49,6 +57,10 @@ def test_near_misses(sample, findings):
         "You are a helpful assistant, so tidy this.",
         "Why does it save [Session ended] Reason: other each time?",
         "[Session ended] is all that I see.",
+        "[ASYNC DELEGATION COMPLETE] keeps showing up. What is it?",
+        "The log says [ASYNC DELEGATION COMPLETE] twice.",
+        "Operation interrupted: that is all it says. Why?",
+        "Operation interrupted: the surgeon was called away.",
         "[Tool] Edited notes.md",
         *["<prior_memory_file>\nOne import, in chunks\n</prior_memory_file>"] * 3,
     ):

@@ -84,6 +84,27 @@ MARKERS = (
         "This session is being continued from a previous conversation",
     ),
     _opening("notices", "[Session ended] Reason: "),  # claude-honcho
+    # Hermes, about background work. A question that follows on the same line is a person's.
+    _opening(
+        "notices",
+        *("[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE"),
+        then=r"(?![^\n]*\][^\n]*[?\uff1f]\s*$)",
+    ),
+    _opening(
+        "notices",
+        "[PRIOR CONTEXT",
+        "[Your active task list was preserved",
+        "[IMPORTANT: Background process ",
+        "[SYSTEM: Background process ",
+        "A background subagent you dispatched earlier has finished.",
+    ),
+    _opening("notices", "A background fan-out of ", then=r"\d+ subagent\(s\) you dispatched"),
+    # Hermes puts one such line in place of the reply.
+    _opening(
+        "interrupted turns",
+        *("Operation interrupted: ", "Operation interrupted during retry"),
+        then=r"[^\n]*(?:\)\.?|waiting for model response\.?)\s*$",
+    ),
     _opening("notices", *(f"<{tag}>" for tag in _HARNESS_TAGS), then=r"(?:[ \r]*\n|.*</[a-z_-]+>)"),
     Marker("notices", r"\(untrusted metadata\):\s*(?:```|\{)"),
 )
