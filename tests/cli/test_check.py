@@ -28,7 +28,7 @@ def faulty(sample):
 def test_a_healthy_database_is_quiet_and_says_what_it_assumed(audit, sample):
     result = audit(sample, "check", "--fail-on", "warning")
     assert result.code == 0 and result.out.startswith(
-        f"No fault found by {len(checks_of('check')) - 5} checks."
+        f"No fault found by {len(checks_of('check')) - 6} checks."
     )
     assert "recall was not checked" in result.text and "default thresholds" in result.text
     details = ("batch_tokens=512", "slow-derivation: no --max-latency", "Passed split-drawer")

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..analysis import Audit, client_readers, require_rows, rooms_of, whole_drawers
-from ..checks import unread_drawer
-from ..checks.client_files import contradictions, file_findings, unread_by_files
+from ..checks import client_contradicted, unread_drawer
+from ..checks.client_files import file_findings, unread_by_files
 from ..findings import CheckResult
 from ..honcho import DEFAULT_REFERENCE, Client
 from ..records import Record, ScreenOnly
@@ -60,7 +60,7 @@ def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAns
     if audit:
         require_rows(audit)
         findings, checks = run_checks(audit, [unread_drawer.CHECK])
-        findings += [*own, *contradictions(clients, rooms_of(audit).all)]
+        findings += [*own, *client_contradicted.find(audit)]
     else:
         findings = [*unread_by_files(clients), *own]
     found = dict.fromkeys(f.check for f in findings if f.check not in {c.id for c in checks})

@@ -5,16 +5,15 @@ from functools import partial
 from typing import Any
 
 from ..findings import Check, Finding, Found
-from ..honcho import Client, Room
+from ..honcho import Client
 from ..states import Severity, Stage
-from ..text import command, duration, listed, named
+from ..text import command, duration, listed
 from . import unread_drawer
 
 _client_check = partial(Check, command="clients")
 LEVEL_MISMATCH = _client_check("level-mismatch", 70, Stage.RECALL, Severity.WARNING, heuristic=True)
 LEVEL_CAPPED = _client_check("level-capped", 71, Stage.RECALL, Severity.WARNING)
 SHORT_TIMEOUT = _client_check("short-timeout", 72, Stage.RECALL, Severity.WARNING, heuristic=True)
-CONTRADICTED = _client_check("client-contradicted", 73, Stage.DRAWER, Severity.WARNING)
 USUAL_ANSWER_SECONDS = 15
 
 
@@ -72,26 +71,3 @@ def unread_by_files(clients: Sequence[Client]) -> Found:
             yield _finding(
                 unread_drawer.CHECK, client, message, len(unread), severity=Severity.WARNING
             )
-
-
-def contradictions(clients: Sequence[Client], rooms: list[Room]) -> Found:
-    for client in clients:
-        sessions: dict[tuple[str, str, bool], set[str]] = {}
-        for user, shared in client.rooms_by_user(rooms).items() if client.stores else ():
-            for room in (room for room in shared if not room.dormant and not room.of_subagent):
-                for (role, setting), wanted in client.flags.items():
-                    member = room.member(user if role == "user" else client.agent or "")
-                    if member and member.setting(setting).effective != wanted:
-                        sessions.setdefault((member.peer, setting, wanted), set()).update(
-                            room.sessions
-                        )
-        if sessions:
-            parts = [
-                f"{setting} {str(wanted).lower()} for {peer}, not so in "
-                f"{named('session', sorted(names))}"
-                for (peer, setting, wanted), names in sorted(sessions.items())
-            ]
-            count = len(set().union(*sessions.values()))
-            more = f"; and {len(parts) - 2:,} more" if parts[2:] else ""
-            message = f"{client.name}'s file wants {'; '.join(parts[:2])}{more}."
-            yield _finding(CONTRADICTED, client, message, count)

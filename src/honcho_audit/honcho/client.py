@@ -30,6 +30,8 @@ class Client(Record):
     hook_timeout: float | None = None
     """How long the host waits for the recall before it goes on without it."""
     stores: bool = True
+    opted_out: bool = False
+    """The file says not to save messages, which a client may ignore."""
     writes_as: tuple[str, ...] = ()
     flags: dict[tuple[str, str], bool] = field(default_factory=dict)
     """By role and setting: what the client asks for when it joins a session."""

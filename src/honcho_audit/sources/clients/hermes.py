@@ -50,6 +50,7 @@ def hermes_client(path: Path, root: dict[str, Any], key: str) -> Client:
         chosen,
         http_timeout=settings.number("timeout") or settings.number("requestTimeout") or 30,
         stores=enabled,
+        opted_out=enabled and not settings.flag(True, "saveMessages"),
         flags=flags,
         users_from="file" if pinned else "file and ids" if name else "guess",
         notes=tuple(notes),

@@ -47,7 +47,8 @@ def _switched(client: Client, root: dict[str, Any], block: Any) -> Client:
         notes += ("The file has no API key. Without one in its environment, it does nothing.",)
     if client.users_from == "guess":
         notes += ("No peerName is set, so its user is the login name where it runs.",)
-    return replace(client, stores=settings.flag(True, "saveMessages"), notes=notes)
+    saves = settings.flag(True, "saveMessages")
+    return replace(client, stores=saves, opted_out=not saves, notes=notes)
 
 
 def _user(root: dict[str, Any]) -> tuple[str, str]:

@@ -1,0 +1,144 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from ..analysis import Audit, rooms_of
+from ..findings import Check, Finding, Found, Skipped, of_kind
+from ..honcho import Client, Room, sessions_of
+from ..records import Record
+from ..states import Severity, Stage
+from ..text import command, counted, listed, minute, named
+
+CHECK = Check(
+    "client-contradicted", 73, Stage.DRAWER, Severity.WARNING, command="clients", also_in=["check"]
+)
+_STOP_SAVING = (
+    "Upgrade and restart the client, or turn its Honcho plugin off: Hermes 0.19 ignores "
+    "saveMessages. If you changed the file after that time, nothing is wrong with the client. "
+    "What was stored stays until you remove it."
+)
+_KEEP_APART = (
+    "Upgrade the client, or run each profile in a process of its own, and see that new turns "
+    "arrive in the right workspace. Honcho cannot move a session, so these stay where they are; "
+    "`audit export` saves a copy."
+)
+
+
+class Saved(Record):
+    messages: int
+    last_at: datetime
+    last_session: str
+    examples: list[str]
+
+
+def find(audit: Audit) -> Found:
+    if not (clients := audit.settings.clients):
+        raise Skipped("no client file was given")
+    rooms = rooms_of(audit).all
+    yield from _other_settings(clients, rooms)
+    for client in clients:
+        yield from _saved_anyway(audit, client, clients, rooms)
+        yield from _written_elsewhere(client, clients, rooms)
+
+
+def _finding(
+    client: Client,
+    workspace: str | None,
+    message: str,
+    count: int,
+    rows: Sequence[tuple[str, str]] = (),
+    **details: Any,
+) -> Finding:
+    details.setdefault("more", command("explain", CHECK.id))
+    rows = [("file", str(client.path)), *rows]
+    return CHECK.finding(workspace, [client.name], message, count, rows=rows, **details)
+
+
+def _saves_as(client: Client, workspace: str | None, agent: str | None) -> bool:
+    place = client.workspace in (None, workspace) and agent in (client.agent, *client.writes_as)
+    return place and client.stores and not client.opted_out
+
+
+def _saved_anyway(
+    audit: Audit, client: Client, clients: Sequence[Client], rooms: list[Room]
+) -> Found:
+    place = (client.workspace, client.agent)
+    if not client.opted_out or any(_saves_as(other, *place) for other in clients):
+        return
+    shared = (room for found in client.rooms_by_user(rooms).values() for room in found)
+    if not (sessions := sessions_of([room for room in shared if not room.dormant])):
+        return
+    for row in audit.db.rows(
+        "checks/client_contradicted", Saved, workspace=client.workspace, sessions=sessions
+    ):
+        yield _finding(
+            client,
+            client.workspace,
+            f"{client.name}'s file says saveMessages false, but Honcho holds "
+            f"{counted(row.messages, 'message')} of its sessions, the newest from "
+            f"{minute(row.last_at)}.",
+            row.messages,
+            of_kind("message", row.examples),
+            key=f"{client.name}: saveMessages",
+            heuristic=True,
+            cost="What was meant to stay private is stored, derived and recalled.",
+            fix=_STOP_SAVING,
+            more=["messages", f"--session={row.last_session}"],
+        )
+
+
+def _written_elsewhere(client: Client, clients: Sequence[Client], rooms: list[Room]) -> Found:
+    """Only in the workspace of another profile: one that no file names may be another machine's."""
+    profiles = {other.workspace for other in clients if other.kind == client.kind}
+    strays: dict[str, list[Room]] = defaultdict(list)
+    for room in rooms if client.workspace and not client.heuristic else ():
+        if room.workspace not in profiles - {client.workspace} or room.dormant:
+            continue
+        speakers = {member.peer for member in room.members if member.spoke}
+        hosts = [other for other in clients if other.workspace in (None, room.workspace)]
+        users = {user for host in hosts for user in host.users}
+        # Profiles may share an agent's name. Then only the user tells them apart.
+        shares_agent = any(client.agent in (host.agent, *host.writes_as) for host in hosts)
+        by_user = speakers.intersection(client.users) and speakers.isdisjoint(users)
+        if client.agent in speakers and (by_user or not shares_agent):
+            strays[room.workspace].append(room)
+    for workspace, found in strays.items():
+        sessions = sessions_of(found)
+        spoke = {member.peer for room in found for member in room.members if member.spoke}
+        yield _finding(
+            client,
+            workspace,
+            f"{client.name}'s file names workspace {client.workspace}, but "
+            f"{listed(sorted(spoke & {client.agent or '', *client.users}))} wrote here, in "
+            f"{named('session', sessions)}.",
+            len(sessions),
+            of_kind("session", sessions),
+            key=f"{client.name}: workspace",
+            cost="The profile cannot recall these turns, and the other profile's searches can.",
+            fix=_KEEP_APART,
+            more=["messages", f"--session={sessions[0]}"],
+        )
+
+
+def _other_settings(clients: Sequence[Client], rooms: list[Room]) -> Found:
+    for client in clients:
+        sessions: dict[tuple[str, str, bool], set[str]] = {}
+        for user, shared in client.rooms_by_user(rooms).items() if client.stores else ():
+            for room in (room for room in shared if not room.dormant and not room.of_subagent):
+                for (role, setting), wanted in client.flags.items():
+                    member = room.member(user if role == "user" else client.agent or "")
+                    if member and member.setting(setting).effective != wanted:
+                        sessions.setdefault((member.peer, setting, wanted), set()).update(
+                            room.sessions
+                        )
+        if sessions:
+            parts = [
+                f"{setting} {str(wanted).lower()} for {peer}, not so in "
+                f"{named('session', sorted(names))}"
+                for (peer, setting, wanted), names in sorted(sessions.items())
+            ]
+            count = len(set().union(*sessions.values()))
+            more = f"; and {len(parts) - 2:,} more" if parts[2:] else ""
+            message = f"{client.name}'s file wants {'; '.join(parts[:2])}{more}."
+            yield _finding(client, client.workspace, message, count)
