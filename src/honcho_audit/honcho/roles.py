@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from ..records import Record
 from .routing import MEMBER_SETTINGS, Member, Room
 
 # The names that Honcho's clients choose when the user sets none.
 _CLIENT_AGENT = re.compile(r"claude|codex|opencode|openclaw|agent-.+|hermes(_.+)?")
+AGENT_NAMES = f"^(?:{_CLIENT_AGENT.pattern})$"
 _CLIENT_USER = re.compile(r"owner|user|user-.+|\d{5,}")
 
 
@@ -38,6 +39,17 @@ def looks_like_agent(member: Member) -> bool:
     """Without a reference: a fingerprint, or watching others without being watched."""
     watcher = member.observe_others.effective and not member.observe_me.effective
     return watcher or has_agent_fingerprint(member)
+
+
+def role_in_session(
+    peer: str, configuration: Any, agents: Collection[str]
+) -> Literal["agent", "user", "undecided"]:
+    """From a name and one session's settings, for checks that do not load every session."""
+    member = Member(peer, None, configuration, True, False, spoke=True, wrote_as_agent=False)
+    if peer in agents or looks_like_agent(member):
+        return "agent"
+    watched_only = member.observe_me.effective and member.observe_others.stored is False
+    return "user" if watched_only or _CLIENT_USER.fullmatch(peer) else "undecided"
 
 
 def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> dict[str, Role]:
