@@ -30,3 +30,11 @@ def premises(sample):
 def merged_people(sample, faulty):
     direct_chat(sample, "main-telegram-dm-1100234")
     direct_chat(sample, f"main-{'telegram' if faulty else 'discord'}-dm-2200567")
+
+
+@example
+def relayed_message(sample, faulty):
+    text = REPORT if faulty else "That sounds good to me."
+    sample.session("subagent-scout", {"agent-scout": AGENT})
+    sample.say("subagent-scout", "agent-scout", text)
+    sample.say("chat", "ada", text)
