@@ -38,3 +38,8 @@ def relayed_message(sample, faulty):
     sample.session("subagent-scout", {"agent-scout": AGENT})
     sample.say("subagent-scout", "agent-scout", text)
     sample.say("chat", "ada", text)
+
+
+@example
+def one_sided_session(sample, faulty):
+    replies(sample, 40, metadata=FINAL if faulty else {"type": "tool"})
