@@ -43,3 +43,11 @@ def relayed_message(sample, faulty):
 @example
 def one_sided_session(sample, faulty):
     replies(sample, 40, metadata=FINAL if faulty else {"type": "tool"})
+
+
+@example
+def double_dream(sample, faulty):
+    known = premises(sample)
+    sample.deduce(known, "ada rises early and rests later.")
+    sample.wait(minutes=5 if faulty else 600)
+    sample.deduce(known, "ada makes up for early mornings with a nap.")
