@@ -92,6 +92,7 @@ LINES = [
     *("grep rye -C 1 --in all", "capture session.jsonl", "plan --reference bot", "pipeline"),
     *("plan --forget rye", "trace rye --reader ada", "memory", "memory ada"),
     *("check --reader ada --max-latency 1s --settings facts.toml", "drawers -w nowhere"),
+    *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
     *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),
     f"capture session.jsonl {_SCOPE}",
@@ -111,6 +112,8 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
         "ungrounded-value",
         "dangling-premise",
         "capture",
+        "relayed-message",
+        "double-dream",
     ):
         EXAMPLES[check](sample, True)
     converse(sample, "code", {"ada": UNSET, "coder": UNSET})
@@ -120,6 +123,10 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
     said = [sample.say("chat", "ada", text) for text in ("The oven is at 27.5.", "Thanks.")]
     sample.derive(said, "ada has the oven at 27.5.", times_derived=2)
     Path("facts.toml").write_text('[[expect]]\ntext = "rye"\n[[expect]]\ntext = "7"')
+    hermes = '{"workspace": "home", "aiPeer": "bot", "peerName": "ada", "saveMessages": false}'
+    Path("honcho.json").write_text(hermes)
+    sample.session("club", {"owner": UNSET})
+    sample.say("club", "owner", "Count me in.")
     observation = sample.tables["documents"][0]["id"]
     database, compose, used, kept = load(sample), sql.compose, set(), set()
 
