@@ -1,5 +1,6 @@
 """Faults in what memory says, on a healthy pipeline."""
 
+from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.examples.base import example
 
 
@@ -10,3 +11,16 @@ def wrong_speaker(sample, faulty):
     reply = "The van is at the garage until noon on Friday." if faulty else "Yes, do that."
     batch = [asked, sample.say("chat", "ada", reply)]
     sample.derive(batch, "ada wants the price labels printed on green card.", "bot")
+
+
+@example
+def repeated_observation(sample, faulty):
+    wordings = (
+        "ada prefers short answers.",
+        "ada prefers answers that are short.",
+        "ada said that she prefers very short answers.",
+        "ada always prefers a short answer." if faulty else "ada prefers short walks.",
+    )
+    for number, noted in enumerate(wordings):
+        sample.session(f"day-{number}", {"ada": USER, "bot": AGENT})
+        sample.derive([sample.say(f"day-{number}", "ada", "Keep it short.")], noted, "bot")

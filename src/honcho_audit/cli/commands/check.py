@@ -11,7 +11,7 @@ from ... import baseline as baselines
 from ...answers.check import check_answer
 from ...answers.checking import checks_of, run_checks, selected_checks
 from ...answers.explain import CatalogAnswer, described
-from ...checks import expected_fact
+from ...checks import expected_fact, repeated_observation
 from ...errors import EmptyScopeError, UsageError
 from ...present.screens.check import screen
 from ...present.screens.explain import catalog_screen
@@ -71,7 +71,7 @@ def check(
         earlier = baselines.open_to_write(write_baseline)
     elif settings.baseline:
         run.policy = replace(run.policy, baseline=baselines.read_baseline(settings.baseline))
-    with run.database() as database:
+    with run.database(vectors=repeated_observation.CHECK in chosen) as database:
         if patience is not None:
             _wait_for_facts(run, database, monotonic() + patience.total_seconds())
         answer = run.answer(database, lambda audit: check_answer(audit, chosen))

@@ -23,6 +23,6 @@ def diff(run: Run, before: Location, after: Location) -> int:
     note_inputs(*(source.path for source in sources if isinstance(source, DumpSource)))
     for source in sources:
         run.settings = replace(run.settings, source=source)
-        with run.database() as database, run.audit(database) as audit:
+        with run.database(vectors=True) as database, run.audit(database) as audit:
             sides.append(side_of(audit, *sides))
     return run.finish(diff_answer(*sides), screen)
