@@ -1,7 +1,7 @@
 """Faults in what memory says, on a healthy pipeline."""
 
 from honcho_audit.sources.demo.builder import AGENT, USER
-from tests.examples.base import example
+from tests.examples.base import example, tell
 
 
 @example
@@ -24,3 +24,10 @@ def repeated_observation(sample, faulty):
     for number, noted in enumerate(wordings):
         sample.session(f"day-{number}", {"ada": USER, "bot": AGENT})
         sample.derive([sample.say(f"day-{number}", "ada", "Keep it short.")], noted, "bot")
+
+
+@example
+def ungrounded_card(sample, faulty):
+    tell(sample, "My sister Wanda bakes too.", "ada's sister Wanda bakes.")
+    sample.dream("bot", "ada")
+    sample.card("bot", "ada", [f"RELATIONSHIP: Sister: {'Philippa' if faulty else 'Wanda'}"])
