@@ -31,3 +31,11 @@ def ungrounded_card(sample, faulty):
     tell(sample, "My sister Wanda bakes too.", "ada's sister Wanda bakes.")
     sample.dream("bot", "ada")
     sample.card("bot", "ada", [f"RELATIONSHIP: Sister: {'Philippa' if faulty else 'Wanda'}"])
+
+
+@example
+def stale_card(sample, faulty):
+    tell(sample, "I work at Millbrook.", "ada works at Millbrook.")
+    sample.card("bot", "ada", ["ATTRIBUTE: Works at Millbrook"])
+    who = "ada" if faulty else "ada's brother"
+    tell(sample, "That job is over.", f"{who} no longer works at Millbrook.")

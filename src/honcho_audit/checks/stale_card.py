@@ -1,0 +1,198 @@
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from ..analysis import Audit
+from ..analysis.beliefs.cards import (
+    PARTNER,
+    RELATIVE,
+    Card,
+    cards_about,
+    cards_in_scope,
+    without_kind,
+)
+from ..analysis.rows import Touched
+from ..findings import Check, Finding, Found, of_kind
+from ..records import Record, grouped
+from ..states import Severity, Stage
+from ..text import counted
+from ..text.terms import terms_in
+
+CHECK = Check("stale-card", 54, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace"])
+NEWEST = 2000
+# Postgres looks for these. Each cue below contains one.
+_HINTS = (
+    "no longer|any ?more|stopped|quit|left|gave up|given up|sold|cancel|closed|resigned|retired"
+    "|laid off|fired|moved|switched|migrated|relocated|replaced|divorced|broke|separated"
+)
+_CLAUSE_END = re.compile(
+    r"(?i)[;,:(\u2014]|\.(?:\s|$)|\s(?:and|but|because|since|so|as|due to|now|having|which|when"
+    r"|after (?=\w+ing|\w+ (?:years|months)))\b"
+)
+_CUE = re.compile(
+    r"(?i)\b(?:no longer (?P<ceased>.+)"
+    r"|(?:not|\w+n't) (?P<denied>.+) any ?more"
+    r"|(?:stopped|quit|gave up|given up) (?P<stopped>\w+ing\b.*)"
+    r"|(?:divorced|broken? up with|separated from) (?P<parted>.+)"
+    r"|(?:moved|relocated|switched|migrated)\b.{0,40}? (?:from|off|out of) (?P<moved>.+?)"
+    r"(?: to (?P<to>.*))?$"
+    r"|replaced (?P<replaced>.+?) with (?P<new>.*)"
+    r"|(?:left|quit|(?:resigned|retired|laid off|fired) from) (?P<left>.+?)(?: (?:for|to) .*)?$"
+    r"|(?:gave up|given up|sold (?:her|his|their)|(?:cancell?ed|closed)(?=.*(?:account|subscription"
+    r"|membership|for good))) (?P<ended>.+?)(?: (?:for|to) .*)?$)"
+)
+_UNSETTLED = re.compile(
+    r"(?i)\b(?:not|never|if|whether|unless|may|might|would|could|will|almost|nearly|wish\w*"
+    r"|consider\w*|plan\w*|want\w*|ask\w*|think\w*|wonder\w*|worr\w*|den(?:y|ie[sd]))\b|n't\b"
+)
+_FOR_A_WHILE = re.compile(
+    r"(?i)\b(?:temporar\w+|briefly|for (?:now|the (?:day|night|weekend|week|summer|winter))|until"
+    r"|early|today|tonight|holiday|vacation|trip|[ap]\.?m)\b"
+)
+_WHEN = re.compile(
+    r"(?i)\s(?:(?:in|on|as of|at the end of) (?:\d|(?:jan|febr)uary|march|april|may|june|july"
+    r"|august|\w+[mo]ber)|last (?:week|month|year|spring|summer|autumn|fall|winter)"
+    r"|\S+ \w+ ago|recently|yesterday|entirely|completely|altogether|at all).*"
+)
+_HISTORY = re.compile(
+    r"(?i)(?:^|\b(?:is|comes|hails) )from\b"
+    r"|\b(?:former\w*|previous\w*|past|ex|used to|once|was|were|born|grew|original\w*|native"
+    r"|hometown|until|no|not|never|avoids?|dislikes?|left|quit|sold|gave up|alumn\w+"
+    r"|(?:work|liv|stopp|studi|graduat|retir|divorc|separat|clos|found|mov|switch|replac)ed)\b|n't"
+)
+_HOME = re.compile(r"(?i)\b(?:liv(?:es?|ing)|based|resid\w+|locat\w+|city)\b")
+_MOVED = re.compile(r"(?i)\b(?:moved|relocated|for good|now lives)\b")
+_WORKPLACE = re.compile(r"(?i)\b(?:works?|teaches|studies|office|job)\b.* in [A-Z]")
+_AGAIN = re.compile(r"(?i)\b(?:again|back|still|re-?(?:join|sum|turn|start|open|hir)\w*)\b")
+_RELATIVE, _PARTNER = (re.compile(rf"(?i)\b(?:{words})\b") for words in (RELATIVE, PARTNER))
+_SOME_USER = re.compile(r"(?i)\W*(?:$|(?:the|user|he|she|they|his|her|their)\b)")
+_COUPLE = re.compile(r"(?i)(?:married to|dating|engaged to|together with|with) (.+)")
+# They say that there is a tie, and a card may put that in other words.
+_TIES = frozenset(
+    terms_in(
+        "use work live reside own employed job role position account subscription membership "
+        "hosted runs away"
+    )
+)
+
+
+class Noted(Record):
+    ids: list[str]
+    content: str
+    created_at: datetime
+    is_explicit: bool
+
+
+class Withdrawal(Record):
+    terms: frozenset[str]
+    of_home: bool | None
+    """None after a move, which may be of a person or of a thing."""
+    of_partner: bool
+
+
+Stale = dict[str, Noted]
+
+
+def find(audit: Audit) -> Found:
+    for card, stale in _stale_cards(audit, cards_in_scope(audit)):
+        yield _finding(card, stale)
+
+
+def touching(audit: Audit, rows: Touched) -> Found:
+    ids = {row.id for row in rows.observations}
+    lines = {(line.drawer, line.content) for line in rows.cards}
+    peers = {line.observed for line in rows.cards}
+    peers |= {row.observed for row in rows.observations if any(_withdrawn(row.content, ""))}
+    for card, stale in _stale_cards(audit, cards_about(audit, rows.workspace, peers)):
+        if any((card.drawer, line) in lines or ids & {*row.ids} for line, row in stale.items()):
+            yield _finding(card, stale)
+
+
+def _stale_cards(audit: Audit, cards: list[Card]) -> Iterator[tuple[Card, Stale]]:
+    by_peer = grouped(cards, lambda card: (card.workspace, card.observed))
+    for (workspace, observed), own in sorted(by_peer.items()):
+        place = {"workspace": workspace, "observed": observed}
+        rows = audit.db.rows("checks/stale_card", Noted, **place, newest=NEWEST, hints=_HINTS)
+        withdrawals = [(row, gone) for row in rows for gone in _withdrawn(row.content, observed)]
+        for card in own if withdrawals else ():
+            lines = {line: _withdrawer(line, withdrawals, rows) for line in card.readable_lines}
+            if stale := {line: row for line, row in lines.items() if row}:
+                yield card, stale
+
+
+def _withdrawn(statement: str, peer: str) -> Iterator[Withdrawal]:
+    """What the statement says has ended. With a peer, not what ended for someone else."""
+    if not re.search(_HINTS, statement, re.IGNORECASE) or _FOR_A_WHILE.search(statement):
+        return
+    before = ""
+    for clause in _CLAUSE_END.split(statement[:1000]):
+        cue = _CUE.search(clause := _WHEN.sub("", clause))
+        lead = clause[: cue.start()] if cue else clause
+        before += lead
+        if not cue or _UNSETTLED.search(lead) or (peer and _is_about_another(before, peer)):
+            continue
+        kind = next(name for name, text in cue.groupdict().items() if text is not None)
+        couple = _COUPLE.match(cue[kind])
+        terms = frozenset(terms_in(couple[1] if couple else cue[kind])) - _TIES
+        # "An old van, for a new van" ends nothing that a card would name.
+        if terms & {*terms_in(cue["new"] or cue["to"] or "")}:
+            continue
+        # One leaves a town every week, so that alone is no move.
+        moved = _MOVED.search(statement if kind == "left" else cue[0])
+        of_home = None if moved else bool(_HOME.search(cue[0]))
+        if terms:
+            yield Withdrawal(terms, of_home, kind == "parted" or bool(couple))
+
+
+def _is_about_another(lead: str, peer: str) -> bool:
+    """Whether a relative, or a name other than the opening one, may be the subject."""
+    rest = re.sub(r"^\W*(?:[A-Z][\w-]*\s?)+", "", re.sub(rf"(?i){re.escape(peer)}", "x", lead))
+    owner = re.search(r"['\u2019]s (?:client|customer|team|manager|student|landlord)", lead)
+    named = re.search(r"\b(?:that|said|says|mentioned|noted|heard) [A-Z]", rest)
+    is_unnamed = peer.lower() not in lead.lower() and not _SOME_USER.match(lead)
+    # A peer called 4102 or user-default is written about by its real name.
+    opens_with_another = is_unnamed and peer.isalpha() and peer not in ("owner", "user")
+    return bool(_RELATIVE.search(lead) or owner or named or opens_with_another)
+
+
+def _withdrawer(
+    line: str, withdrawals: list[tuple[Noted, Withdrawal]], rows: list[Noted]
+) -> Noted | None:
+    text = without_kind(line)
+    if _HISTORY.search(text):
+        return None
+    terms, is_home = frozenset(terms_in(text)), bool(_HOME.search(text))
+    is_partner = bool(_PARTNER.search(text))
+    is_relative = "RELATIONSHIP" in line or bool(_RELATIVE.search(text))
+    for row, gone in reversed(withdrawals):
+        # Moving house ends no job in that town, and a brother stays one whatever else ends.
+        fits = is_partner and gone.of_partner if is_relative else gone.of_home in (is_home, None)
+        fits &= not (gone.of_home is None and _WORKPLACE.search(text))
+        if fits and gone.terms <= terms:
+            later = (r for r in rows if r.created_at > row.created_at and r.is_explicit)
+            return None if any(_restores(r.content, gone, terms) for r in later) else row
+    return None
+
+
+def _restores(statement: str, gone: Withdrawal, line: frozenset[str]) -> bool:
+    terms = frozenset(terms_in(statement))
+    if not gone.terms <= terms:
+        return False
+    if any(other.terms & gone.terms for other in _withdrawn(statement, "")):
+        return False
+    repeats = line <= terms or bool((line - gone.terms) & terms)
+    return bool(_AGAIN.search(statement)) or (repeats and not _HISTORY.search(statement))
+
+
+def _finding(card: Card, stale: Stale) -> Finding:
+    line, row = next(iter(stale.items()))
+    ids = [row.ids[0] for row in stale.values()]
+    return CHECK.finding(
+        card.workspace,
+        [card.drawer.argument],
+        f"Observations withdraw {counted(len(stale), 'line')} of the card in {card.drawer}.",
+        len(stale),
+        rows=[("card", card.drawer.argument), *of_kind("observation", ids)],
+        quotes=[line, row.content],
+        more=["trace", f"--id={ids[0]}"],
+    )

@@ -1,0 +1,83 @@
+from honcho_audit.sources.demo.builder import USER
+from tests.examples.base import tell
+from tests.touching import counts_for, touched
+
+WORKS, LIVES = "ATTRIBUTE: Works at Norvane", "ATTRIBUTE: Lives in Ghent"
+STALE = [
+    (WORKS, "X left Norvane in March."),
+    (WORKS, "X quit her job at Norvane to teach."),
+    (WORKS, "X has left Norvane and now works at Bellweather."),
+    (WORKS, "X left Norvane for Bellweather, which she never expected."),
+    ("ATTRIBUTE: Employer: Norvane", "X doesn't work at Norvane anymore."),
+    ("ATTRIBUTE: Nurse at Norvane Clinic", "X no longer works at Norvane Clinic."),
+    (LIVES, "X moved from Ghent to Lille."),
+    ("IDENTITY: Location: Ghent", "X no longer lives in Ghent."),
+    ("ATTRIBUTE: Vegan", "X is no longer a vegan."),
+    ("ATTRIBUTE: Edits code in Emacs", "X switched from Emacs to Helix."),
+    ("ATTRIBUTE: Drives a Volvo", "X sold her Volvo last month."),
+    ("ATTRIBUTE: Plays the oboe", "X stopped playing the oboe."),
+    ("ATTRIBUTE: Banks with Norvane", "X closed her Norvane account."),
+    ("ATTRIBUTE: Buys flour from Norvane", "X no longer buys from Norvane."),
+    ("ATTRIBUTE: Runs a blog on Inkpot", "X's blog is no longer hosted on Inkpot."),
+    ("RELATIONSHIP: Partner: Tobias", "X broke up with Tobias."),
+]
+STANDING = [
+    (WORKS, "X has not left Norvane."),
+    (WORKS, "X wonders if she should have left Norvane."),
+    (WORKS, "X's sister left Norvane."),
+    (WORKS, "X said that Tobias left Norvane."),
+    (WORKS, "Tobias left Norvane."),
+    (WORKS, "X left her keys at Norvane."),
+    (WORKS, "X left Norvane early."),
+    (WORKS, "X left Bellweather for Norvane."),
+    (WORKS, "X no longer works on Fridays at Norvane."),
+    (WORKS, "X left Norvane.", "X is back at Norvane."),
+    (WORKS, "X no longer runs."),
+    (LIVES, "X left Ghent on Friday."),
+    (LIVES, "X no longer works in Ghent."),
+    (LIVES, "X moved from Lille to Ghent."),
+    ("ATTRIBUTE: Works in Ghent", "X moved from Ghent to Lille."),
+    ("ATTRIBUTE: Born in Ghent", "X no longer lives in Ghent."),
+    ("ATTRIBUTE: From Ghent", "X moved from Ghent to Lille."),
+    ("ATTRIBUTE: Formerly at Norvane", "X left Norvane."),
+    ("ATTRIBUTE: Drinks coffee", "X no longer drinks coffee after noon."),
+    ("ATTRIBUTE: Makes pottery", "X sold pottery."),
+    ("ATTRIBUTE: Runs a bakery", "X closed the bakery for the holidays."),
+    ("ATTRIBUTE: Takes a yoga class", "X cancelled her yoga class."),
+    ("ATTRIBUTE: Drives a Volvo", "X replaced her Volvo with a newer Volvo."),
+    ("RELATIONSHIP: Brother: Tobias", "X no longer lives with Tobias."),
+]
+
+
+def plant(sample, cases):
+    """A peer for each case."""
+    peers = {f"peer{chr(97 + number)}": case for number, case in enumerate(cases)}
+    sample.session("all", dict.fromkeys(peers, USER))
+    for peer, (line, *noted) in peers.items():
+        sample.card(peer, peer, [line])
+        for text in noted:
+            sample.derive([sample.say("all", peer, "News.")], text.replace("X", peer))
+    return peers
+
+
+def test_withdrawn_lines(sample, findings):
+    peers = plant(sample, STALE)
+    found = {finding["subject"] for finding in findings(sample, "stale-card")}
+    assert [case for peer, case in peers.items() if peer not in found] == []
+
+
+def test_near_misses(sample, findings):
+    peers = plant(sample, STANDING)
+    assert [peers[finding["subject"]] for finding in findings(sample, "stale-card")] == []
+
+
+def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):
+    sample.card("bot", "ada", [WORKS, LIVES])
+    left = tell(sample, "I left.", "ada left Norvane.")
+    other = tell(sample, "Enough.", "ada no longer rows.")
+    traces = (
+        *(touched(lines=[WORKS]), touched(observations=left)),
+        *(touched(lines=[LIVES]), touched(observations=other), touched()),
+    )
+    counts = counts_for(findings, monkeypatch, sample, "stale-card", *traces)
+    assert counts == [[1], [1], [], [], []]
