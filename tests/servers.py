@@ -13,6 +13,7 @@ from honcho_audit.sources.database.dsn import Target, parse_dsn
 from honcho_audit.sources.database.dump_loader import load_dump
 from honcho_audit.sources.database.dump_reader import DumpReader
 from honcho_audit.sources.database.embedded import embedded_server
+from honcho_audit.sources.database.tables import ALL_VECTORS
 
 READER_PASSWORD = "r3ader-Pa55word"
 _numbers = itertools.count()
@@ -38,7 +39,9 @@ class Database:
             return cursor.fetchall() if cursor.description else None
 
     def load(self, script):
-        load_dump(Target(self.keywords), DumpReader(io.BytesIO(script)).blocks(), vectors=True)
+        load_dump(
+            Target(self.keywords), DumpReader(io.BytesIO(script)).blocks(), vectors=ALL_VECTORS
+        )
         return self
 
     def as_reader(self, schema="public"):

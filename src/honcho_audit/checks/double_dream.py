@@ -7,7 +7,7 @@ from ..findings import Check, Found, of_kind
 from ..honcho import InDrawer
 from ..honcho.queueing import LONGEST_DREAM
 from ..records import columns
-from ..settings.scope import UNSCOPED
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted, minute
 
@@ -42,7 +42,7 @@ def touching(audit: Audit, rows: Touched) -> Found:
     if looks:
         around = columns(looks, "observers", "subjects", "times")
         ids = [row.id for row in dreamt]
-        yield from _findings(audit, ids=ids, **around, workspace=rows.workspace, **UNSCOPED)
+        yield from _findings(audit, ids=ids, **around, **unscoped(rows.workspace))
 
 
 def _findings(audit: Audit, **values: Any) -> Found:

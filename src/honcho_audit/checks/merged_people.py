@@ -9,7 +9,7 @@ from ..analysis.rows import Touched
 from ..findings import Check, Found, of_kind
 from ..honcho import AGENT_NAMES, chats, is_agent_name, role_in_session
 from ..records import Record
-from ..settings.scope import UNSCOPED
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
 
@@ -48,7 +48,7 @@ def find(audit: Audit) -> Found:
 def touching(audit: Audit, rows: Touched) -> Found:
     involved = {message.peer for message in rows.messages}
     involved |= {row.observed for row in rows.observations} | {row.observed for row in rows.cards}
-    scope = UNSCOPED | {"workspace": rows.workspace}
+    scope = unscoped(rows.workspace)
     if peers := sorted(peer for peer in involved if not is_agent_name(peer)):
         yield from (f for f in _shared_by_chats(audit, peers, **scope) if f.subjects[0] in peers)
     if catch_alls := [peer for peer in peers if re.match(chats.CATCH_ALL, peer)]:

@@ -7,7 +7,7 @@ from ..analysis.rows import Touched
 from ..findings import Check, Found, of_kind
 from ..honcho import role_in_session
 from ..records import Record
-from ..settings.scope import UNSCOPED
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import minute
 
@@ -45,7 +45,7 @@ def find(audit: Audit) -> Found:
 
 def touching(audit: Audit, rows: Touched) -> Found:
     if ids := [message.id for message in rows.messages]:
-        yield from _findings(audit, ids=ids, workspace=rows.workspace, **UNSCOPED)
+        yield from _findings(audit, ids=ids, **unscoped(rows.workspace))
 
 
 def _lacks_prompts(audit: Audit, run: Run) -> bool:

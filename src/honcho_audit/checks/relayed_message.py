@@ -7,7 +7,7 @@ from ..analysis.rows import Touched
 from ..findings import Check, Found, of_kind
 from ..honcho import role_in_session
 from ..records import Record
-from ..settings.scope import UNSCOPED
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute
 
@@ -46,7 +46,7 @@ def touching(audit: Audit, rows: Touched) -> Found:
     if long := {id_: size for id_, size in sizes.items() if size >= SHORTEST_BYTES}:
         around = {"ids": list(long), "sizes": list(long.values())}
         reach = max(20, TRACE_BUDGET // (2 * len(long)))
-        yield from _findings(audit, **around, reach=reach, workspace=rows.workspace, **UNSCOPED)
+        yield from _findings(audit, **around, reach=reach, **unscoped(rows.workspace))
 
 
 def _is_miscredited(audit: Audit, row: Relays) -> bool:

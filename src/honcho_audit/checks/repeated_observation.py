@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import Any
 
 from ..analysis import Audit
-from ..analysis.beliefs import unscoped
 from ..analysis.meaning.vectors import Vector, read_vector
 from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
 from ..records import Record
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted
 from ..text.terms import is_number, terms_in

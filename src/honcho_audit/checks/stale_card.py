@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ..analysis import Audit
-from ..analysis.beliefs.cards import (
+from ..analysis.memory.cards import (
     PARTNER,
     RELATIVE,
     Card,

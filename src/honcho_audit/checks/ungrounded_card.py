@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from ..analysis import Audit
-from ..analysis.beliefs.cards import (
+from ..analysis.memory.cards import (
     KIND,
     PARTNER,
     RELATIVE,
@@ -242,7 +242,7 @@ def _finding(card: Card, doubts: Doubts) -> Finding:
         card.workspace,
         [card.drawer.argument],
         f"The card in {card.drawer} has {counted(len(doubts), 'line')} with a name or number "
-        "that is in no message or observation.",
+        "that was found in no message or observation.",
         len(doubts),
         rows=[("card", card.drawer.argument)],
         quotes=list(doubts),

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..analysis import Audit
-from ..analysis.beliefs import unscoped
-from ..analysis.beliefs.credit import Derived, Miscredit, Pass, Predicates, Turn
+from ..analysis.memory.credit import Derived, Miscredit, Pass, Predicates, Turn
 from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
 from ..honcho.roles import is_agent_name
 from ..records import columns, grouped
+from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted, listed
 

@@ -19,7 +19,7 @@ from .command import Command, plain_flags
 from .output import write_stdout
 
 COMMANDS = (
-    *("drawers", "trace", "memory", "config", "check", "pipeline", "diff", "explain", "clients"),
+    *("drawers", "trace", "config", "memory", "check", "pipeline", "diff", "explain", "clients"),
     *("recall", "plan", "capture", "export", "grep", "messages", "demo", "init"),
 )
 INTERRUPTED = 130

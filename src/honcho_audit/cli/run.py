@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -71,7 +71,7 @@ class Run:
         return Policy(self.settings.ignores, self.settings.fail_on)
 
     @contextmanager
-    def database(self, *, vectors: bool = False) -> Iterator["Database"]:
+    def database(self, *, vectors: Collection[str] = ()) -> Iterator["Database"]:
         # A wrong --format or -o should fail before a long load, not after it.
         _ = self.destinations
         from ..sources.opening import open_database
@@ -106,7 +106,7 @@ class Run:
         compute: Callable[[Audit], AnyAnswer],
         present: Present[AnyAnswer],
         *,
-        vectors: bool = False,
+        vectors: Collection[str] = (),
     ) -> int:
         with self.database(vectors=vectors) as database:
             answer = self.answer(database, compute)

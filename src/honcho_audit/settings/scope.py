@@ -34,3 +34,8 @@ class Scope(Record):
 
     def age(self, moment: datetime) -> float:
         return (self.as_of - moment).total_seconds()
+
+
+def unscoped(workspace: str) -> dict[str, Any]:
+    """Query values for one whole workspace."""
+    return {**UNSCOPED, "workspace": workspace}

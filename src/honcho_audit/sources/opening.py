@@ -1,7 +1,7 @@
 """From a source in the settings to an open snapshot."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from logging import getLogger
 from typing import IO
@@ -38,8 +38,8 @@ class Database(Record):
 
 
 @contextmanager
-def open_database(source: Source | None, *, vectors: bool = False) -> Iterator[Database]:
-    """Vectors are most of a dump's size, so they are loaded only when asked for."""
+def open_database(source: Source | None, *, vectors: Collection[str] = ()) -> Iterator[Database]:
+    """Vectors are most of a dump's size, so they are loaded only for the tables named."""
     if source is None:
         raise UsageError(
             "No database was given.",

@@ -173,8 +173,10 @@ def _perhaps_replaced(row: Statement) -> str:
 
 def _next_when_held(rewording: Rewording, lineage: Lineage) -> str:
     trace, held = rewording.trace, rewording.held
-    # No message has the text, so the user may have it from a wrong answer.
-    if trace.search and not trace.said.total and len({row.content for row in held}) == 1:
+    # No message has the text, so the user may have it from a wrong answer. A row without an origin
+    # was written on purpose, through the API.
+    is_one = len({row.content for row in held}) == 1
+    if trace.search and not trace.said.total and is_one and held[0].origin:
         forget = f"If the observation is wrong, forget it: {_forget(held[0])}"
         if trace.verdict is Verdict.STRANDED or lineage.later:
             return f"{_how_to_reach(rewording, lineage).removesuffix('.')}. {forget}"

@@ -16,6 +16,7 @@ from ...errors import EmptyScopeError, UsageError
 from ...present.screens.check import screen
 from ...present.screens.explain import catalog_screen
 from ...settings.model import Expectation
+from ...sources.database.tables import OBSERVATION_VECTORS
 from ...states import Outcome
 from ...text import Needle, parse_duration
 from ..command import GATE, command
@@ -71,7 +72,8 @@ def check(
         earlier = baselines.open_to_write(write_baseline)
     elif settings.baseline:
         run.policy = replace(run.policy, baseline=baselines.read_baseline(settings.baseline))
-    with run.database(vectors=repeated_observation.CHECK in chosen) as database:
+    vectors = OBSERVATION_VECTORS if repeated_observation.CHECK in chosen else ()
+    with run.database(vectors=vectors) as database:
         if patience is not None:
             _wait_for_facts(run, database, monotonic() + patience.total_seconds())
         answer = run.answer(database, lambda audit: check_answer(audit, chosen))

@@ -8,6 +8,7 @@ from ...files import note_inputs
 from ...present.screens.diff import screen
 from ...settings.merge import source_named
 from ...settings.model import DumpSource
+from ...sources.database.tables import OBSERVATION_VECTORS
 from ..command import GATE, command
 from ..options import BUDGETS, DATABASE, SOURCE
 from ..run import Run
@@ -23,6 +24,6 @@ def diff(run: Run, before: Location, after: Location) -> int:
     note_inputs(*(source.path for source in sources if isinstance(source, DumpSource)))
     for source in sources:
         run.settings = replace(run.settings, source=source)
-        with run.database(vectors=True) as database, run.audit(database) as audit:
+        with run.database(vectors=OBSERVATION_VECTORS) as database, run.audit(database) as audit:
             sides.append(side_of(audit, *sides))
     return run.finish(diff_answer(*sides), screen)

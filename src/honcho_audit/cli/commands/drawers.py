@@ -5,6 +5,7 @@ from typer import Argument, Option
 from ...answers.drawers import Period, contents_answer, drawers_answer, growth_answer
 from ...honcho import Reader
 from ...present.screens.drawers import contents_screen, screen
+from ...sources.database.tables import ALL_VECTORS
 from ..command import FIND, command
 from ..options import DATABASE, FULL
 from ..run import Run
@@ -28,5 +29,7 @@ def drawers(
     if by:
         return run.show(lambda audit: growth_answer(audit, by, name), screen)
     if name:
-        return run.show(lambda audit: contents_answer(audit, name), contents_screen, vectors=True)
+        return run.show(
+            lambda audit: contents_answer(audit, name), contents_screen, vectors=ALL_VECTORS
+        )
     return run.show(drawers_answer, screen)

@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from ...answers.export import export_answer
 from ...present.screens.export import screen
+from ...sources.database.tables import ALL_VECTORS
 from ..command import BEYOND, command
 from ..options import CONNECTION, SCOPE, SOURCE, group
 from ..run import Run
@@ -25,4 +26,4 @@ def export(
     ] = "markdown",
 ) -> int:
     """Write each drawer as a plain file, to read, search and keep in git."""
-    return run.show(lambda audit: export_answer(audit, folder, form), screen, vectors=True)
+    return run.show(lambda audit: export_answer(audit, folder, form), screen, vectors=ALL_VECTORS)

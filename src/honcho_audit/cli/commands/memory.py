@@ -4,6 +4,7 @@ from typer import Argument
 
 from ...answers.memory import memory_answer
 from ...present.screens.memory import screen
+from ...sources.database.tables import ALL_VECTORS
 from ..command import FIND, command
 from ..options import DATABASE, FULL
 from ..run import Run
@@ -20,4 +21,4 @@ def memory(
     about: Annotated[str | None, Argument(metavar="PEER", help="Default: every peer.")] = None,
 ) -> int:
     """Show what Honcho believes about a peer, and which of it may be wrong."""
-    return run.show(lambda audit: memory_answer(audit, about), screen, vectors=True)
+    return run.show(lambda audit: memory_answer(audit, about), screen, vectors=ALL_VECTORS)

@@ -5,6 +5,7 @@ from typer import Option
 from ...answers.forget import forget_answer
 from ...answers.plan import plan_answer
 from ...present.screens.plan import screen
+from ...sources.database.tables import ALL_VECTORS
 from ..command import RECALL, command
 from ..options import BUDGETS, DATABASE, FULL
 from ..run import Run
@@ -27,6 +28,8 @@ def plan(
     """Print a script of Honcho API calls that repairs, or forgets one fact. Applies nothing."""
     if forget or forget_id:
         return run.show(
-            lambda audit: forget_answer(audit, forget or (), forget_id or ()), screen, vectors=True
+            lambda audit: forget_answer(audit, forget or (), forget_id or ()),
+            screen,
+            vectors=ALL_VECTORS,
         )
     return run.show(lambda audit: plan_answer(audit, run.policy.standing), screen)

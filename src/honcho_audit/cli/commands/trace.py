@@ -5,6 +5,7 @@ from typer import Option
 from ...answers.trace import trace_answer
 from ...errors import UsageError
 from ...present.screens.trace import screen
+from ...sources.database.tables import ALL_VECTORS
 from ...text import Needle
 from ..command import FIND, command
 from ..options import ALSO, DATABASE, FULL, Regex, Substring, Terms
@@ -28,4 +29,4 @@ def trace(
             "--id takes one id, and no search text or --also.", "Give one or the other."
         )
     wanted = row_id.strip() if row_id else Needle.of(terms or (), substring=substring, regex=regex)
-    return run.show(lambda audit: trace_answer(audit, wanted), screen, vectors=True)
+    return run.show(lambda audit: trace_answer(audit, wanted), screen, vectors=ALL_VECTORS)

@@ -1,7 +1,7 @@
 """Loads a dump's rows into tables of our own, on the embedded server."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import psycopg
@@ -18,7 +18,9 @@ Connection = psycopg.Connection[Any]
 Origin = tuple[str, str]
 
 
-def load_dump(target: Target, blocks: Iterable[CopyBlock], *, vectors: bool = False) -> None:
+def load_dump(
+    target: Target, blocks: Iterable[CopyBlock], *, vectors: Collection[str] = ()
+) -> None:
     try:
         with target.connect() as connection:
             _load(connection, blocks, vectors)
@@ -34,7 +36,7 @@ def load_dump(target: Target, blocks: Iterable[CopyBlock], *, vectors: bool = Fa
         raise AuditError(f"The dump is damaged{where} ({type(error).__name__}).", REDUMP) from None
 
 
-def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: bool) -> None:
+def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: Collection[str]) -> None:
     # Which schemas are Honcho's is known only at the end, so each is staged under a number.
     staged: dict[Origin, dict[str, list[str]]] = {}
     for block in blocks:
@@ -80,13 +82,15 @@ def _is_ours(block: CopyBlock) -> bool:
     return bool(read)
 
 
-def _copy(connection: Connection, table: Identifier, block: CopyBlock, vectors: bool) -> None:
+def _copy(
+    connection: Connection, table: Identifier, block: CopyBlock, vectors: Collection[str]
+) -> None:
     columns = SQL(", ").join(
         SQL("{} {}").format(Identifier(name), SQL(column_type(block.table, name, vectors=vectors)))
         for name in block.columns
     )
     connection.execute(SQL("CREATE UNLOGGED TABLE {} ({})").format(table, columns))
-    if vectors and "embedding" in set(block.columns) & set(TABLES[block.table]):
+    if block.table in vectors and "embedding" in block.columns:
         # Trying to compress a vector's digits costs more than all the rest of the load.
         connection.execute(SQL("ALTER TABLE {} ALTER embedding SET STORAGE EXTERNAL").format(table))
     statement = SQL("COPY {} FROM STDIN (FREEZE, ENCODING {})")

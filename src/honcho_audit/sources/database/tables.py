@@ -36,6 +36,7 @@ CORE_TABLES = (
     *("workspaces", "peers", "sessions", "session_peers"),
     *("messages", "collections", "documents", "queue"),
 )
+ALL_VECTORS, OBSERVATION_VECTORS = ("documents", "message_embeddings"), ("documents",)
 INDEXES = {
     "messages": ("id", "public_id", "workspace_name, session_name, id"),
     "documents": ("id", "session_name"),
@@ -56,8 +57,8 @@ _TYPES = {
 }
 
 
-def column_type(table: str, column: str, *, vectors: bool = True) -> str:
-    if column not in TABLES[table] or (column == "embedding" and not vectors):
+def column_type(table: str, column: str, *, vectors: Collection[str] = ALL_VECTORS) -> str:
+    if column not in TABLES[table] or (column == "embedding" and table not in vectors):
         # This type keeps one byte of any text, so embeddings take no room and NULL stays NULL.
         return '"char"'
     fallback = "timestamptz" if column.endswith("_at") else "text"

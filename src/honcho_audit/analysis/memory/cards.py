@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from ...honcho import InDrawer
+from ...settings.scope import unscoped
 from ..audit import Audit
-from . import unscoped
 
 MOST_CARDS = 50
 # Honcho's own cap is 40 lines of 200 characters. Only the API can exceed it.
