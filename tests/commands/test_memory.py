@@ -145,13 +145,14 @@ def test_a_day_with_nothing_new_is_no_error(memory):
     assert (document["exit_code"], document["observations"]) == (0, [])
 
 
-def test_a_drawer_or_a_list_of_peers_that_was_cut_says_so(sample, memory, monkeypatch):
+@pytest.mark.parametrize("bound", ["MOST_PEERS", "ENOUGH_FOR_ONE_RUN"])
+def test_a_drawer_or_a_list_of_peers_that_was_cut_says_so(sample, memory, monkeypatch, bound):
     small_talk(sample)
     sample.session("two", {"bob": USER, "bot": AGENT})
     sample.note("bob", "bob", "bob is tall.", created_at=sample.tables["messages"][0]["created_at"])
     assert (memory()["sampled"], memory()["peers_skipped"]) == ([], 0)
     monkeypatch.setattr("honcho_audit.analysis.memory.beliefs.MOST_BELIEFS", 5)
-    monkeypatch.setattr("honcho_audit.answers.memory.MOST_PEERS", 1)
+    monkeypatch.setattr(f"honcho_audit.answers.memory.{bound}", 1)
     document = memory()
     assert (document["sampled"], document["peers_skipped"]) == (["home/ada"], 1)
     assert "Only a part was compared" in document["headline"]

@@ -18,6 +18,7 @@ from .base import DEFAULT_LIMIT, Answer, cut
 from .rows import MessageRow, Quoting, SourceRow, source_row
 
 MOST_PEERS = 50
+ENOUGH_FOR_ONE_RUN = 25_000
 _LONGEST_SHOWN_WHOLE = 400
 Lead = TypeVar("Lead", Change, Repeat, Doubted)
 
@@ -105,13 +106,18 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     require_rows(audit, since=None, until=None)
     db, limit = audit.db, audit.settings.limit_or(DEFAULT_LIMIT)
     subjects = db.rows("memory/subjects", _Subject, observed=peer, most=limit and MOST_PEERS)
-    found, sampled, words_only = list[Leads](), [], False
+    found, sampled, words_only, compared = list[Leads](), [], False, 0
     for subject in subjects:
+        if limit and compared >= ENOUGH_FOR_ONE_RUN:
+            break
         getLogger(__name__).info("Comparing the observations about %s", subject.observed)
         beliefs = beliefs_about(audit, subject.workspace, subject.observed)
         found.append(leads_in(audit, beliefs))
         sampled += [f"{subject.workspace}/{subject.observed}"] if beliefs.sampled else []
         words_only |= beliefs.lacks_vectors
+        compared += sum(row.in_scope for row in beliefs.rows)
+        # Two large drawers must not be in memory at once.
+        del beliefs
     changes = _ranked(lead for leads in found for lead in leads.changes)
     repeats = _ranked(lead for leads in found for lead in leads.repeats)
     doubts = _ranked(lead for leads in found for lead in leads.doubts)
@@ -131,7 +137,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         [_doubt(audit, row, named[row.id]) for row in doubts[:limit]],
         [Remembered(named[row.id], levels[row.id], row.ids, row.observers) for row in newest],
         sampled,
-        sum(subject.total - len(subjects) for subject in subjects[:1]),
+        sum(subject.total - len(found) for subject in subjects[:1]),
         words_only or any(source.by_words_alone for source in sources.values()),
         peer,
         lists={

@@ -38,6 +38,7 @@ _FUNCTION_WORDS = (
     "will with would you your mentioned noted said say says stated told"
 )
 _FILLER = frozenset(_FUNCTION_WORDS.split())
+_DAYS_AND_MONTHS = frozenset([*calendar.day_name, *calendar.month_name[1:]])
 _ENGLISH_FILLER_SHARE = 0.2
 
 
@@ -91,7 +92,7 @@ def names_in(text: str) -> list[str]:
 
 
 def is_a_day_or_month(name: str) -> bool:
-    return name in calendar.month_name or name.removesuffix("s") in calendar.day_name
+    return name.removesuffix("s") in _DAYS_AND_MONTHS
 
 
 def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:

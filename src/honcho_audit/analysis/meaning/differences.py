@@ -50,7 +50,7 @@ class Claim:
         """Its numbers by what they count: "3 hours" and "May 18" give hour and date."""
         found: dict[str, set[str]] = defaultdict(set)
         for before, number, after in _MEASURE.findall(self._undated):
-            is_day = is_a_day_or_month(before.strip() or "?")
+            is_day = is_a_day_or_month(before.strip())
             unit = "time" if ":" in number else "date" if is_day else "".join(terms_in(after))
             found[unit or before or after.strip(ascii_letters)].add(number)
         found.pop("", None)

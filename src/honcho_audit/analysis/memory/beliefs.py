@@ -23,7 +23,7 @@ NEIGHBOURS = 12
 # With fewer, their mean says too little about what all vectors share.
 _FEWEST_VECTORS = 6
 _WORD_SLOTS = 256
-_BLOCK_ROWS = 256
+_BLOCK_ROWS = 128
 _ROWS_THAT_SET_THE_LENGTH = 50
 
 
