@@ -19,11 +19,11 @@ WITH next AS MATERIALIZED (
   SELECT d.*, overlap
   FROM ranked, LATERAL (SELECT * FROM {{observations}} d WHERE id = ranked.id OFFSET 0) d
 )
-SELECT ids, workspace, observed, session, batch, content, created_at, times_derived,
+SELECT ids, workspace, observed, batch, content, created_at, times_derived,
        {{vector_of_observation}} AS vector,
        (SELECT count(*) FROM newest) = CAST(:window AS bigint) AS others_skipped
 FROM (SELECT min(id) AS id, array_agg(DISTINCT id COLLATE "C") AS ids, workspace, observed, content,
-             min(session) AS session, (array_agg(batch ORDER BY created_at DESC))[1] AS batch,
+             (array_agg(batch ORDER BY created_at DESC))[1] AS batch,
              max(created_at) AS created_at, max(times_derived) AS times_derived
       FROM chosen GROUP BY workspace, observed, content
       ORDER BY max(overlap) DESC, min(created_at), 1 LIMIT :most) d

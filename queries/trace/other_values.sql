@@ -1,6 +1,7 @@
 -- Later (or :earlier) observations about the same peer whose wording differs only in its numbers.
 -- switches :earlier :pattern
-SELECT min(d.id) AS id, d.workspace, d.observed, d.content, max(d.created_at) AS created_at,
+SELECT min(d.id COLLATE "C") AS id, d.workspace, d.observed, d.content,
+       max(d.created_at) AS created_at, array_agg(DISTINCT d.id COLLATE "C") AS ids,
        count(*) OVER () AS total
 FROM (SELECT id, workspace, observed, content, created_at FROM {{observations}} d
       WHERE observed = ANY (CAST(:peers AS text[])) AND content LIKE ANY (CAST(:outlines AS text[]))

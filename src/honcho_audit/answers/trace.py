@@ -25,13 +25,11 @@ from .elsewhere import OtherStores, other_stores, unread_warnings
 from .rows import CardRow, DrawerSize, Quoting, SummaryRow
 from .trace_rows import (
     CloseMessage,
-    LaterValue,
     RemovedObservation,
     SimilarRow,
     TracedMessage,
     TracedObservation,
     close_message,
-    later_value,
     removed_observation,
     similar_row,
     traced_message,
@@ -75,7 +73,7 @@ class TraceAnswer(Answer, kw_only=True):
     summaries: Sequence[SummaryRow]
     unseen_by: Sequence[str]
     rests_on_messages: Sequence[str]
-    later_values: Sequence[LaterValue]
+    later_values: Sequence[SimilarRow]
     later: Sequence[SimilarRow]
     """Observations that may replace or correct it, however they are worded."""
     later_sampled: bool
@@ -123,7 +121,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     closest, close_sources = _closest(trace)
     cards = list(map(quoting.card, trace.cards[:limit]))
     summaries = list(map(quoting.summary, search.summaries.found if search else ()))
-    later_values = [later_value(audit, row) for row in lineage.later]
+    later_values = [similar_row(audit, row) for row in lineage.later]
     caveats = caveats_of(rewording)
     replacing = [c.row for c in caveats if c.row and c.kind is CaveatKind.REPLACED_BY_DEDUP]
     later = list({row.id: row for row in (*replacing, *rewording.later.rows)}.values())[:MOST_LATER]

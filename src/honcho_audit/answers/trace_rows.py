@@ -76,20 +76,15 @@ class TracedObservation(Record):
     doubt: DoubtRow | None
 
 
-class LaterValue(Record):
+class SimilarRow(Record):
     id: str
+    ids: Sequence[str]
+    """Of every copy."""
     workspace: str
     observed: str
     content: str
     created_at: datetime
     excerpt: ScreenOnly[Quote]
-
-
-class SimilarRow(Record):
-    row: Inline[LaterValue]
-    ids: Sequence[str]
-    """Of every copy."""
-    session: str | None
 
 
 class Replacement(Record):
@@ -169,15 +164,13 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
     )
 
 
-def later_value(audit: Audit, row: OtherValue | Statement) -> LaterValue:
+def similar_row(audit: Audit, row: OtherValue | Statement) -> SimilarRow:
     quoter = quoter_of(audit)
     quoter.suspect(row.id, row.content)
     content, excerpt = quoter.whole(row.content), quoter.quote(row.content)
-    return LaterValue(row.id, row.workspace, row.observed, content, row.created_at, excerpt)
-
-
-def similar_row(audit: Audit, row: Statement) -> SimilarRow:
-    return SimilarRow(later_value(audit, row), row.ids, row.session)
+    return SimilarRow(
+        row.id, row.ids, row.workspace, row.observed, content, row.created_at, excerpt
+    )
 
 
 def removed_observation(row: Removal, quoter: Quoter, needle: Needle | None) -> RemovedObservation:

@@ -28,7 +28,6 @@ class Statement(Record):
     ids: list[str]
     workspace: str
     observed: str
-    session: str | None
     batch: Any
     created_at: datetime
     times_derived: int

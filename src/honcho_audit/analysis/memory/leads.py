@@ -9,7 +9,8 @@ from ...states import DoubtReason
 from ...text.terms import terms_in
 from ..audit import Audit
 from ..meaning.differences import change_score
-from ..meaning.sources import UNSUPPORTED, Doubt, Source, sources_of
+from ..meaning.sources import Doubt, Source, sources_of
+from ..meaning.support import UNSUPPORTED
 from .beliefs import Belief, Beliefs, Pair
 
 # Each member of a group is this much like two others, and their mean a little more.

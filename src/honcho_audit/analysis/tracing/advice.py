@@ -200,16 +200,17 @@ def _how_to_reach(rewording: Rewording, lineage: Lineage) -> str:
         return _asking(trace, holder, "the client")
     if lineage.later:
         return _newest(lineage)
-    if later := rewording.later.rows:
-        return _perhaps_replaced(later[-1])
+    replaced = "".join(map(_perhaps_replaced, rewording.later.rows[-1:]))
     if trace.readers is None:
-        return f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
+        ask = f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
+        return f"{ask} {replaced}".rstrip()
     if blind := _clients_without_it(trace):
         return f"Not every client reads it. {_asking(trace, holder, listed(blind))}"
-    return _doubt_about_storage(trace) or (
+    sound = (
         "Storage is sound: a drawer that is read has it, with an embedding. `audit recall` shows "
         "whether Honcho retrieves it and answers with it."
     )
+    return _doubt_about_storage(trace) or replaced or sound
 
 
 def _asking(trace: Trace, holder: Drawer, who: str) -> str:

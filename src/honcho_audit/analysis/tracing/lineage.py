@@ -20,6 +20,7 @@ class OtherValue(Record):
     observed: str
     content: str
     created_at: datetime
+    ids: list[str]
     total: int
 
 

@@ -75,8 +75,7 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     moments += [moment for row in removed for moment in _removed(row)]
     for later in answer.later_values:
         notes = ["Same wording, another value."] if later is answer.later_values[0] else []
-        event = Event(later.created_at, "later", f"about {later.observed}", later.id, later.excerpt)
-        moments.append(Moment(later.workspace, None, replace(event, notes=notes, tone="warn")))
+        moments.append(_similar(later, "later", f"about {later.observed}", *notes))
     moments = _with_similar(answer, moments)
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.summaries[:most]]
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.cards[:most]]
@@ -125,10 +124,11 @@ def _with_similar(answer: TraceAnswer, moments: list[Moment]) -> list[Moment]:
     return moments
 
 
-def _similar(similar: SimilarRow, what: str, claim: str) -> Moment:
-    row = similar.row
-    event = Event(row.created_at, what, claim, row.id, row.excerpt, _copies(similar.ids), "warn")
-    return Moment(row.workspace, similar.session, event)
+def _similar(row: SimilarRow, what: str, claim: str, *notes: str) -> Moment:
+    told = [*notes, *_copies(row.ids)]
+    return Moment(
+        row.workspace, None, Event(row.created_at, what, claim, row.id, row.excerpt, told, "warn")
+    )
 
 
 def _copies(ids: Sequence[str]) -> list[str]:
