@@ -108,7 +108,8 @@ class Cluster:
                 "unix_socket_dir =\nauth_type = scram-sha-256\nauth_file = users\n"
                 "pool_mode = transaction\ndefault_pool_size = 1\n"
             )
-            with serving([pgbouncer(), "pgbouncer.ini"], folder, pooled, signal.SIGQUIT):
+            # Under a shell's `&`, it inherits that SIGQUIT is ignored.
+            with serving([pgbouncer(), "pgbouncer.ini"], folder, pooled, signal.SIGKILL):
                 yield pooled
 
 

@@ -92,3 +92,16 @@ def test_scope_and_trace(sample, load, findings, traced):
     assert traced(database, CHECK, "rye", "-s", "chat") == [chats]
     assert traced(database, CHECK, "Count owner") == [senders]
     assert traced(database, CHECK, "Count bea") == traced(database, CHECK, "Noted") == []
+
+
+def test_no_repair_spreads_a_merged_peers_memory(audit, sample):
+    for key in ("main-telegram-dm-1100234", "main-telegram-dm-2200567"):
+        said = direct_chat(sample, key, "owner", {"owner": {}, "bot": {"observe_me": False}})
+        sample.derive([said], f"owner has the number {key[-7:]}.")
+    options = ("--reader", "bot:owner", "--json")
+    fixes = [finding["fix"] for finding in audit(sample, "check", *options).json["findings"]]
+    assert any(fix.startswith("Settle merged-people for owner first") for fix in fixes)
+    assert "peers/owner/chat" not in " ".join(fixes)
+    plan = audit(sample, "plan", *options)
+    assert "peers/owner/chat" not in plan.out
+    assert not any(step["scripted"] for step in plan.json["steps"])

@@ -32,6 +32,10 @@ def test_near_misses(sample, findings):
     replies(sample, 70, session(sample, "remarks"), metadata={"type": "assistant_intermediate"})
     replies(sample, 70, session(sample, "chunks"), opening="[Part 2/9] ", metadata=FINAL)
     replies(sample, 70, session(sample, "diary"), peer="ada")
+    session(sample, "forecast")
+    for _ in range(70):
+        sample.wait(days=1)
+        replies(sample, 1, "forecast")
     replies(sample, 70, session(sample, "job", prompts=1))
     replies(sample, 70, session(sample, "cron-main-1"))
     replies(sample, 70, session(sample, "helper", metadata={"isSubagent": True}))

@@ -77,6 +77,18 @@ def test_near_misses(sample, findings, case):
     assert findings(sample, "repeated-observation") == []
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [f"ada's {who} has diabetes." for who in ("mother", "father", "sister", "brother")],
+        [f"ada {went} this morning." for went in ("ran", "jogged", "went running", "took a run")],
+    ],
+)
+def test_relatives_and_diary_entries_are_different_facts(sample, findings, texts):
+    pile(sample, texts)
+    assert findings(sample, "repeated-observation") == []
+
+
 def test_words_alone_tell_a_repeat_from_a_series(sample, findings):
     store(sample, [f"ada likes {kind} bread." for kind in ("spelt", "white", "corn", "soda")])
     store(sample, [f"ada reviewed the {part} timeout." for part in ("db", "api", "ui", "job")])

@@ -22,6 +22,13 @@ STALE = [
     ("RELATIONSHIP: Partner: Tobias", "X broke up with Tobias."),
 ]
 STANDING = [
+    ("ATTRIBUTE: Allergic to dairy", "X gave up dairy."),
+    ("ATTRIBUTE: Dairy-free diet", "X gave up dairy."),
+    ("ATTRIBUTE: Sober, abstains from alcohol", "X gave up alcohol."),
+    ("ATTRIBUTE: Trains at Norvane", "X just left Norvane and is heading home."),
+    ("ATTRIBUTE: Uses a Chromebook", "X left her Chromebook to charge."),
+    ("ATTRIBUTE: Expert in Postgres", "X migrated her blog from Postgres to SQLite."),
+    ("ATTRIBUTE: Drinks coffee", "X no longer drinks coffee, except in the morning."),
     (WORKS, "X has not left Norvane."),
     (WORKS, "X wonders if she should have left Norvane."),
     (WORKS, "X's sister left Norvane."),

@@ -42,6 +42,17 @@ def test_rewording_and_inference(sample, findings):
     assert findings(sample, "ungrounded-card") == []
 
 
+def test_an_abbreviation_that_was_spelt_out(sample, findings):
+    sample.say("chat", "ada", "I did my PhD at MIT, joined AWS, and see my mother each xmas.")
+    dreamt(
+        sample,
+        "ATTRIBUTE: Works at Amazon Web Services",
+        "ATTRIBUTE: PhD at Massachusetts Institute of Technology",
+        "ATTRIBUTE: Visits her mother at Christmas",
+    )
+    assert findings(sample, "ungrounded-card") == []
+
+
 def test_lines_set_by_hand(sample, findings):
     sample.card("ada", "ada", ["RELATIONSHIP: Spouse: Tobias"])
     dreamt(sample, "ATTRIBUTE: Likes rye", "Spouse: Tobias")

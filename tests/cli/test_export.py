@@ -73,12 +73,16 @@ def test_reveal(audit, sample):
 
 @pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
 def test_a_card_gets_a_file_of_its_own(audit, sample, form):
-    sample.card("bot", "ada", ["Plays the oboe", TEXT, f"Has the key ghp_{noise(36)}"])
+    sample.card(
+        "bot",
+        "ada",
+        ["Plays the oboe on Zebra7Quilt9", TEXT, f"password: Zebra7Quilt9 ghp_{noise(36)}"],
+    )
     first, again = (audit(sample, "export", "out", "--format", form, "--json").json for _ in "12")
     (card,) = first["cards"]
     text = Path("out", card["file"]).read_text()
     assert (card["observer"], card["lines"], len(first["files"])) == ("bot", 3, 2)
-    assert "Plays the oboe" in text and not re.search(f"{noise(36)}|\x1b", text)
+    assert "Plays the oboe" in text and not re.search(f"{noise(36)}|\x1b|Zebra", text)
     assert not card["file"].endswith(".jsonl") and again["cards"][0]["state"] == "unchanged"
     sample.card("bot", "ada", [])
     assert audit(sample, "export", "out", "--format", form, "--json").json["stale"] == [

@@ -7,6 +7,7 @@ import pytest
 
 from honcho_audit.cli.output import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
+from tests.examples import EXAMPLES
 from tests.examples.base import tell
 from tests.text.test_credentials import noise
 
@@ -73,6 +74,26 @@ def test_two_things_in_one_sentence_are_neither_a_change_nor_a_repeat(sample, me
     for child in ("son", "niece", "daughter"):
         note(sample, f"ada said that her {child} is allergic to sesame.", "sesame")
     assert (pairs(memory()), groups(memory())) == ([], [])
+
+
+@pytest.mark.parametrize("newer", ["ada now also has", "ada's sister now has"])
+def test_a_fact_beside_the_old_one_replaces_nothing(sample, memory, newer):
+    note(sample, "ada has a severe peanut allergy.")
+    note(sample, f"{newer} a severe cashew allergy.")
+    assert pairs(memory()) == []
+
+
+def test_strong_evidence_is_shown_and_fails_nothing(audit, sample, memory):
+    EXAMPLES["stale-card"](sample, True)
+    document = memory("ada", "--fail-on", "warning")
+    assert [finding["check"] for finding in document["findings"]] == ["stale-card"]
+    assert ("stale-card" in document["headline"], document["exit_code"]) == (True, 0)
+    assert audit(sample, "memory", "ada", "-p", "bot").code == 2
+
+
+def test_a_pin_that_only_its_message_marks_is_masked(audit, sample):
+    tell(sample, "The door PIN is 482913.", "ada's cleaner gets in with 482913.")
+    assert "482913" not in audit(sample, "memory").text
 
 
 def test_the_day_on_which_it_was_told_is_no_value(sample, memory):

@@ -446,7 +446,7 @@ def test_a_dump_keeps_vectors_only_for_the_commands_that_compare_them(
     assert not document.get("words_only")
 
 
-@pytest.mark.parametrize(("words", "loaded"), [("check", ""), ("trace rye", "Stemmer")])
+@pytest.mark.parametrize(("words", "loaded"), [("drawers", ""), ("trace rye", "Stemmer")])
 def test_the_libraries_load_only_when_needed(load, sample, words, loaded):
     program = (
         "import sys; from honcho_audit.cli.main import run; run(sys.argv[1:]); "

@@ -11,9 +11,12 @@ from .. import checks
 from ..analysis import Audit, quoter_of
 from ..analysis.rows import Touched
 from ..errors import AuditError, ConnectionLostError, EmptyScopeError, UsageError, suggest
-from ..findings import MOST_QUOTES, Check, CheckResult, Finding, Skipped, Unchecked
+from ..findings import MOST_QUOTES, NO_REPAIR, Check, CheckResult, Finding, Skipped, Unchecked
 from ..settings.model import Settings
 from ..states import Outcome
+from ..text import listed
+
+_MERGED = "merged-people"
 
 
 @cache
@@ -49,7 +52,25 @@ def run_checks(
 ) -> tuple[list[Finding], list[CheckResult]]:
     """With `touched`, only for the findings that involve those rows."""
     runs = [_run(audit, check, touched) for check in chosen]
-    return [finding for found, _ in runs for finding in found], [result for _, result in runs]
+    findings = [finding for found, _ in runs for finding in found]
+    return _without_leaks(findings), [result for _, result in runs]
+
+
+def _without_leaks(findings: list[Finding]) -> list[Finding]:
+    """Reading or copying more of a peer that is several people spreads their facts further."""
+    merged = {(f.workspace, peer) for f in findings if f.check == _MERGED for peer in f.subjects}
+
+    def held_back(finding: Finding) -> Finding:
+        drawers = (*finding.repair.ask, *finding.repair.copy_into)
+        if peers := sorted({d.observed for d in drawers if (d.workspace, d.observed) in merged}):
+            fix = (
+                f"Settle {_MERGED} for {listed(peers)} first, or skip that check if it is wrong: "
+                "the usual repair would give one person's memory to the others."
+            )
+            return replace(finding, fix=fix, repair=NO_REPAIR)
+        return finding
+
+    return list(map(held_back, findings))
 
 
 def _run(

@@ -1,7 +1,7 @@
 """`audit export`: every drawer as a file."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain, groupby, islice
@@ -115,10 +115,13 @@ def _unused(time: datetime, taken: set[datetime]) -> datetime:
 def _write_cards(
     audit: Audit, folder: ExportFolder, form: str, taken: set[datetime]
 ) -> Iterator[CardFile]:
-    shown: Callable[[str], str] = str if audit.settings.reveal else mask
     for row in audit.db.stream("peer_cards", Card):
         identifier = _unused(row.observer_created_at or _UNKNOWN_TIME, taken)
-        title, lines = Drawer(*map(shown, row.drawer)), list(map(shown, row.lines))
+        # One line may name as a password what another only mentions.
+        quoter = Quoter(audit.settings.reveal)
+        for line in row.lines:
+            quoter.learn(line)
+        title, lines = Drawer(*map(quoter.whole, row.drawer)), list(map(quoter.whole, row.lines))
         name = card_file_name(row.drawer, form, identifier)
         state = folder.write(name, card(title, identifier, lines, form))
         yield CardFile(row.drawer, name, state, len(lines))

@@ -5,7 +5,7 @@ from datetime import datetime
 from logging import getLogger
 from typing import TypeVar
 
-from ..analysis import Audit, quoter_of, require, require_rows
+from ..analysis import Audit, quoter_of, require_rows
 from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.memory.leads import Change, Doubted, Leads, Repeat, leads_in
 from ..analysis.rows import Card, Observation
@@ -15,6 +15,7 @@ from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
+from .checking import checks_of, run_checks
 from .rows import MessageRow, Quoting, SourceRow, source_row
 
 MOST_PEERS = 50
@@ -70,6 +71,7 @@ class DoubtRow(Record):
 
 class MemoryAnswer(Answer):
     about_text = True
+    findings_can_fail = False
 
     cards: Sequence[CardLines]
     changes: Sequence[ChangeRow]
@@ -98,12 +100,12 @@ class _Newest(Record):
 
 
 def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
+    """`peer` is the scope's too, and keeps out what that peer remembers of others."""
     # NumPy comes with it, and --help loads this module.
     from ..analysis.memory.beliefs import beliefs_about
 
-    require(audit, "peer", peer, audit.scope.workspace)
     # A day on which nothing was learned is an answer, not an empty scope.
-    require_rows(audit, since=None, until=None)
+    require_rows(audit, since=None, until=None, peer=None)
     db, limit = audit.db, audit.settings.limit_or(DEFAULT_LIMIT)
     subjects = db.rows("memory/subjects", _Subject, observed=peer, most=limit and MOST_PEERS)
     found, sampled, words_only, compared = list[Leads](), [], False, 0
@@ -124,6 +126,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     newest = db.rows("memory/newest", _Newest, observed=peer, limit=limit)
     cards = db.rows("peer_cards", Card, observed=peer)
 
+    findings, checks = run_checks(audit, checks_of("memory"))
     ids = [row_id for change in changes[:limit] for row_id in (change.older, change.newer)]
     ids += [row_id for repeat in repeats[:limit] for row_id in repeat.ids[:limit]]
     ids += [row.id for row in doubts[:limit]] + [row.id for row in newest]
@@ -140,6 +143,8 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         sum(subject.total - len(found) for subject in subjects[:1]),
         words_only or any(source.by_words_alone for source in sources.values()),
         peer,
+        findings=findings,
+        checks=checks,
         lists={
             "cards": cut(cards[:limit], len(cards)),
             "changes": cut(changes[:limit], len(changes)),

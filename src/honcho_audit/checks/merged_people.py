@@ -14,7 +14,12 @@ from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
 
 CHECK = Check(
-    "merged-people", 23, Stage.CAPTURE, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "merged-people",
+    23,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace", "memory"],
 )
 # A newcomer can have the last word, and the one before it.
 FEWEST_MESSAGES = 3

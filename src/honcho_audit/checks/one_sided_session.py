@@ -1,5 +1,5 @@
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from ..analysis import Audit
@@ -19,6 +19,7 @@ FEWEST_FINAL_REPLIES = 30
 FEWEST_REPLIES = 60
 # One prompt can start a job that logs for days.
 FEWEST_PROMPTS = 2
+_SLOWEST_TALK = timedelta(hours=12)
 _PROBE = 6
 # Neither prompts nor replies: tool notes, remarks within a turn, replies sent again, later chunks.
 _ASIDE_TYPES = ["tool", "assistant_intermediate", "assistant_prose", "assistant_brief"]
@@ -52,7 +53,8 @@ def _lacks_prompts(audit: Audit, run: Run) -> bool:
     agents = audit.settings.agents
     roles = {peer: role_in_session(peer, stored, agents) for peer, stored in run.settings.items()}
     speaker = roles.pop(run.peer, None)
-    if set(roles.values()) <= {"agent"}:
+    is_scheduled = run.last_at - run.first_at > run.replies * _SLOWEST_TALK
+    if is_scheduled or set(roles.values()) <= {"agent"}:
         return False
     return run.final_replies >= FEWEST_FINAL_REPLIES or (
         speaker == "agent" and run.replies >= FEWEST_REPLIES and run.prompts >= FEWEST_PROMPTS

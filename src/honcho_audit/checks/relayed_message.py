@@ -12,7 +12,12 @@ from ..states import Severity, Stage
 from ..text import counted, listed, minute
 
 CHECK = Check(
-    "relayed-message", 24, Stage.CAPTURE, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "relayed-message",
+    24,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace", "memory"],
 )
 SHORTEST_BYTES = 80
 FEWEST_TOKENS = 16

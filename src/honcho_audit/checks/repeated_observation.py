@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from ..analysis import Audit
+from ..analysis.meaning.likeness import wider_sample
 from ..analysis.meaning.vectors import Vector, read_vector
 from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
@@ -15,6 +16,7 @@ from ..records import Record
 from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted
+from ..text.cues import RELATIVE
 from ..text.terms import is_number, terms_in
 
 CHECK = Check(
@@ -25,11 +27,15 @@ NEWEST, EACH_PEER, MOST_PEERS, MOST_TRACED_PEERS = 20_000, 300, 20, 3
 FEWEST, MANY, SHARE = 4, 8, 0.4
 # How far from an unrelated text's cosine to 1 a paraphrase lies. Models differ in where they start.
 CLOSE, LEAST_COSINE = 0.8, 0.84
-SAMPLE_ROWS = 40
 SHARED_WORDS = 0.65
 # A series of look-alikes gathers nothing, however many of its rows are tried.
 _MOST_NEIGHBOURS, _MOST_FAILURES = 40, 20
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
+_RELATIVE = re.compile(rf"\b(?:{RELATIVE})\b")
+# A diary says the same of different days.
+_OF_ONE_DAY = re.compile(
+    r"\b(?:today|tonight|yesterday|last night|this (?:morning|afternoon|evening|week))\b"
+)
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|unable|without)\b|n't\b")
 
 
@@ -53,9 +59,13 @@ class Statement:
         return re.findall(r"\w+", self.content[:1000].lower())
 
     @cached_property
-    def values(self) -> tuple[set[str], set[str]]:
+    def values(self) -> tuple[set[str], ...]:
         names = set(terms_in(" ".join(_NAME.findall(self.content[:1000])))) & self.terms
-        return set(filter(is_number, self.terms)), names
+        return (
+            set(filter(is_number, self.terms)),
+            names,
+            {*_RELATIVE.findall(self.content[:1000].lower())},
+        )
 
 
 class Pile(Record):
@@ -87,18 +97,12 @@ def _piles_by_peer(audit: Audit, **values: Any) -> Iterator[list[Pile]]:
 
     bounds = {"each": EACH_PEER, "peers": MOST_PEERS, "fewest": FEWEST}
     rows = list(audit.db.stream("checks/repeated_observation", statement, **bounds, **values))
-    usual = _usual_vectors(audit) if any(row.vector is not None for row in rows) else []
+    rows = [row for row in rows if not _OF_ONE_DAY.search(row.content)]
+    usual = wider_sample(audit) if any(row.vector is not None for row in rows) else []
     for _, about in groupby(rows, lambda row: (row.workspace, row.observed)):
         levels = (list(level) for _, level in groupby(about, lambda row: row.level))
         if piles := [pile for level in levels for pile in _piles(level, usual)]:
             yield sorted(piles, key=lambda pile: -len(pile.rows))
-
-
-def _usual_vectors(audit: Audit) -> list[Vector]:
-    """One model serves every workspace, and a small one may hold nothing but the repeats."""
-    values = {"workspace": None, "observed": None, "most": SAMPLE_ROWS, "vectors": True}
-    rows: Any = audit.db.stream("meaning/sample_observations", dict, **values)
-    return [vector for row in rows if (vector := read_vector(audit, row["vector"])) is not None]
 
 
 def _piles(rows: list[Statement], usual: list[Vector]) -> Iterator[Pile]:
@@ -178,7 +182,7 @@ def _share_their_words(first: Statement, second: Statement) -> bool:
 
 
 def _are_distinct(first: Statement, second: Statement) -> bool:
-    """Look-alikes: another number or name, or one sentence with something else filled in."""
+    """Look-alikes: another number, name or relative, or one sentence filled in otherwise."""
     if any(a - b and b - a for a, b in zip(first.values, second.values, strict=True)):
         return True
     if not (first.terms - second.terms and second.terms - first.terms):

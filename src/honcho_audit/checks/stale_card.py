@@ -4,8 +4,6 @@ from datetime import datetime
 
 from ..analysis import Audit
 from ..analysis.memory.cards import (
-    PARTNER,
-    RELATIVE,
     Card,
     cards_about,
     cards_in_scope,
@@ -16,9 +14,12 @@ from ..findings import Check, Finding, Found, of_kind
 from ..records import Record, grouped
 from ..states import Severity, Stage
 from ..text import counted
+from ..text.cues import PARTNER, RELATIVE
 from ..text.terms import terms_in
 
-CHECK = Check("stale-card", 54, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace"])
+CHECK = Check(
+    "stale-card", 54, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace", "memory"]
+)
 NEWEST = 2000
 # Postgres looks for these. Each cue below contains one.
 _HINTS = (
@@ -47,7 +48,8 @@ _UNSETTLED = re.compile(
 )
 _FOR_A_WHILE = re.compile(
     r"(?i)\b(?:temporar\w+|briefly|for (?:now|the (?:day|night|weekend|week|summer|winter))|until"
-    r"|early|today|tonight|holiday|vacation|trip|[ap]\.?m)\b"
+    r"|early|today|tonight|holiday|vacation|trip|[ap]\.?m|except|unless|just left|heading)\b"
+    r"|\bleft (?:her|his|their) (?!job|role|post|position|employer|company|team|marriage)"
 )
 _WHEN = re.compile(
     r"(?i)\s(?:(?:in|on|as of|at the end of) (?:\d|(?:jan|febr)uary|march|april|may|june|july"
@@ -57,6 +59,7 @@ _WHEN = re.compile(
 _HISTORY = re.compile(
     r"(?i)(?:^|\b(?:is|comes|hails) )from\b"
     r"|\b(?:former\w*|previous\w*|past|ex|used to|once|was|were|born|grew|original\w*|native"
+    r"|\w*allerg\w+|intoleran\w+|free|sober|abstain\w*|expert|experienced?|skilled|proficient|knows"
     r"|hometown|until|no|not|never|avoids?|dislikes?|left|quit|sold|gave up|alumn\w+"
     r"|(?:work|liv|stopp|studi|graduat|retir|divorc|separat|clos|found|mov|switch|replac)ed)\b|n't"
 )
@@ -190,7 +193,8 @@ def _finding(card: Card, stale: Stale) -> Finding:
     return CHECK.finding(
         card.workspace,
         [card.drawer.argument],
-        f"Observations withdraw {counted(len(stale), 'line')} of the card in {card.drawer}.",
+        f"Observations seem to withdraw {counted(len(stale), 'line')} of the card in "
+        f"{card.drawer}.",
         len(stale),
         rows=[("card", card.drawer.argument), *of_kind("observation", ids)],
         quotes=[line, row.content],

@@ -6,8 +6,6 @@ from functools import cache
 from ..analysis import Audit
 from ..analysis.memory.cards import (
     KIND,
-    PARTNER,
-    RELATIVE,
     Card,
     cards_about,
     cards_in_scope,
@@ -18,10 +16,16 @@ from ..findings import Check, Finding, Found
 from ..records import Record, by_workspace
 from ..states import Severity, Stage
 from ..text import counted, mask
+from ..text.cues import PARTNER, RELATIVE
 from ..text.terms import words_in
 
 CHECK = Check(
-    "ungrounded-card", 53, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "ungrounded-card",
+    53,
+    Stage.DRAWER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace", "memory"],
 )
 NEWEST, WIDEST = 2000, 50_000
 MOST_PATTERNS = 200
@@ -45,7 +49,8 @@ _INFERRED = re.compile(
 _NO_NAME = re.compile(
     rf"(?i){RELATIVE}|the|mrs?|ms|dr|unknown|unnamed|none|not|yes|no|one|two|three|four|twins?"
     r"|has|is|lives|works|self|employed|freelance\w*|home|user|assistant|married|single|divorced"
-    r"|widowed|engaged|noon|night|dawn|\w{3,}(?:ist|ier|ician)|\w*(?:teach|engine|design|develop)er"
+    r"|widowed|engaged|noon|night|dawn|christmas|easter|thanksgiving|weekends?"
+    r"|\w{3,}(?:ist|ier|ician)|\w*(?:teach|engine|design|develop)er"
 )
 _NUMBER = re.compile(
     r"(?<![\w.,:/+-])(?:[0-9]{1,3}(?:,[0-9]{3})+|[1-9][0-9]+)(?![\w:/%-]|[.,][0-9]| [mb]illion)"
@@ -179,7 +184,15 @@ def _names(text: str, is_relationship: bool) -> Iterator[Claim]:
         # A firm is known by its first word: the rest, such as "Labs", may be said anywhere.
         is_firm = before.endswith((" of ", " at ", " for "))
         telling = words[:1] if is_firm else words
-        yield Claim(tuple(map(_root_pattern, telling)), STRONG if is_proper else WEAK, True)
+        patterns = (*map(_root_pattern, telling), *_initials(text[found.start() :]))
+        yield Claim(patterns, STRONG if is_proper else WEAK, True)
+
+
+def _initials(text: str) -> list[str]:
+    """The abbreviation of the name that opens the text, which a dream may have spelt out."""
+    name = re.match(r"[A-Z]\w+(?: (?:of |for |and )?[A-Z]\w+)+", text)
+    letters = "".join(word[0] for word in name[0].split() if word[0].isupper()) if name else ""
+    return [f"{_EDGE}{letters}(?:$|[^a-z])"] if letters else []
 
 
 def _numbers(text: str) -> Iterator[Claim]:

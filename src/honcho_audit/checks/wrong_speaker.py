@@ -13,7 +13,12 @@ from ..states import Severity, Stage
 from ..text import counted, listed
 
 CHECK = Check(
-    "wrong-speaker", 40, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "wrong-speaker",
+    40,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace", "memory"],
 )
 NEWEST, MOST_BATCHES = 6000, 1500
 TRACED_BATCHES, ROWS_NEARBY = 5, 80

@@ -12,10 +12,12 @@ EXCERPT_LENGTH = 130
 _LEAD_IN = 45
 MOST_SUSPECTS = 2000
 _LETTERS_AND_DIGITS = re.compile(r"[A-Za-z][!-/:-@]?[0-9]|[0-9][!-/:-@]?[A-Za-z]")
+# Shorter ones are too often a year, a port or a price.
+_PIN = re.compile(r"[0-9]{5,}")
 
 
 def may_hide_a_secret(text: str) -> bool:
-    return bool(_LETTERS_AND_DIGITS.search(text))
+    return bool(_LETTERS_AND_DIGITS.search(text) or _PIN.search(text))
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Quoter:
     def learn(self, text: str) -> None:
         for found in find_credentials(text):
             self._secrets_seen.add(value := text[found.start : found.end])
-            is_distinctive = may_hide_a_secret(value) and look(value) >= Look.MIXED
+            is_mixed = _LETTERS_AND_DIGITS.search(value) and look(value) >= Look.MIXED
+            is_distinctive = is_mixed or _PIN.fullmatch(value)
             if is_distinctive and len(self._distinctive) < MOST_SUSPECTS:
                 self._distinctive.add(value)
 

@@ -89,7 +89,8 @@ def _scored(
             lengths[turn.id] = len(turn.content.encode()) / usual_length
             in_scope |= {turn.id} if turn.in_scope else set()
     places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
-    for number, (turns, at) in places.items():
+    scores: dict[int, float] = {}
+    for number, (turns, at) in sorted(places.items()):
         if number not in in_scope:
             continue
         beside = {turns[at + d]: w for d, w in _NEIGHBOUR_WEIGHTS.items() if at + d in turns}
@@ -105,9 +106,11 @@ def _scored(
         telling = [w for w in words if not w.is_fragment and w.term not in names] or words
         characters = [word for word in words if word.is_han and word.term in own]
         if characters[1:] or any(counts[word] >= _NEIGHBOUR_WEIGHTS[-1] for word in telling):
-            # A bare "ok" must not win by its shortness with the words of the turn before it.
-            length = lengths[number] if own else max(lengths[turn] for turn in (number, *beside))
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
+            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[number])
             score = sum(rarity(word.term) * n / (n + damping) for word, n in counts.items())
             shared = [word for word in telling if word.term in own]
-            yield score, number, Close(number, shared or [Word(w.term, w.term) for w in characters])
+            # A bare "ok" must not pass the turn whose words it borrows, just by being short.
+            lender = scores.get(turns.get(at - 1, number), score)
+            scores[number] = score if own else min(score, lender * 0.99)
+            shared = shared or [Word(word.term, word.term) for word in characters]
+            yield scores[number], number, Close(number, shared)

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from string import ascii_letters
 
+from ...text.cues import RELATIVE
 from ...text.terms import is_a_day_or_month, is_number, names_in, terms_in
 
 # Likeness alone ranks two services' ports above every real correction.
@@ -19,6 +20,10 @@ _CHANGE = re.compile(
     r"|migrat|replac|(?:up|down)grad|updat|correct|revis|renam|postpon|delay|resched|rais(?:ed|es)"
     r"|lower|(?:in|de)creas|reduc|(?<!\ba )cancel+ed)",
     re.IGNORECASE,
+)
+_ADDITION = re.compile(r"\b(?:also|as well|in addition|an additional)\b|, too\b")
+_ABOUT_A_RELATIVE = re.compile(
+    rf"(?i)\S+?(?:['’]s| (?:\w+ )(?:that )?(?:his|her|their)) ({RELATIVE})\b"
 )
 _DATE = re.compile(r"\b(?:on|as of) (?:\w+day, )?([A-Z][a-z]+ \d\d?, \d{4}|\d{4}-\d\d-\d\d)")
 _MEASURE = re.compile(r"([A-Z][a-z]+ |[$€£¥₩])?([0-9][0-9.,:]*)(?<![.,])[ -]?([^\W\d]+|[%°])?")
@@ -66,6 +71,15 @@ class Claim:
     def speaks_of_change(self) -> bool:
         return bool(_CHANGE.search(self.content))
 
+    @cached_property
+    def _whose(self) -> str:
+        """The relative that it is about, if not the peer."""
+        return found[1].lower() if (found := _ABOUT_A_RELATIVE.match(self.content)) else ""
+
+    def adds_to(self, older: "Claim") -> bool:
+        """Whether it stands beside the older one: it says "also", or is about someone else."""
+        return bool(_ADDITION.search(self.content)) or self._whose != older._whose
+
     def differs_from(self, other: "Claim") -> bool:
         """Whether each has a number, or each a name, that the other lacks."""
         return any(a - b and b - a for a, b in zip(self._values, other._values, strict=True))
@@ -76,7 +90,8 @@ class Claim:
         return any(mine[unit].isdisjoint(theirs[unit]) for unit in mine.keys() & theirs.keys())
 
     def may_repeat(self, other: "Claim") -> bool:
-        return not (self.differs_from(other) or self.is_variant_of(other))
+        differs = self.differs_from(other) or self._whose != other._whose
+        return not (differs or self.is_variant_of(other))
 
     def is_variant_of(self, other: "Claim") -> bool:
         """One sentence with another word put in: the north bed, and the south bed."""
@@ -90,7 +105,7 @@ class Claim:
 
 def change_score(likeness: float, older: Claim, newer: Claim) -> float | None:
     """None if it is too weak to show."""
-    if likeness < LEAST_LIKENESS:
+    if likeness < LEAST_LIKENESS or newer.adds_to(older):
         return None
     signs = (
         CHANGE_BONUS * newer.speaks_of_change

@@ -91,7 +91,7 @@ def rewordings_of(audit: Audit, facts: Sequence[Observation]) -> list[Statement]
             for fact, row, likeness in _compared(rows, found, yardstick)
             if likeness >= LEAST_SCORE
             and ids.isdisjoint(row.ids)
-            and row.claim.may_repeat(fact.claim)
+            and not row.claim.differs_from(fact.claim)
         ]
     return list({row.id: row for _, row in sorted(scored, key=lambda pair: -pair[0])}.values())
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from math import sqrt
+from typing import Any
 
 from ...text.terms import Rarity, is_number, terms_in
-from ..audit import Audit
+from ..audit import Audit, once
 from .batches import Wording, wording_of
-from .vectors import cosines
+from .vectors import Vector, cosines, read_vector
 
-SAMPLE_ROWS = 100
+SAMPLE_ROWS, FEW_ROWS = 100, 30
 # Words add to a cosine, or stand in for it.
 WORD_WEIGHT, WORD_WEIGHT_ALONE = 0.5, 1.8
 
@@ -27,11 +28,14 @@ class Yardstick:
         )
         self._usual = list({wording.content: wording for wording in rows}.values())
         self.rarity = Rarity(wording.terms for wording in self._usual)
+        self._vectors = [vector for wording in self._usual for vector in wording.vectors]
+        self._vectors += wider_sample(audit) if 0 < len(self._vectors) < FEW_ROWS else []
         self._name = set(terms_in(observed))
 
     def likenesses(self, facts: Sequence[Wording], rows: Sequence[Wording]) -> list[list[float]]:
-        usual = [vector for wording in self._usual for vector in wording.vectors]
-        table = cosines([fact.vector for fact in facts], [row.vectors for row in rows], usual)
+        table = cosines(
+            [fact.vector for fact in facts], [row.vectors for row in rows], self._vectors
+        )
         weighted = list(map(self._weighted, rows))
         return [
             [joined(cosine, own, other) for cosine, other in zip(values, weighted, strict=True)]
@@ -40,6 +44,16 @@ class Yardstick:
 
     def _weighted(self, wording: Wording) -> dict[str, float]:
         return weighted_terms(wording.terms - self._name, self.rarity)
+
+
+@once
+def wider_sample(audit: Audit) -> list[Vector]:
+    """From every workspace. In a small drawer, one repeated fact would be the mean, and vanish."""
+    rows: Any = audit.db.stream(
+        "meaning/sample_observations", dict, workspace=None, most=SAMPLE_ROWS, vectors=True
+    )
+    read = {row["content"]: read_vector(audit, row["vector"]) for row in rows}.values()
+    return [vector for vector in read if vector is not None]
 
 
 def weighted_terms(terms: Iterable[str], rarity: Rarity) -> dict[str, float]:

@@ -15,7 +15,14 @@ from ...records import Record
 from ...text.terms import Rarity, terms_in
 from ..audit import Audit
 from ..meaning.differences import LEAST_LIKENESS, Claim
-from ..meaning.likeness import SAMPLE_ROWS, WORD_WEIGHT, WORD_WEIGHT_ALONE, joined, weighted_terms
+from ..meaning.likeness import (
+    FEW_ROWS,
+    WORD_WEIGHT,
+    WORD_WEIGHT_ALONE,
+    joined,
+    weighted_terms,
+    wider_sample,
+)
 from ..meaning.vectors import Vector, read_vector
 
 MOST_BELIEFS = 20_000
@@ -133,17 +140,9 @@ def beliefs_about(audit: Audit, workspace: str, observed: str) -> Beliefs:
             vectors[at] = vector
     sampled = total > len(rows) or any(row.others_skipped for row, _ in first[:1])
     lacks_vectors = len(rows) > 1 and not vectors.any(axis=1).all()
-    # In a small drawer, one repeated fact would be the mean, and vanish with it.
-    others = _sample(audit, length) if length and len(rows) < SAMPLE_ROWS else []
+    wider = wider_sample(audit) if length and len(rows) < FEW_ROWS else []
+    others = [vector for vector in wider if len(vector) == length]
     return Beliefs(observed, rows, _centred(vectors, others), sampled, lacks_vectors)
-
-
-def _sample(audit: Audit, length: int) -> list[Vector]:
-    rows: Any = audit.db.stream(
-        "meaning/sample_observations", dict, workspace=None, most=SAMPLE_ROWS, vectors=True
-    )
-    read = {row["content"]: read_vector(audit, row["vector"]) for row in rows}.values()
-    return [vector for vector in read if vector is not None and len(vector) == length]
 
 
 def _centred(vectors: Vector, others: list[Vector]) -> Vector:

@@ -11,12 +11,6 @@ MOST_CARDS = 50
 # Honcho's own cap is 40 lines of 200 characters. Only the API can exceed it.
 _MOST_LINES, _LONGEST_LINE = 100, 500
 KIND = re.compile(r"\W*(IDENTITY|ATTRIBUTE|RELATIONSHIP|INSTRUCTION|PREFERENCE|TRAIT):\s*")
-PARTNER = r"spouse|wife|husband|partner|married|fianc\w+|(?:boy|girl)friend"
-RELATIVE = (
-    rf"{PARTNER}|(?:grand|step)?(?:mother|father|son|daughter|child|parent)s?|children|kids?|mum"
-    r"|mom|dad|brothers?|sisters?|siblings?|aunt|uncle|cousin|niece|nephew|friends?|neighbou?r"
-    r"|colleague|co-?worker|boss|mentor|roommate|dog|cat|pet"
-)
 
 
 class Card(InDrawer):

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from ...records import Record
+from ...text.cues import ASSENT
 from ...text.terms import shares_a_language, terms_in, words_in
 
 # One strong sign in a batch is enough, and so are two weak ones. A hint only joins a finding.
@@ -20,14 +21,6 @@ _OWN_DEED = re.compile(
 )
 _SHARED = re.compile(
     r"(?i)\b(?:too|also|same|likewise|as well|both|either|neither|so (?:do|am|have) i|like you)\b"
-)
-_ASSENT = re.compile(
-    r"(?i)\b(?:y(?:es|eah|ep|up)|ok(?:ay)?|sure|fine|good|great|perfect|right|correct|exactly|true"
-    r"|agree\w*|approv\w*|deal|done|lovely|nice|cool|brilliant|excellent|awesome|absolutely"
-    r"|definitely|indeed|alright|lgtm|thanks?|sounds|makes sense|why not|works|let'?s|will do|on it"
-    r"|go (?:ahead|on|with|for)|(?:do|like|love|take|try|ship|use|want) (?:it|that|this|so|those)"
-    r"|please do|first|second|third|former|latter|option|both|same|too|all of|that'?s|that one"
-    r"|s[ií]|sim|oui|ja|vale|claro|d'accord|genau|да)\b|\+1|👍|✅|좋|그래|네|응|はい|好|对"
 )
 # Such an observation claims only that the peer heard it, or answered it.
 _TAKES_UP = re.compile(
@@ -201,7 +194,7 @@ class Pass:
         reply = later[0]
         # Talk among others asked the peer nothing, so only a reply that opens with a yes counts.
         is_aside, words = self._is_aside(place), reply.content.replace("\u2019", "'")
-        if (_ASSENT.match if is_aside else _ASSENT.search)(words):
+        if (ASSENT.match if is_aside else ASSENT.search)(words):
             return True
         # Nobody can list the ways to say yes, so the reply must be about something else.
         is_asked = not is_aside and any(s.endswith("?") for s in source.sentences_with(key))

@@ -15,6 +15,7 @@ from .beliefs import Belief, Beliefs, Pair
 
 # Each member of a group is this much like two others, and their mean a little more.
 ALIKE, ALIKE_ON_AVERAGE = 0.5, 0.55
+ALIKE_IN_WORDS = 0.9
 # Two observations alone are more often a fact and its confirmation.
 ALIKE_AS_A_PAIR = 1.0
 LEAST_CHANGE = 0.6
@@ -82,7 +83,12 @@ def _as_change(pair: Pair) -> Change | None:
 
 
 def _repeats(pairs: list[Pair]) -> Iterator[Repeat]:
-    alike = [p for p in pairs if p.likeness >= ALIKE and p.older.claim.may_repeat(p.newer.claim)]
+    alike = [
+        p
+        for p in pairs
+        if p.likeness >= (ALIKE if p.by_vectors else ALIKE_IN_WORDS)
+        and p.older.claim.may_repeat(p.newer.claim)
+    ]
     links: dict[str, dict[str, float]] = defaultdict(dict)
     rows = {row.id: row for pair in alike for row in (pair.older, pair.newer)}
     for pair in alike:

@@ -128,8 +128,11 @@ def _forget(row: Observation) -> str:
 def _next_when_faulty(rewording: Rewording, findings: Findings) -> str:
     """With merged people, say, reading that drawer would widen a leak."""
     held, names = rewording.held, listed(dict.fromkeys(finding.check for finding in findings))
-    step = f"Settle {names} before any more clients are given this memory."
-    suspect = rewording.doubted or (held[0] if len({row.content for row in held}) == 1 else None)
+    step = f"Judge the {names} warning above before any more clients are given this memory."
+    # In the other faults the traced row may be the true one, or even the correction.
+    is_miscredited = any(f.check in ("wrong-speaker", "relayed-message") for f in findings)
+    alone = held[0] if is_miscredited and len({row.content for row in held}) == 1 else None
+    suspect = rewording.doubted or alone
     if suspect and rewording.trace.holders:
         return f"{step} If the observation is wrong, forget it: {_forget(suspect)}"
     return step

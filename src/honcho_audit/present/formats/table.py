@@ -141,7 +141,11 @@ class Terminal:
         half = (self.width - 2) // 2
         if lead.side_by_side and half >= _NARROWEST_COLUMN:
             column = Terminal(half, self.colour)
-            sides = (column.event(replace(event, who="")) for event in lead.events)
+            # A column has no room for the id beside the time.
+            sides = (
+                column.event(replace(e, who="", row_id="", notes=[*e.notes, f"id {e.row_id}"]))
+                for e in lead.events
+            )
             for left, right in zip_longest(*sides, fillvalue=Text()):
                 yield Text.assemble(left, " " * (half + 2 - left.cell_len), right)
         else:

@@ -10,12 +10,14 @@ from ...records import grouped, plain
 from ...states import DoubtReason
 from ...text import Quote, command, counted, listed, minute, tallied
 from ..blocks import Block, Event, Heading, Lead, Paragraph, Screen, Tone, View, aside, cut_note
+from ..findings import check_names, finding_blocks, worst_tone
 from ..rows import message_event, source_note, words_only_note
 
 SCREEN_CARDS = 4
 SCREEN_LEADS = 8
 SCREEN_REPEATED = 4
 SCREEN_OBSERVATIONS = 20
+_LONGEST_LINE = 300
 COLUMNS = (
     *("kind", "lead", "reason", "id", "workspace", "observed", "session", "created_at", "content"),
     *("source_message", "source_basis"),
@@ -32,10 +34,12 @@ def screen(answer: MemoryAnswer, view: View) -> Screen:
         *_section(answer, view, "repeats", "One fact, perhaps stored several times", _repeat),
         *_section(answer, view, "doubts", "Observations that the talk may not support", _doubt),
     ]
-    blocks = [*_cards(answer, view)]
+    blocks = [*_cards(answer, view), *finding_blocks(answer, view)]
     blocks += [Paragraph(_ABOUT_LEADS, "Note"), *leads] if leads else ()
     blocks += [*_observations(answer, view), *_limits(answer)]
-    return Screen(_headline(answer), "plain", blocks, COLUMNS, list(_csv_rows(answer)))
+    return Screen(
+        _headline(answer), worst_tone(answer.findings), blocks, COLUMNS, list(_csv_rows(answer))
+    )
 
 
 def _total(answer: MemoryAnswer, name: str) -> int:
@@ -46,23 +50,25 @@ def _headline(answer: MemoryAnswer) -> str:
     about, since = f" about {answer.about}" if answer.about else "", answer.scope.since
     total = _total(answer, "observations")
     count = counted(total, "observation") if total else "No observation"
-    scope = (
-        f" since {minute(since)}" if since else " in this scope" if answer.scope.narrowed else ""
-    )
+    narrowed = replace(answer.scope, peer=None if answer.about else answer.scope.peer).narrowed
+    scope = f" since {minute(since)}" if since else " in this scope" if narrowed else ""
     nouns = {"changes": "possible change", "repeats": "repeat", "doubts": "doubt"}
     leads = tallied({noun: _total(answer, name) for name, noun in nouns.items()})
-    ending = f" Worth a look: {leads}." if leads else " Nothing stands out, which proves nothing."
+    ending = f" Likely faults: {check_names(answer.findings)}." if answer.findings else ""
+    ending += f" Worth a look: {leads}." if leads else ""
+    ending = ending or (" Nothing stands out, which proves nothing." if total else "")
     partly = " Only a part was compared." if answer.sampled or answer.peers_skipped else ""
-    return f"{count}{about}{scope}." + (ending + partly if total else "")
+    return f"{count}{about}{scope}.{ending}{partly}"
 
 
 def _cards(answer: MemoryAnswer, view: View) -> Iterator[Block]:
     alike = grouped(answer.cards, lambda card: (card.workspace, card.observed, tuple(card.lines)))
     shown = list(alike.items())[: view.limit_or(SCREEN_CARDS)]
     for (workspace, observed, lines), cards in shown:
-        whose = memory_of([card.observer for card in cards], observed)
+        most = None if view.full else _LONGEST_LINE
+        text = "\n".join(line[:most] + "…" * (len(line[:most]) < len(line)) for line in lines)
         yield Heading(f"Peer card of {observed} · workspace {workspace}")
-        yield Event(None, "card", whose, "", Quote("\n".join(lines)))
+        yield Event(None, "kept by", listed(card.observer for card in cards), "", Quote(text))
     yield from cut_note(sum(len(cards) for _, cards in shown), _total(answer, "cards"), "cards")
     if not answer.cards:
         yield aside("No peer card yet. Dreams write them.")

@@ -32,7 +32,9 @@ def headline(answer: TraceAnswer) -> str:
     else:
         verdict = _held(answer) if holding.holders else _not_held(answer)
     verdict += (
-        f" Its rows are part of a fault: {check_names(answer.findings)}." if answer.findings else ""
+        f" Its rows may be part of a fault: {check_names(answer.findings)}."
+        if answer.findings
+        else ""
     )
     return verdict + "".join(_CAVEATS.get(caveat.kind, "") for caveat in answer.caveats)
 
