@@ -15,7 +15,7 @@ from ..records import Record, grouped
 from ..states import Severity, Stage
 from ..text import counted
 from ..text.cues import PARTNER, RELATIVE
-from ..text.terms import terms_in
+from ..text.terms import terms_in, vocabulary
 
 CHECK = Check(
     "stale-card", 54, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace", "memory"]
@@ -71,11 +71,9 @@ _RELATIVE, _PARTNER = (re.compile(rf"(?i)\b(?:{words})\b") for words in (RELATIV
 _SOME_USER = re.compile(r"(?i)\W*(?:$|(?:the|user|he|she|they|his|her|their)\b)")
 _COUPLE = re.compile(r"(?i)(?:married to|dating|engaged to|together with|with) (.+)")
 # They say that there is a tie, and a card may put that in other words.
-_TIES = frozenset(
-    terms_in(
-        "use work live reside own employed job role position account subscription membership "
-        "hosted runs away"
-    )
+_TIES = (
+    "use work live reside own employed job role position account subscription membership "
+    "hosted runs away"
 )
 
 
@@ -136,7 +134,7 @@ def _withdrawn(statement: str, peer: str) -> Iterator[Withdrawal]:
             continue
         kind = next(name for name, text in cue.groupdict().items() if text is not None)
         couple = _COUPLE.match(cue[kind])
-        terms = frozenset(terms_in(couple[1] if couple else cue[kind])) - _TIES
+        terms = frozenset(terms_in(couple[1] if couple else cue[kind])) - vocabulary(_TIES)
         # "An old van, for a new van" ends nothing that a card would name.
         if terms & {*terms_in(cue["new"] or cue["to"] or "")}:
             continue

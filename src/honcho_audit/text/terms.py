@@ -82,6 +82,12 @@ def terms_in(text: str) -> list[str]:
     return [word.term for word in words_in(text)]
 
 
+@cache
+def vocabulary(words: str) -> frozenset[str]:
+    """The terms of a fixed list, on first use, so that importing it loads no stemmer."""
+    return frozenset(terms_in(words))
+
+
 def is_number(term: str) -> bool:
     return term[0].isdigit()
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...records import Record
 from ...text.cues import ASSENT
-from ...text.terms import shares_a_language, terms_in, words_in
+from ...text.terms import shares_a_language, terms_in, vocabulary, words_in
 
 # One strong sign in a batch is enough, and so are two weak ones. A hint only joins a finding.
 HINT, WEAK, STRONG = 0, 1, 2
@@ -29,15 +29,11 @@ _TAKES_UP = re.compile(
     r"|(?:was|is|been) (?:told|given|shown|sent|advised|informed|asked|offered|reminded|warned"
     r"|instructed|assigned|invited)\b|the (?:assistant|agent|user|ai)\b)"
 )
-_FRAME = frozenset(
-    terms_in("want instructed decided asked requested prefers plans intends likes needs believes")
-)
+_FRAME = "want instructed decided asked requested prefers plans intends likes needs believes"
 # Two parties to one task both do these.
-_SHARED_WORK = frozenset(
-    terms_in(
-        "work use using build develop debug discuss help fix test run write plan review check try "
-        "investigate look implement deploy prepare set create add need want think believe agree"
-    )
+_SHARED_WORK = (
+    "work use using build develop debug discuss help fix test run write plan review check try "
+    "investigate look implement deploy prepare set create add need want think believe agree"
 )
 
 
@@ -134,7 +130,7 @@ class Pass:
 
     def _overheard(self, row: Derived) -> Miscredit | None:
         """Its key words are in another speaker's turn, and in none of the peer's."""
-        key = frozenset(self.predicate(row)) - self._names - _FRAME
+        key = frozenset(self.predicate(row)) - self._names - vocabulary(_FRAME)
         # Most observations plainly have their speaker's words, which needs no stemming to see.
         if len(key) < 3 or 2 * sum(term in self._talk for term in key) > len(key):
             return None
@@ -183,7 +179,7 @@ class Pass:
         return any(self._explains(turn, 3, 0.75) for turn in self._own)
 
     def _explains(self, turn: Turn, fewest: int, share: float) -> bool:
-        keys = (frozenset(self.predicate(row)) - _FRAME for row in self.rows)
+        keys = (frozenset(self.predicate(row)) - vocabulary(_FRAME) for row in self.rows)
         return any(len(key & turn.terms) >= max(fewest, share * len(key)) for key in keys)
 
     def _may_assent(self, place: int, key: frozenset[str]) -> bool:
@@ -227,7 +223,9 @@ class Pass:
         first_said = next((t for t in self.turns if t.peer == other.observed), None)
         if not first_said or first_said.id > (echoes[0].id if echoes else row.last):
             return
-        is_work = ordered[0] in _SHARED_WORK or bool(re.match(r"\S+ \w+ed\b", row.content))
+        is_work = ordered[0] in vocabulary(_SHARED_WORK) or bool(
+            re.match(r"\S+ \w+ed\b", row.content)
+        )
         is_work &= not re.match(r"\S+ works (?:as|at|for|in)\b", row.content)
         if "second" in persons:
             # "Your parser builds" leaves open who worked on it. "You use pnpm" says a little more.
