@@ -1,12 +1,13 @@
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from ...analysis import rooms_of
-from ...answers.init import init_answer
+from ...analysis import Audit, rooms_of
+from ...answers.init import InitAnswer, init_answer
 from ...errors import UsageError
 from ...files import check_writable, write_file
 from ...present.screens.init import next_step, settings_text
@@ -17,9 +18,6 @@ from ..command import START, command
 from ..options import CONNECTION, PEERS, SCOPE, SOURCE
 from ..output import write_stdout
 from ..run import Run
-
-if TYPE_CHECKING:
-    from ...sources.opening import Database
 
 
 @command(START, "audit init --demo", shared=SOURCE + CONNECTION + SCOPE + PEERS)
@@ -39,9 +37,7 @@ def init(
         # To replace the settings in this folder is what --force is for.
         if path.resolve() != DEFAULT_PATH.resolve() or run.flags["settings"]:
             check_writable(path)
-        if not run.settings.client_paths:
-            _adopt_clients(run, database)
-        answer = run.policy.apply(run.answer(database, init_answer))
+        answer = run.policy.apply(run.answer(database, partial(_with_clients, run)))
     text = settings_text(answer, run.settings, path.parent, files)
     if to_file:
         write_file(path, text)
@@ -51,10 +47,14 @@ def init(
     return 0
 
 
-def _adopt_clients(run: Run, database: "Database") -> None:
+def _with_clients(run: Run, audit: Audit) -> InitAnswer:
+    if not run.settings.client_paths:
+        _adopt_clients(run, set(rooms_of(audit).by_workspace))
+    return init_answer(replace(audit, settings=run.settings))
+
+
+def _adopt_clients(run: Run, workspaces: set[str]) -> None:
     """Takes the files in the usual places that have a client of this database."""
-    with run.audit(database) as audit:
-        workspaces = set(rooms_of(audit).by_workspace)
     paths: list[Path] = []
     for place in dict.fromkeys(usual_places()):
         loaded = load_clients([place])
