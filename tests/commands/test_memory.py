@@ -83,6 +83,12 @@ def test_a_fact_beside_the_old_one_replaces_nothing(sample, memory, newer):
     assert pairs(memory()) == []
 
 
+def test_a_relatives_value_can_change_however_she_is_named(sample, memory):
+    old = note(sample, "ada's mother takes 5 mg of her medicine.")
+    new = note(sample, "ada said the doctor increased her mother's medicine to 10 mg.")
+    assert pairs(memory()) == [(old["id"], new["id"])]
+
+
 def test_strong_evidence_is_shown_and_fails_nothing(audit, sample, memory):
     EXAMPLES["stale-card"](sample, True)
     document = memory("ada", "--fail-on", "warning")

@@ -76,9 +76,14 @@ class Claim:
         """The relative that it is about, if not the peer."""
         return found[1].lower() if (found := _ABOUT_A_RELATIVE.match(self.content)) else ""
 
+    def _has_another_subject(self, other: "Claim") -> bool:
+        """Whether one is about a relative whom the other never mentions."""
+        pairs = ((self, other), (other, self))
+        return any(first._whose not in second.content.lower() for first, second in pairs)
+
     def adds_to(self, older: "Claim") -> bool:
         """Whether it stands beside the older one: it says "also", or is about someone else."""
-        return bool(_ADDITION.search(self.content)) or self._whose != older._whose
+        return bool(_ADDITION.search(self.content)) or self._has_another_subject(older)
 
     def differs_from(self, other: "Claim") -> bool:
         """Whether each has a number, or each a name, that the other lacks."""
@@ -90,7 +95,7 @@ class Claim:
         return any(mine[unit].isdisjoint(theirs[unit]) for unit in mine.keys() & theirs.keys())
 
     def may_repeat(self, other: "Claim") -> bool:
-        differs = self.differs_from(other) or self._whose != other._whose
+        differs = self.differs_from(other) or self._has_another_subject(other)
         return not (differs or self.is_variant_of(other))
 
     def is_variant_of(self, other: "Claim") -> bool:
