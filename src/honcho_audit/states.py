@@ -25,6 +25,8 @@ Fate = StrEnum(
     "NO_OBSERVATION",
 )
 SourceBasis = StrEnum("SourceBasis", "CITED ONLY LIKELY")
+# Whether the traced part of a reworded message lives on in its observations.
+Detail = StrEnum("Detail", "KEPT UNSURE DROPPED")
 DoubtReason = StrEnum("DoubtReason", "UNSUPPORTED OTHER_SPEAKER")
 CaveatKind = StrEnum(
     "CaveatKind", "REPLACED_BY_DEDUP MERGED_BY_DEDUP SAID_BY_ANOTHER OTHER_SESSION JOINED_LATER"

@@ -193,6 +193,15 @@ def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
     assert ("detail was dropped" in trace(text)["headline"]) == dropped
 
 
+@pytest.mark.parametrize(("text", "unsure"), [("lower bunk", True), ("night trains", False)])
+def test_a_clause_that_left_no_word_may_have_been_dropped(sample, trace, text, unsure):
+    said = english_talk(sample, ("ada", "I take night trains to Graz and book the lower bunk."))
+    sample.derive(said, "ada travels to Graz by train, at night.")
+    document = trace(text)
+    assert document["likely_verdict"] == "stored"
+    assert ("may have been dropped" in document["headline"]) == unsure
+
+
 @pytest.mark.parametrize(
     ("said", "typed"),
     [

@@ -17,7 +17,7 @@ from ..analysis.tracing.rewording import Rewording
 from ..analysis.tracing.trace import Trace, trace_id, trace_text
 from ..honcho import Drawer
 from ..records import IfAny, Inline, Record, ScreenOnly
-from ..states import CaveatKind, Fate, Verdict
+from ..states import CaveatKind, Detail, Fate, Verdict
 from ..text import Needle
 from .base import DEFAULT_LIMIT, Answer, cut
 from .checking import checks_of, run_checks
@@ -91,7 +91,7 @@ class TraceAnswer(Answer, kw_only=True):
     holding: ScreenOnly[Holding]
     loss: ScreenOnly[Fate | None]
     doubted: ScreenOnly[TracedObservation | None]
-    detail_dropped: ScreenOnly[bool]
+    detail: ScreenOnly[Detail]
     from_message: ScreenOnly[bool]
     said_elsewhere: ScreenOnly[bool]
 
@@ -169,7 +169,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         holding=_holding(rewording, suspect=bool(findings or rewording.doubted)),
         loss=Fate.DELETED if rewording.was_deleted else commonest_loss(trace),
         doubted=traced_observation(rewording, rewording.doubted) if rewording.doubted else None,
-        detail_dropped=rewording.detail_dropped,
+        detail=rewording.detail,
         from_message=trace.from_message,
         said_elsewhere=said is not None,
         findings=findings,

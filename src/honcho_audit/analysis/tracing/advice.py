@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...findings import Findings
 from ...honcho import Drawer
-from ...states import Fate, Verdict
+from ...states import Detail, Fate, Verdict
 from ...text import command, listed
 from ..deriver import work_units
 from ..elsewhere import Hit
@@ -156,7 +156,7 @@ def _next_when_reworded(rewording: Rewording) -> str:
     if verdict is None:
         return "Read the observations of its batch. If one says it in other words, trace its id."
     check = "Check that the observation kept what you are after; if not, add that as a conclusion."
-    if rewording.detail_dropped:
+    if rewording.detail is Detail.DROPPED:
         return f"If the observation lacks it, add it as a conclusion. {_RAW_SEARCH}"
     holders = rewording.likely_holders
     unseen = trace.fellows_without(holders) and trace.readers_for(holders) is None

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...honcho import Drawer
 from ...records import Record, by_workspace, grouped
-from ...states import Fate, Verdict
+from ...states import Detail, Fate, Verdict
 from ...text import nfc
 from ...text.terms import sentences_at, shares_a_language, terms_in
 from ..meaning.later import Later, later_statements
@@ -147,21 +147,28 @@ class Rewording:
         return Verdict.LOST if trace.verdict is Verdict.UNMATCHED and not unclear else None
 
     @property
-    def detail_dropped(self) -> bool:
-        """Whether the messages were probably kept, but not the traced part of them."""
+    def detail(self) -> Detail:
+        """A message can be kept without the traced part of it."""
         needle = self.trace.needle
         if not needle or not self.likely_rows:
-            return False
+            return Detail.KEPT
         # The deriver rewords a sentence, but hardly ever a number.
-        is_a_number = all(re.fullmatch(NUMBER, term) for term in needle.terms)
-        return is_a_number or not any(self._may_keep_sentence(c.message) for c in self.unmatched)
+        if all(re.fullmatch(NUMBER, term) for term in needle.terms):
+            return Detail.DROPPED
+        return min((self._detail_in(case.message) for case in self.unmatched), key=[*Detail].index)
 
-    def _may_keep_sentence(self, message: Message) -> bool:
+    def _detail_in(self, message: Message) -> Detail:
         kept = " ".join(entry.copies[0].content for entry in self.became(message))
+        if not kept or not shares_a_language(kept, message.content):
+            return Detail.KEPT if kept else Detail.DROPPED
         sentence, terms = set(terms_in(self.sentence(message))), set(terms_in(kept))
         rest = set(terms_in(message.content)) - sentence
-        only_the_rest = len(sentence) > 2 and not sentence & terms and len(rest & terms) > 1
-        return bool(kept) and not (only_the_rest and shares_a_language(kept, message.content))
+        if len(sentence) > 2 and not sentence & terms and len(rest & terms) > 1:
+            return Detail.DROPPED
+        needle = message.highlight(self.trace.needle)
+        traced = set(terms_in(" ".join(needle.terms if needle else ())))
+        # A synonym and a dropped clause look the same.
+        return Detail.UNSURE if traced and not traced & terms else Detail.KEPT
 
     @cached_property
     def held(self) -> list[Observation]:

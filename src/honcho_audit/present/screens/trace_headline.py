@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...answers.trace import Holding, TraceAnswer
 from ...records import by_workspace
-from ...states import CaveatKind, DoubtReason, Fate, Verdict
+from ...states import CaveatKind, Detail, DoubtReason, Fate, Verdict
 from ...text import counted, listed, minute
 from ..blocks import Tone
 from ..findings import check_names
@@ -62,8 +62,13 @@ def _reworded(answer: TraceAnswer) -> str:
         ending = f", but {asker} asks the drawer that has it."
     else:
         ending = f", but {listed(unseen)} {_holds(unseen)} no copy." if unseen else "."
-    if answer.detail_dropped:
+    if answer.detail is Detail.DROPPED:
         return f"PROBABLY STORED IN PART: this detail was dropped, and the rest kept{ending}"
+    if answer.detail is Detail.UNSURE:
+        return (
+            f"PROBABLY STORED, in other words or only in part{ending} None of these words "
+            f"survived, so this detail may have been dropped.{_later(answer)}"
+        )
     return f"PROBABLY STORED, in other words{ending}{_later(answer)}"
 
 
