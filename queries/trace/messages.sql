@@ -9,9 +9,10 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_a
        -- if :pattern
        (SELECT min(d.id)
         FROM (SELECT * FROM {{observations}} d
-              WHERE d.workspace = m.workspace AND d.session = m.session AND d.observed = m.peer
-                AND d.times_derived > 1 OFFSET 0) d
-        WHERE coalesce({{batch_start}} < m.id, d.created_at <= m.created_at) AND {{match/exactly}})
+              WHERE d.workspace = m.workspace AND d.session = m.session AND d.times_derived > 1
+              OFFSET 0) d
+        WHERE d.observed = m.peer AND coalesce({{batch_start}} < m.id, d.created_at <= m.created_at)
+          AND {{match/exactly}})
        -- end
        NULL -- unless :pattern
        AS repeat_of,

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from enum import Enum
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar, cast, dataclass_transform
 
 from .text import Quote, iso
 
@@ -22,11 +22,28 @@ Inline: TypeAlias = Annotated[T, Mark.INLINE]
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Record:
-    """Each subclass is a frozen dataclass."""
+    """Each subclass is a frozen dataclass.
+
+    They share the methods below, since compiling a set for each one would slow every start.
+    """
+
+    _compared: ClassVar[Callable[[Any], object]]
 
     def __init_subclass__(cls, *, kw_only: bool = False) -> None:
         super().__init_subclass__()
-        dataclass(frozen=True, kw_only=kw_only)(cls)
+        made: Any = dataclass(frozen=True, kw_only=kw_only, eq=False, repr=False)(cls)
+        cls._compared = attrgetter("__class__", *(f.name for f in fields(made) if f.compare))
+
+    def __eq__(self, other: object) -> bool:
+        key = type(self)._compared
+        return type(other) is type(self) and key(self) == key(other)
+
+    def __hash__(self) -> int:
+        return hash(type(self)._compared(self))
+
+    def __repr__(self) -> str:
+        shown = (f.name for f in fields(cast(Any, self)) if f.repr)
+        return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
 
 
 class StoredText(list[str]):

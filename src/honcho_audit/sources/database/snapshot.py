@@ -156,6 +156,10 @@ def open_snapshot(
             work_mem="64MB",
             # The planner misjudges text matches and JSON arrays, then sorts whole tables.
             enable_mergejoin="off",
+            # It also expects half of all rows to match, and so would scan on one core.
+            parallel_tuple_cost=0.002,
+            # A shared hash table can outgrow the 64 MB of /dev/shm that Docker gives a server.
+            enable_parallel_hash="off",
             cursor_tuple_fraction=1,
         )
         yield snapshot
