@@ -68,7 +68,8 @@ def time_commands(database, binaries, folder, runs):
     results = {"psql, two ILIKE queries": ilike(dataset.RARE_NUMBER)}
     for name, words in commands(folder).items():
         command = [AUDIT, *words, "--dsn", database.dsn, "--as-of", "latest"]
-        results[name] = median(command, runs if name.startswith("trace") else 1, codes=(0, 1))
+        repeats = runs if name.startswith(("trace", "check")) else 1
+        results[name] = median(command, repeats, codes=(0, 1))
         print(
             f"{database.keywords['dbname']}: {name}: {results[name].seconds:.2f}", file=sys.stderr
         )
@@ -162,7 +163,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dsn", help="a scratch en_US.utf8 server on which to keep the databases")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--runs", type=int, default=3, help="for the traces")
+    parser.add_argument("--runs", type=int, default=3, help="for the traces and check")
     parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
     parser.add_argument(

@@ -2,9 +2,10 @@
 WITH message AS MATERIALIZED (
   SELECT workspace, session, peer, 'message' AS place, public_id AS id, created_at, content
   FROM {{scope/messages}} m
-  WHERE CASE WHEN ascii(content) = ANY (CAST(:initials AS int[]))
+  WHERE CASE WHEN left(content, 4) = ANY (CAST(:initials AS text[])) OR ascii(content) <= ascii(' ')
              THEN ltrim(left(content, 70), E' \n\r\t') ^@ ANY (CAST(:openings AS text[])) END
-     OR textsend(content) LIKE ANY (CAST(:hints AS bytea[]))
+     OR CASE WHEN textsend(content) LIKE ANY (CAST(:hint_starts AS bytea[]))
+             THEN textsend(content) LIKE ANY (CAST(:hints AS bytea[])) END
 ), candidate AS MATERIALIZED (
   SELECT * FROM message
   UNION ALL

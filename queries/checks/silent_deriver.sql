@@ -1,17 +1,20 @@
 -- Long runs of observed messages from which nothing was derived, per speaker and per workspace.
 -- A run is numbered by how many derived messages came before it.
-WITH judged AS MATERIALIZED (
-  SELECT * FROM {{state/messages}} m WHERE fate IN ('derived', 'no_observation')
+WITH underived AS MATERIALIZED {{state/underived}}, quiet AS MATERIALIZED (
+  SELECT workspace FROM underived WHERE fate = 'no_observation' GROUP BY 1
+  HAVING count(*) >= :fewest_messages
+), judged AS (
+  SELECT m.id, m.workspace, m.peer, m.token_count, m.created_at, u.queued, u.id IS NULL AS derived
+  FROM {{scope/messages}} m LEFT JOIN underived u USING (id)
+  WHERE (u.id IS NULL OR u.fate = 'no_observation')
+    AND EXISTS (SELECT FROM quiet) AND m.workspace IN (TABLE quiet)
 ), numbered AS (
-  SELECT id, workspace, peer, token_count, created_at, fate = 'derived' AS derived,
-         count(*) FILTER (WHERE fate = 'derived')
+  SELECT *,
+         count(*) FILTER (WHERE derived)
            OVER (PARTITION BY workspace COLLATE "C" ORDER BY id) AS in_workspace,
-         count(*) FILTER (WHERE fate = 'derived')
-           OVER (PARTITION BY workspace COLLATE "C", peer COLLATE "C" ORDER BY id) AS of_speaker,
-         queued
+         count(*) FILTER (WHERE derived)
+           OVER (PARTITION BY workspace COLLATE "C", peer COLLATE "C" ORDER BY id) AS of_speaker
   FROM judged
-  WHERE workspace IN (SELECT workspace FROM judged WHERE fate = 'no_observation' GROUP BY 1
-                      HAVING count(*) >= :fewest_messages)
 ), run AS MATERIALIZED (
   SELECT workspace, coalesce(in_workspace, of_speaker) = 0 AND NOT bool_or(queued) AS from_the_start,
          bool_or(queued) AS queued,

@@ -1,7 +1,7 @@
 -- What decides whether each drawer dreams. Like Honcho, it counts soft-deleted observations.
 WITH drawer AS (
   SELECT workspace, observer, observed, count(*) AS explicit, max(created_at) AS written_at,
-         max(ARRAY[extract(epoch FROM created_at)::bigint::text, session] COLLATE "C") AS newest,
+         max(ARRAY[date_part('epoch', created_at)::bigint::text, session] COLLATE "C") AS newest,
          max(created_at) FILTER (WHERE batch IS NOT NULL) AS derived_at
   FROM {{all_observations}} d
   WHERE level = 'explicit'

@@ -1,3 +1,4 @@
+from honcho_audit.text.credentials import certain_credentials
 from tests.text.test_credentials import LOOK_ALIKES, SECRETS
 
 
@@ -17,3 +18,15 @@ def test_near_misses(sample, findings):
     for text in (*LOOK_ALIKES, "postgresql://postgres:postgres@database/postgres"):
         sample.say("chat", "ada", text)
     assert findings(sample, "secret-stored") == []
+
+
+def test_the_database_passes_on_every_spelling_that_python_would_find(sample, findings):
+    labels = ["password", "Passwd", "PASSPHRASE", "db_pass", "DB_PWD", "secret", "secret_key_base"]
+    labels += ["api key", "ApiKey", "bot-token", "Token", "비밀번호", "Secret**"]
+    joints = ["=", ": ", " = ", "   : ", '": "', "'='", " is ", "  is ", "는 ", " 는 ", '" is ']
+    texts = [f"the {label}{joint}x9Kq2w7Z ok" for label in labels for joint in joints]
+    texts += ["curl -u a:x9Kq2w7Z b", "a://b:x9Kq2w7Z@c", "--password x9Kq2w7Z"]
+    for text in texts:
+        sample.say("chat", "ada", text)
+    (finding,) = findings(sample, "secret-stored")
+    assert finding["count"] == sum(bool(certain_credentials(text)) for text in texts) > 100

@@ -73,3 +73,22 @@ def test_all_that_the_deriver_saw_counts(sample, findings):
 )
 def test_spellings(said, stated, ungrounded):
     assert ungrounded_values(stated, said, ["user-100200"]) == ungrounded
+
+
+@pytest.mark.parametrize("messages", [1, 3])
+@pytest.mark.parametrize(
+    ("said", "count"),
+    [
+        ("731", 0),
+        ("값731개", 0),
+        ("731.", 0),
+        ("731, 5", 0),
+        ("9731", 1),
+        ("7319", 1),
+        ("1731.5", 1),
+    ],
+)
+def test_a_number_must_stand_whole(sample, findings, messages, said, count):
+    texts = [said, "Hello.", "Bye."][:messages]
+    sample.derive([sample.say("chat", "ada", text) for text in texts], "ada chose 731.")
+    assert len(findings(sample, "ungrounded-value")) == count

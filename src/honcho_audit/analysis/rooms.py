@@ -68,7 +68,7 @@ def comparison_of(audit: Audit) -> Comparison:
 
 
 def observed_speakers(audit: Audit) -> dict[str, list[str]]:
-    """Today's routing, in the form that queries/state/messages.sql takes."""
+    """Today's routing, in the form that queries/state/underived.sql takes."""
     routes = [
         (room.workspace, session, member.peer)
         for room in rooms_of(audit).all

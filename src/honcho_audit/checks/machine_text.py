@@ -3,7 +3,7 @@ from datetime import datetime
 
 from ..analysis import Audit
 from ..findings import Check, Found
-from ..honcho.markers import HINTS, MARKERS
+from ..honcho.markers import HINT_STARTS, HINTS, MARKERS
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import byte_hints, listed, minute, tallied
@@ -33,7 +33,8 @@ def find(audit: Audit) -> Found:
         Marked,
         patterns=[marker.pattern for marker in MARKERS],
         openings=openings,
-        initials=sorted({ord(text[0]) for text in (*openings, *" \n\r\t")}),
+        initials=sorted({opening[:4] for opening in openings}),
+        hint_starts=byte_hints(HINT_STARTS),
         hints=byte_hints(HINTS),
     ):
         marker = MARKERS[row.marker]

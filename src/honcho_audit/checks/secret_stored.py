@@ -4,10 +4,10 @@ from ..analysis import Audit
 from ..findings import MOST_EVIDENCE, Check, Found
 from ..records import Record
 from ..states import Severity, Stage
-from ..text import HINTS, byte_hints, command, find_credentials, listed, tallied
+from ..text import byte_hints, command, listed, tallied
+from ..text.credentials import HINTS, LABEL_END, LONG_RUN, certain_credentials
 
 CHECK = Check("secret-stored", 24, Stage.CAPTURE, Severity.ERROR, heuristic=True)
-_PUNCTUATION = ":-_='\""
 
 
 class Suspect(Record):
@@ -34,15 +34,14 @@ def find(audit: Audit) -> Found:
     kinds: dict[str, set[str]] = defaultdict(set)
     examples: dict[str, list[tuple[bool, str, str]]] = defaultdict(list)
     rows_with: dict[str, dict[str, str]] = defaultdict(dict)
-    punctuated = [hint for hint in HINTS if set(hint) & set(_PUNCTUATION)]
     for row in audit.db.stream(
         "checks/secret_stored",
         Suspect,
-        punctuation=byte_hints(_PUNCTUATION),
-        punctuated_hints=byte_hints(punctuated),
-        plain_hints=byte_hints(sorted(set(HINTS) - set(punctuated))),
+        label=LABEL_END,
+        long_run=LONG_RUN,
+        hints=byte_hints(HINTS),
     ):
-        if found := [c for c in find_credentials(row.content) if c.certain]:
+        if found := certain_credentials(row.content):
             places[row.workspace][row.place] += 1
             kinds[row.workspace] |= {credential.kind for credential in found}
             has_id = row.place in ("message", "observation")

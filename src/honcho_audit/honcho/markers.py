@@ -34,11 +34,12 @@ _HARNESS_TAGS = (
 )
 RECALLED = "recalled memory"
 
-# Every pattern without `openings` contains one of these.
+# Every pattern without `openings` contains one of these, and each starts with one of the next.
 HINTS = (
     *("<memory-context>", "<honcho-memory", "Honcho Mem", "Honcho mem"),
     *("## User", "## AI ", "## Honcho", "## HONCHO", "(untrusted metadata)"),
 )
+HINT_STARTS = ("<", "Honcho ", "## ", "(untrusted")
 MARKERS = (
     Marker(RECALLED, r"<memory-context>\s*\[System note: [^]]*recalled memory context"),
     Marker(RECALLED, rf"{_LINE}\[(?:Honcho Memory for [^]\n]+\]:|Honcho memory\])\s*\S"),

@@ -1,6 +1,6 @@
 """Matching, masking and wording of text."""
 
-from .credentials import HINTS, MASK, find_credentials, mask, mask_strictly
+from .credentials import MASK, find_credentials, mask, mask_strictly
 from .matching import Needle, byte_hints, literal, nfc
 from .quoting import Quote, Quoter
 from .safety import code_block, code_span, safe_json, visible

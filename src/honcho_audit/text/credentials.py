@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from .credential_context import implied_secrets
@@ -23,6 +23,10 @@ class Shape:
     """Group 1 is the secret."""
     labelled: Literal["assigned", "mentioned"] | None = None
     """Only the word before the value marks it. After a mere mention, it must look secret too."""
+
+    @cached_property
+    def hint_starts(self) -> list[str]:
+        return [hint.partition("*")[0] for hint in self.hint.split("|")]
 
 
 _START = r"(?<![A-Za-z0-9])"
@@ -91,17 +95,20 @@ SHAPES = (
     ),
     Shape(
         "password or key",
-        "|".join(["secret", *(word + end for word in ("key", "token") for end in _AFTER_A_LABEL)]),
+        "passw|passp|secret|비밀번호|"
+        + "|".join(word + end for word in ("key", "token") for end in _AFTER_A_LABEL),
         r"(?i:passw(?:or)?d|passphrase|secret(?:[_-]?key[_-]?base)?(?:\*\*)?|비밀번호"
         r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
         r"[\"']? *(?:[=:]|(?<= )is |는 ) *" + _BOLD_END + _VALUE,
         labelled="mentioned",
     ),
 )
-HINTS = [hint for shape in SHAPES for hint in shape.hint.split("|")]
+HINTS = list(dict.fromkeys(hint for shape in SHAPES for hint in shape.hint.split("|")))
+# Every match has the end of a label, in any case, or else a long run with no space.
+LABEL_END = "ss[wp]|_p[aw]|ecret|(ey|ken)([=:\"'는]| [ =:]| is)|밀번|url |://"
+LONG_RUN = "[!-~]{20}"
 
 _LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
-_HINT = re.compile("|".join(re.escape(hint).replace(r"\*", r"\S{0,400}") for hint in HINTS))
 
 
 @dataclass(frozen=True)
@@ -120,6 +127,10 @@ def find_credentials(text: str) -> tuple[Credential, ...]:
     return tuple(_credentials(text))
 
 
+def certain_credentials(text: str) -> list[Credential]:
+    return [found for found in _shaped(text) if found.certain]
+
+
 def _credentials(text: str) -> Iterator[Credential]:
     shaped = list(_shaped(text))
     yield from shaped
@@ -131,9 +142,10 @@ def _credentials(text: str) -> Iterator[Credential]:
 
 
 def _shaped(text: str) -> Iterator[Credential]:
-    if not _HINT.search(text.lower()):
-        return
+    lowered = text.lower()
     for shape in SHAPES:
+        if not any(map(lowered.__contains__, shape.hint_starts)):
+            continue
         for match in re.finditer(shape.pattern, text):
             value = match[1].rstrip(".,;)") if shape.labelled else match[1]
             if PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match)):

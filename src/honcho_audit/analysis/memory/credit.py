@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...records import Record
 from ...text.cues import ASSENT
@@ -68,7 +68,7 @@ class Turn:
     def sentences_with(self, terms: frozenset[str]) -> list[str]:
         """Those that have the most of the terms."""
         parts = _SENTENCES.split(self.content.replace("\u2019", "'"))
-        counts = [len(terms.intersection(terms_in(part))) for part in parts]
+        counts = [len(terms & _terms_of(part)) for part in parts]
         most = max(1, *counts)
         return [part for part, count in zip(parts, counts, strict=True) if count == most]
 
@@ -236,9 +236,14 @@ class Pass:
             yield Miscredit(row, other.observed, next(iter(echoes), None), WEAK)
 
 
+@lru_cache(maxsize=2**13)
+def _terms_of(part: str) -> frozenset[str]:
+    return frozenset(terms_in(part))
+
+
 def _person(sentence: str, terms: frozenset[str]) -> str | None:
     """Whom the sentence says the terms of: by the pronoun before them, or else the next one."""
-    words = (w for w in re.finditer(r"\w+", sentence) if terms.intersection(terms_in(w[0])))
+    words = (w for w in re.finditer(r"\w+", sentence) if terms & _terms_of(w[0]))
     start = next((word.start() for word in words), 0)
     pronouns = list(_PRONOUN.finditer(sentence))
     before = [found for found in pronouns if found.start() < start]
