@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from ...records import Record, StoredText
+from ...records import Record, StoredText, by_workspace
 from ...text import literal, nfc
 from ..rows import Link, Message, Observation
 from .trace import Trace
@@ -72,10 +72,12 @@ def other_values(
     if not rows:
         return []
     pieces = [re.split(NUMBER, nfc(row.content)) for row in rows]
+    # A single workspace lets Honcho's index on time serve.
+    only = rows[0].workspace if len(by_workspace(rows)) == 1 else None
     later = trace.audit.db.rows(
         "trace/other_values",
         OtherValue,
-        **trace.values | {"limit": _MOST_LATER},
+        **trace.values | {"limit": _MOST_LATER, "workspace": only},
         earlier=earlier,
         workspaces=[row.workspace for row in rows],
         peers=[row.observed for row in rows],
