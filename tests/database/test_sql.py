@@ -10,6 +10,7 @@ from honcho_audit.sources.database.catalog import Relation
 from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import EXAMPLES, converse, healthy
 from tests.generated import ROOT
+from tests.log.writing import request, write_log
 
 QUERIES = {
     str(path.relative_to(ROOT / "queries").with_suffix("")): path.read_text()
@@ -96,7 +97,7 @@ LINES = [
     *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
     *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),
-    f"capture session.jsonl {_SCOPE}",
+    *(f"capture session.jsonl {_SCOPE}", "drawers --log honcho.log"),
 ]
 
 
@@ -127,6 +128,7 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
     Path("facts.toml").write_text('[[expect]]\ntext = "rye"\n[[expect]]\ntext = "7"')
     hermes = '{"workspace": "home", "aiPeer": "bot", "peerName": "ada", "saveMessages": false}'
     Path("honcho.json").write_text(hermes)
+    write_log(request("peers/ada/chat"))
     sample.session("club", {"owner": UNSET})
     sample.say("club", "owner", "Count me in.")
     observation = sample.tables["documents"][0]["id"]

@@ -15,6 +15,7 @@ from honcho_audit.sources.demo.builder import AGENT, Sample
 from honcho_audit.sources.demo.story import founding_case
 from tests import examples
 from tests.generated import assert_current
+from tests.log.writing import chat, derivation, request, write_log
 from tests.loopback import answering
 from tests.other_stores import write, write_transcript
 
@@ -26,6 +27,7 @@ FAULTS = (
     *("prompt-example", "summary-corrupt", "dream-overdue", "dangling-premise", "card-full"),
     "queue-stalled",
 )
+
 RUNS = {
     "drawers": "drawers {garden} --reader sam",
     "drawers-one": "drawers hermes:sam {garden}",
@@ -44,6 +46,8 @@ RUNS = {
     "memory": "memory sam --limit 4 {garden}",
     "memory-digest": "memory --since 1h {garden}",
     "memory-faults": "memory -w ungrounded-value {faults}",
+    "pipeline-log": "pipeline --log honcho.log --client recall.sh {garden}",
+    "drawers-log": "drawers --log honcho.log {garden}",
     "config": "config {garden}",
     "config-drift": "config -w config-drift {faults}",
     "grep": "grep 0.72 -C 1 --in all --also notes {garden}",
@@ -117,6 +121,8 @@ def output_of(audit, places, monkeypatch):
     hermes = {"workspace": "garden", "peerName": "sam", "dialecticReasoningLevel": "max"}
     write("honcho.json", json.dumps({"hosts": {"hermes": hermes}}))
     write("recall.sh", "curl -m 4 $URL/v3/workspaces/garden/peers/sam/chat\n")
+    asked, refused = (request("peers/hermes/chat", s, workspace="garden") for s in (200, 422))
+    write_log(chat("a", 41_200, 2400), chat("b", 97_000, 6100), derivation(9, 850), asked, refused)
     write(".env", "DIALECTIC_LEVELS__max__MODEL_CONFIG__MODEL=big\n")
 
     def run(line, *more):

@@ -1,19 +1,26 @@
-"""Which drawers are read, by --reader and the clients' files."""
+"""Which drawers are read, by --reader, the clients' files and Honcho's log."""
 
 from collections.abc import Iterable
 
 from ..errors import EmptyScopeError
 from ..honcho import Drawer, Reader
+from ..honcho.log import LOG_CLIENT
 from ..records import Record
 from ..settings.scope import UNSCOPED
 from ..text import listed
 from .audit import Audit, once, require, workspaces_with
+from .logged_readers import logged_readers
 from .rooms import load_rooms
 
 
 class Readers(Record):
     drawers: dict[Drawer, list[Reader]]
     warnings: list[str]
+    unsure: set[Drawer]
+    """Those that only may be read, since the log hides a call's target."""
+
+    def surely_reads(self, drawer: Drawer) -> bool:
+        return drawer in self.drawers and drawer not in self.unsure
 
     def in_workspace(self, workspace: str) -> list[Drawer]:
         return [drawer for drawer in self.drawers if drawer.workspace == workspace]
@@ -28,7 +35,7 @@ class Readers(Record):
 
 @once
 def readers_of(audit: Audit) -> Readers:
-    readers = Readers({}, [])
+    readers = Readers({}, [], set())
     for reader in (*audit.settings.readers, *client_readers(audit)):
         read = drawers_read_by(audit, reader)
         found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
@@ -37,6 +44,12 @@ def readers_of(audit: Audit) -> Readers:
         if not found and not reader.workspace:
             by = f" of {reader.client}" if reader.client else ""
             readers.warnings.append(f"Reader {reader}{by} does not apply: its peers are not here.")
+    if audit.settings.log:
+        logged = logged_readers(audit, audit.settings.log, readers.drawers)
+        readers.unsure.update(logged.possible)
+        readers.warnings.extend(logged.warnings)
+        for drawer in (*logged.certain, *logged.possible):
+            readers.drawers.setdefault(drawer, [Reader(*drawer, LOG_CLIENT)])
     return readers
 
 

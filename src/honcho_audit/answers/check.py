@@ -18,13 +18,16 @@ class RecallCover(Record):
     recall_checked: bool
     without_reader: ScreenOnly[Sequence[str]]
     """The workspaces that the known readers leave out."""
+    unsure_of: ScreenOnly[Sequence[str]] = ()
+    """The observers of whose drawers the log does not say which is read."""
 
 
 def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
     if unread_drawer.CHECK.id not in {result.id for result in results if result.ran}:
         return RecallCover(False, [])
-    left_out = readers_of(audit).unknown_in(rooms_of(audit).by_workspace)
-    return RecallCover(not left_out, left_out)
+    readers = readers_of(audit)
+    left_out = readers.unknown_in(rooms_of(audit).by_workspace)
+    return RecallCover(not left_out, left_out, sorted({d.observer for d in readers.unsure}))
 
 
 class CheckAnswer(Answer):

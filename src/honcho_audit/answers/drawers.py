@@ -41,6 +41,8 @@ class DrawerRow(Record):
     read: bool | None
     """Null where no reader is known."""
     size: ScreenOnly[int]
+    maybe_read: IfAny[bool] = None
+    """It counts as read only because the log hides a call's target."""
 
 
 class GrowthRow(Record):
@@ -115,13 +117,14 @@ def _workspace(
     audit: Audit, stats: list[DrawerStats], promised: set[Drawer], splits: list[Sequence[Drawer]]
 ) -> WorkspaceDrawers:
     name, total = stats[0].workspace, sum(row.observations for row in stats) or 1
-    read = dict.fromkeys(readers_of(audit).in_workspace(name))
+    read, unsure = dict.fromkeys(readers_of(audit).in_workspace(name)), readers_of(audit).unsure
     rows = [
         DrawerRow(
             *(row.drawer, row.observations, round(row.observations / total, 4), row.levels),
             *(row.first_at, row.last_at, dreamt_at(row.dream), row.drawer in promised),
             row.drawer in read if read else None,
             size_of(audit, row.drawer),
+            row.drawer in unsure or None,
         )
         for row in stats
     ]
@@ -129,7 +132,8 @@ def _workspace(
     alone = len({member.peer for room in rooms for member in room.participants}) == 1
     crossed = [Drawer(name, split[0].observer, split[1].observed) for split in splits[:1]]
     own = [drawer for split in splits for drawer in split][:4]
-    recalls = [(d, size_of(audit, d), d in read) for d in dict.fromkeys([*read, *own, *crossed])]
+    sure = dict.fromkeys(drawer for drawer in read if drawer not in unsure)
+    recalls = [(d, size_of(audit, d), d in sure) for d in dict.fromkeys([*sure, *own, *crossed])]
     return WorkspaceDrawers(name, rows, alone, splits, recalls)
 
 

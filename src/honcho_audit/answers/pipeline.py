@@ -25,6 +25,7 @@ from ..records import Inline, Mark, Record, ScreenOnly
 from ..states import Flow, Life
 from .base import Answer, cut
 from .checking import all_checks, checks_of, run_checks
+from .cost import Cost, cost_of
 from .rows import MessageRow, ObservationRow, Quoting
 
 NEWEST_ROWS = 3
@@ -83,6 +84,7 @@ class PipelineAnswer(Answer, kw_only=True):
     deriver: DeriverRow
     dreams: Sequence[DreamRow]
     dream_runs: Sequence[DreamRuns]
+    cost: Cost
     newest: NewestRows
     thresholds: Mapping[str, Threshold]
     fault: ScreenOnly[Finding | None]
@@ -115,6 +117,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         deriver=DeriverRow(life, signs.last_seen, signs.describe(now, thresholds)),
         dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
         dream_runs=dream_runs(audit),
+        cost=cost_of(audit),
         newest=_newest_rows(audit),
         thresholds=thresholds.described(),
         fault=faults.get(state),

@@ -49,6 +49,8 @@ class Holding(Record):
     clients: Sequence[str]
     unseen_by: Sequence[tuple[str, str]]
     why_unseen: str
+    maybe_read: bool
+    """Only a call whose target the log hides can have read it."""
 
 
 class CaveatRow(Record):
@@ -203,9 +205,10 @@ def _set_aside(trace: Trace, search: Search) -> dict[Kind, int]:
 def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
     trace = rewording.trace
     holders = trace.holders or rewording.likely_holders
-    readers = sorted(trace.readers_for(holders) or ())
+    readers, known = sorted(trace.readers_for(holders) or ()), readers_of(trace.audit)
     return Holding(
         *(sorted(holders), holders != trace.holders, sorted({line.drawer for line in trace.cards})),
-        *(readers, readers_of(trace.audit).clients(readers), trace.fellows_without(holders)),
+        *(readers, known.clients(readers), trace.fellows_without(holders)),
         "" if suspect else why_unseen(trace, holders),
+        not known.unsure.isdisjoint(holders) and not any(map(known.surely_reads, holders)),
     )

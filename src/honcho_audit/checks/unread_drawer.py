@@ -5,6 +5,7 @@ from ..analysis import Audit, readers_of, rooms_of, size_of
 from ..analysis.repair.advice import asking_advice, asking_repair
 from ..findings import ROUTING, Check, Combined, Found, Unchecked, of_kind
 from ..honcho import Drawer, InDrawer
+from ..honcho.log import LOG_CLIENT
 from ..records import by_workspace, columns
 from ..states import Severity, Stage
 from ..text import command, counted, listed
@@ -33,11 +34,12 @@ def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
 def find(audit: Audit) -> Found:
     readers = readers_of(audit)
     if not readers.drawers:
-        raise Unchecked("recall was not checked: no reader is known here; name one with --reader")
+        raise Unchecked("recall was not checked: no reader is known here; give --reader or --log")
     for workspace, rows in by_workspace(_unread_peers(audit, readers.drawers)).items():
         read = readers.in_workspace(workspace)
         clients = listed(readers.clients(read))
-        asked = f"Read{clients and f' by {clients}'}: only {listed(map(str, read), 2)}."
+        bound = "only" if readers.unsure.isdisjoint(read) else "at most"
+        asked = f"Read{clients and f' by {clients}'}: {bound} {listed(map(str, read), 2)}."
         combined = Combined(listed(row.observed for row in rows), sum(row.unread for row in rows))
         for row in rows:
             repair = asking_repair(audit, [row.drawer])
@@ -67,6 +69,9 @@ def _empty_readers(audit: Audit) -> Found:
     for drawer, readers in readers_of(audit).drawers.items():
         for client in {reader.client for reader in readers}:
             by_client[client].append(drawer)
+    # The log is credited only with drawers that no other reader explains.
+    if len(by_client) > 1:
+        by_client.pop(LOG_CLIENT, None)
     for client, drawers in by_client.items():
         if not any(size_of(audit, drawer) for drawer in drawers):
             name = client or "the reader"

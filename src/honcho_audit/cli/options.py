@@ -11,7 +11,7 @@ _TYPES = {"": bool, "N": int | None, "FILE": Path | None, "PATH": Path | None}
 _LISTS = {
     **dict.fromkeys(("readers", "agents", "outputs", "only", "skip"), list[str] | None),
     **dict.fromkeys(("expect", "reject", "levels"), list[str] | None),
-    **dict.fromkeys(("clients", "also"), list[Path] | None),
+    **dict.fromkeys(("clients", "logs", "also"), list[Path] | None),
 }
 
 
@@ -58,6 +58,7 @@ PEERS = group(
     "Scope",
     readers=("--reader DRAWER", "[WORKSPACE/]OBSERVER[:OBSERVED] that a client reads. Repeatable."),
     clients=("--client PATH", "Take readers from a client's file or hook. Repeatable."),
+    logs=("--log FILE", "Take readers and cost from Honcho's log; - is stdin. Repeatable."),
     reference=("--reference PEER", "[WORKSPACE/]PEER known to be right. Default: hermes."),
     agents=("--agent PEER", "An agent to compare. Repeatable."),
 )

@@ -41,6 +41,11 @@ class Run:
     @cached_property
     def settings(self) -> Settings:
         settings = merge_settings(self.flags)
+        # A command without the flag must not wait for a log that the settings file names.
+        if settings.log_paths and "logs" in self.flags:
+            from ..sources.log.entries import read_logs
+
+            settings = replace(settings, log=read_logs(settings.log_paths))
         if not settings.client_paths:
             return settings
         return replace(settings, clients=self.read_clients(settings.client_paths, named=True))

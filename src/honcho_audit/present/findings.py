@@ -45,7 +45,9 @@ def no_fault(answer: Answer) -> str:
 def recall_gap(cover: RecallCover) -> str:
     """For the end of a headline."""
     where = f" in {named('workspace', cover.without_reader)}" if cover.without_reader else ""
-    return "" if cover.recall_checked else f" Recall was not checked{where}."
+    gap = "" if cover.recall_checked else f" Recall was not checked{where}."
+    unsure = f" The log does not show which drawer of {listed(cover.unsure_of)} is read."
+    return gap + (unsure if cover.unsure_of else "")
 
 
 def finding_blocks(answer: Answer, view: View, *, brief: bool = False) -> Iterator[Block]:

@@ -58,7 +58,8 @@ def set_aside_note(counts: Mapping[Any, int]) -> list[Block]:
 def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     where = f" in {named('workspace', workspaces)}" if workspaces else ""
     return aside(
-        f"Recall was not checked{where}. Name what the client reads with --reader PEER[:TARGET]."
+        f"Recall was not checked{where}. Name what the client reads with --reader PEER[:TARGET], "
+        "or give Honcho's log with --log."
     )
 
 

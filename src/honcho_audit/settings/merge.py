@@ -67,6 +67,7 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         as_of=moment("as_of"),
         readers=tuple(map(Reader.parse, values.get("readers", ()))),
         client_paths=tuple(values.get("clients", ())),
+        log_paths=tuple(values.get("logs", ())),
         servers=(*flag_servers, *file_servers),
         questions=read_entries(file, "question", path, question_from),
         url=file.get("url"),

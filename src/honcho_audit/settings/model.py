@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..honcho import Client, Reader, Thresholds
+from ..honcho.log import Log
 from ..records import Record
 from .server import ServerFile
 
@@ -78,6 +79,8 @@ class Settings(Record):
     readers: tuple[Reader, ...] = ()
     client_paths: tuple[Path, ...] = ()
     clients: tuple[Client, ...] = ()
+    log_paths: tuple[Path, ...] = ()
+    log: Log | None = field(default=None, repr=False)
     also: tuple[Path, ...] = ()
     reference: str | None = None
     agents: tuple[str, ...] = ()

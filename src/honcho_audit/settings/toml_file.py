@@ -38,7 +38,7 @@ KEYS = _keys(
     time="since until as_of",
     duration="timeout max_latency max_silence",
     texts="readers agents only skip",
-    paths="clients also",
+    paths="clients logs also",
 )
 KEYS["honcho"] = dict.fromkeys(VARIABLES, Kind.THRESHOLD)
 KEYS["ignore"] = [_keys(text="check reason workspace subject", time="expires")]
@@ -48,7 +48,7 @@ KEYS["question"] = [
     | _keys(whole="repeat", duration="deadline")
 ]
 # A repeatable flag's own name works as a key too.
-_ALIASES = {"reader": "readers", "agent": "agents", "client": "clients", "level": "levels"}
+_ALIASES = {name: f"{name}s" for name in ("reader", "agent", "client", "log", "level")}
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:

@@ -63,7 +63,7 @@ def copying_steps(audit: Audit, targets: list[Drawer]) -> tuple[list[Step], list
     agents, roles = rooms_of(audit).agents(), comparison_of(audit).roles
     agents |= {(w, peer) for w in roles for peer, role in roles[w].items() if role.kind == "agent"}
     # A fellow user gets only what was said in sessions that it belongs to.
-    everything = [d[:2] in agents or d in readers_of(audit).drawers for d in targets]
+    everything = [d[:2] in agents or readers_of(audit).surely_reads(d) for d in targets]
     rows, warnings = _missing(audit, targets, everything, audit.settings.limit_or(MOST_COPIES)), []
     if rows and rows[0].total > len(rows) and not rows[-1].outdated:
         warnings.append(

@@ -52,8 +52,8 @@ def _reading_steps(audit: Audit, unread: list[Repair], targets: list[Drawer]) ->
         wanted = [drawer for repair in repairs for drawer in repair.ask] or crossed[:3]
         asks = [
             f"Make it ask {drawer.chat_call} ({counted(size_of(audit, drawer), 'observation')} now)"
-            + (", as it does." if drawer in readers.drawers else ".")
-            for drawer in dict.fromkeys([*read, *wanted])
+            + (", as it does." if readers.surely_reads(drawer) else ".")
+            for drawer in dict.fromkeys([*filter(readers.surely_reads, read), *wanted])
         ]
         if len(asks) > MOST_ASKS:
             asks[MOST_ASKS:] = [f"And {len(asks) - MOST_ASKS:,} more; `audit check` lists them."]
@@ -65,7 +65,7 @@ def _reading_steps(audit: Audit, unread: list[Repair], targets: list[Drawer]) ->
             f"{counted(size_of(audit, lost), 'observation')}: that call reads {asked.observer}'s "
             "own drawer only."
             for asked, lost in pairs[:3]
-            if lost not in readers.drawers
+            if not readers.surely_reads(lost)
         ]
         traps += [f"After the copy below, {d.chat_call} has them too." for d in crossed[:1]]
         client = listed(readers.clients(read)) or "the client"

@@ -7,5 +7,5 @@ from ..run import Run
 
 @command(GATE, "audit pipeline --demo --since 1d", shared=VERBOSE + BUDGETS + DATABASE)
 def pipeline(run: Run) -> int:
-    """Say whether storing works right now: stored, queued, derived, and how fast."""
+    """Say whether storing works right now: stored, queued, derived, how fast, at what cost."""
     return run.show(pipeline_answer, screen)

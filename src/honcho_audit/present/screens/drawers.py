@@ -85,7 +85,11 @@ def _workspace_blocks(place: WorkspaceDrawers, view: View) -> Iterator[Block]:
 
 
 def _cells(row: DrawerRow, largest: int, split: bool) -> list[Cell]:
-    marks = {"empty": not row.size, "split": split, "read": row.read}
+    marks = {
+        "empty": not row.size,
+        "split": split,
+        "maybe read" if row.maybe_read else "read": row.read,
+    }
     notes = ", ".join(mark for mark, holds in marks.items() if holds)
     names = [row.drawer.observer, "itself" if row.drawer.is_own else row.drawer.observed]
     if not row.observations:

@@ -79,6 +79,9 @@ def _readers(answer: InitAnswer, settings: Settings, folder: Path) -> Iterator[s
     yield "# Or take them from the clients' own files. In CI, which lacks those, use readers."
     paths = [_portable(path, folder) for path in settings.client_paths]
     yield f"{'' if paths else '# '}clients = {_value(paths or ['~/.claude/settings.json'])}\n"
+    logs = [_portable(path, folder) for path in settings.log_paths if path.is_file()]
+    yield "# Or from Honcho's own log, which also gives `audit pipeline` the cost of recall."
+    yield f"{'' if logs else '# '}logs = {_value(logs or ['honcho.log'])}\n"
     reference, agents = settings.reference, settings.agents
     yield "# An agent whose settings are right, and the agents to compare with it."
     yield f"{'' if reference else '# '}reference = {_value(reference or 'hermes')}"

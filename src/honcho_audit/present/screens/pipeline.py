@@ -8,6 +8,7 @@ from ..blocks import Bar, Block, Heading, Paragraph, Screen, Tone, View, aside, 
 from ..findings import finding_blocks, worst_tone
 from ..rows import derived_event, message_event
 from .check import threshold_notes
+from .pipeline_cost import cost_blocks, refusals
 
 SCREEN_SPEAKERS = 12
 SCREEN_DRAWERS = 6
@@ -27,9 +28,10 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
         *(*_speaker_blocks(answer, view), *_latency_blocks(answer.latency)),
         *(Heading("Newest rows"), *sorted(newest, key=lambda event: event.time or 0)),
         *(*_state_blocks(answer), *_run_blocks(answer, view)),
+        *cost_blocks(answer.cost, answer.scope, view),
         *threshold_notes(answer.thresholds, view),
     ]
-    headline = f"{answer.state.upper()}. {sentence}"
+    headline = f"{answer.state.upper()}. {sentence}{refusals(answer.cost)}"
     return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued"), answer.speakers)
 
 

@@ -31,6 +31,7 @@ def headline(answer: TraceAnswer) -> str:
         verdict = _reworded(answer)
     else:
         verdict = _held(answer) if holding.holders else _not_held(answer)
+    verdict += " The log does not show whether a call reads it." if holding.maybe_read else ""
     verdict += (
         f" Its rows may be part of a fault: {check_names(answer.findings)}."
         if answer.findings
@@ -43,6 +44,7 @@ def tone_of(answer: TraceAnswer) -> Tone:
     if answer.verdict is Verdict.STORED:
         flawed = (
             answer.unseen_by
+            or answer.holding.maybe_read
             or answer.later_values
             or answer.later
             or answer.doubted

@@ -1,0 +1,1 @@
+"""Honcho's own log."""

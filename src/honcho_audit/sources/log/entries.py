@@ -1,0 +1,102 @@
+"""Requests and model calls, from a log's lines. Either may run over several."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...errors import UsageError
+from ...honcho import Drawer
+from ...honcho.log import Call, Log, Request
+from .lines import Line, lines_of, name_of
+
+_LOGGER = r"(?:\d{4}-\d\d-\d\d [\d:,]+ - [\w.]+ - [A-Z]+ - )"
+_HONCHO_LINE = re.compile(r"\d{4}-\d\d-\d\d [\d:,]+ - src\.[\w.]+ - [A-Z]+ - ")
+_REQUEST_START = re.compile(rf'(?:{_LOGGER}| *INFO:? +)\S+ - ("[A-Z]+(?: .*)?)$')
+# Matched without any spaces: `fastapi run` folds a line at 80 columns, even inside a name.
+_REQUEST = re.compile(r'"([A-Z]+)(/[^"?]*)\??([^"]*)HTTP/[\d.]+"(\d{3})')
+_ROUTE = re.compile(r"/(v\d+)/((?:workspaces|keys)(?:/.*?)?)/?$")
+_MOST_FOLDS = 400
+_COMPACT = re.compile(rf"{_LOGGER}PERFORMANCE (\S+) \| (.*)")
+_METRIC = re.compile(r"(\w+)=(\d{1,9})(?:ms)?(?= \||$)")
+_PANEL_TOP = re.compile(r"[╭+][─-]+ PERFORMANCE - (\S+)")
+_PANEL_METRIC = re.compile(r"([A-Z][A-Za-z ]*?) +(\d{1,9}) +(?:ms|tokens|count|id)")
+_PANEL_CONTEXT = re.compile(
+    r"context:\nworkspace: (\S+)\nsession:[^:]*\nobserver: (\S+)\nobserved: (\S+)\nreasoning_level:"
+)
+# Enough for the metrics and the context. What follows is conversation.
+_PANEL_ROWS = 40
+
+
+@dataclass
+class _Writer:
+    """One process's unfinished entry."""
+
+    log: Log
+    request: list[str] = field(default_factory=list)
+    top: tuple[str, Line] | None = None
+    rows: list[str] = field(default_factory=list)
+    is_honcho: bool = False
+
+    def read(self, line: Line) -> None:
+        text = line.text
+        if text.startswith(("│", "|")):
+            if self.top and len(self.rows) < _PANEL_ROWS:
+                self.rows.append(text[1:-1].strip())
+        elif text.startswith(("╭", "╰", "+-")):
+            self.close_panel()
+            self.top = (top[1], line) if (top := _PANEL_TOP.match(text)) else None
+        elif start := _REQUEST_START.match(text):
+            self.request = []
+            self._continue_request(start[1])
+        elif compact := _COMPACT.match(text):
+            metrics = {name: int(value) for name, value in _METRIC.findall(compact[2])}
+            self._add(Call(compact[1], line.time, metrics))
+        elif _HONCHO_LINE.match(text):
+            self.is_honcho = True
+        elif 0 < len(self.request) < _MOST_FOLDS:
+            self._continue_request(text)
+
+    def _continue_request(self, text: str) -> None:
+        self.request.append(text.replace(" ", ""))
+        if whole := _REQUEST.match("".join(self.request)):
+            self.request = []
+            if route := _ROUTE.search(whole[2]):
+                self.is_honcho = True
+                steps, status = route[2].split("/"), int(whole[4])
+                self.log.add_request(Request(whole[1], route[1], steps, whole[3], status))
+
+    def close_panel(self) -> None:
+        if self.top:
+            name, line = self.top
+            end = next(
+                (at for at, row in enumerate(self.rows) if row.endswith(":")), len(self.rows)
+            )
+            found = filter(None, map(_PANEL_METRIC.fullmatch, self.rows[:end]))
+            metrics = {row[1].lower().replace(" ", "_"): int(row[2]) for row in found}
+            context = _PANEL_CONTEXT.match("\n".join(self.rows[end:]))
+            self._add(Call(name, line.time, metrics, context and Drawer(*context.groups())))
+        self.top, self.rows = None, []
+
+    def _add(self, call: Call) -> None:
+        self.is_honcho = True
+        self.log.add_call(call)
+
+
+def read_logs(paths: Iterable[Path]) -> Log:
+    log = Log()
+    for path in {path.resolve(): path for path in paths}.values():
+        writers: dict[object, _Writer] = {}
+        for line in lines_of(path):
+            if (name := line.writer) not in writers:
+                writers[name] = _Writer(log)
+            writers[name].read(line)
+        for writer in writers.values():
+            writer.close_panel()
+        if not any(writer.is_honcho for writer in writers.values()):
+            raise UsageError(
+                f"{name_of(path)} has no line that Honcho wrote.",
+                "Give what `docker compose logs api deriver` or journalctl prints, as plain or "
+                "gzipped text.",
+            )
+    return log

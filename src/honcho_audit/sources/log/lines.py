@@ -1,0 +1,97 @@
+"""A log's lines, without what Docker or journald put before them."""
+
+import codecs
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from ...errors import UsageError
+from ...files import note_inputs
+
+STANDARD_INPUT = Path("-")
+# The rest of a longer line is read as further lines, which match nothing.
+_LONGEST_LINE = 2**16
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[.\d]*(?:Z|[+-]\d\d:?\d\d)"
+_PREFIX = re.compile(
+    rf"(?:(?:(?P<journal>{_ISO})|(?P<yearless>[A-Z][a-z]{{2}} [ \d]\d \d\d:\d\d:\d\d)[.\d]*)"
+    r" \S+ (?P<unit>[^\s:]+):(?: |$))?"
+    r"(?:(?P<service>\[?\w[\w.-]*\]?) +\|(?: |$))?"
+    rf"(?:(?P<docker>{_ISO})(?: |$))?"
+)
+_OWN_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?=,\d{3} - )")
+
+
+class Line(NamedTuple):
+    text: str
+    prefix: re.Match[str]
+
+    @property
+    def writer(self) -> tuple[str | None, ...]:
+        """Lines of several processes may be mixed."""
+        return self.prefix.group("unit", "service")
+
+    @property
+    def time(self) -> datetime | None:
+        """A time with a zone is the best. Honcho's own has none, and in Docker is UTC."""
+        own = _OWN_TIME.match(self.text)
+        with suppress(ValueError):
+            if stamp := self.prefix["docker"] or self.prefix["journal"] or (own and own[0]):
+                time = datetime.fromisoformat(stamp)
+                return time.replace(tzinfo=time.tzinfo or UTC) if 1970 < time.year < 2100 else None
+        return _last_such_time(self.prefix["yearless"]) if self.prefix["yearless"] else None
+
+
+@lru_cache(maxsize=16)
+def _last_such_time(stamp: str) -> datetime | None:
+    today = datetime.now(UTC).date()
+    for year in (today.year + 1, today.year, today.year - 1):
+        with suppress(ValueError):
+            time = datetime.strptime(f"{year} {stamp}Z", "%Y %b %d %H:%M:%S%z")
+            # The writer's zone may be a day ahead.
+            if (time.date() - today).days <= 1:
+                return time
+    return None
+
+
+def name_of(path: Path) -> str:
+    return "The log on standard input" if path == STANDARD_INPUT else str(path)
+
+
+def lines_of(path: Path) -> Iterator[Line]:
+    try:
+        with ExitStack() as stack:
+            text = io.TextIOWrapper(_opened(path, stack), encoding="utf-8-sig", errors="replace")
+            for line in iter(partial(text.readline, _LONGEST_LINE), ""):
+                plain = (_COLOUR.sub("", line) if "\x1b" in line else line).rstrip()
+                if prefix := _PREFIX.match(plain):
+                    yield Line(plain[prefix.end() :], prefix)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise UsageError(f"{name_of(path)} is cut short or damaged.", "Copy it again.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+
+
+def _opened(path: Path, stack: ExitStack) -> IO[bytes]:
+    file: Any
+    if path != STANDARD_INPUT:
+        note_inputs(path)
+        file = stack.enter_context(path.open("rb"))
+    elif sys.stdin is None or sys.stdin.isatty():
+        raise UsageError("--log - has nothing to read.", "Pipe Honcho's log into this command.")
+    else:
+        note_inputs(Path("/dev/stdin"))
+        file = sys.stdin.buffer
+    start = file.peek(2)[:2]
+    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raise UsageError(f"{name_of(path)} is UTF-16 text.", "Save it again as UTF-8.")
+    unpacked: Any = gzip.GzipFile(fileobj=file) if start == b"\x1f\x8b" else file
+    return unpacked  # type: ignore[no-any-return]
