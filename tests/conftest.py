@@ -31,7 +31,9 @@ class Result:
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
     for name in list(os.environ):
-        ours = name.startswith(("PG", "DB_", "HONCHO_", "HERMES_", "GITHUB_", "CLAUDE_"))
+        ours = name.startswith(
+            ("PG", "DB_", "HONCHO_", "HERMES_", "GITHUB_", "CLAUDE_", "OPENCLAW_")
+        )
         if ours and not name.startswith("HONCHO_AUDIT_TEST_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COLUMNS", "80")

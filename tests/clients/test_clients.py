@@ -58,8 +58,9 @@ def test_the_usual_places_without_a_database(audit, home):
     }
     found = {(finding["check"], finding["subject"]) for finding in document["findings"]}
     assert found == {
-        *(("unread-drawer", name) for name in ("claude-honcho", "codex", "openclaw")),
+        *(("unread-drawer", name) for name in ("claude-honcho", "codex")),
         *(
+            ("capture-blocked", "openclaw"),
             ("level-capped", "hermes"),
             ("level-mismatch", "recall.sh"),
             ("short-timeout", "recall.sh"),

@@ -191,6 +191,15 @@ def level_capped(sample, faulty):
 
 
 @example
+def capture_blocked(sample, faulty):
+    entry = {} if faulty else {"hooks": {"allowConversationAccess": True}}
+    Path("openclaw.json").write_text(
+        json.dumps({"plugins": {"entries": {"openclaw-honcho": entry}}})
+    )
+    return ["openclaw.json"]
+
+
+@example
 def short_timeout(sample, faulty):
     return [_hook("low", 4 if faulty else 30)]
 

@@ -34,6 +34,8 @@ class ClientRow(Record):
     kind: str
     path: str
     heuristic: bool
+    understood: bool
+    """If false, it may store and recall anything."""
     workspace: str | None
     writes_as: Sequence[str]
     reads: Sequence[ReadRow]
@@ -78,14 +80,17 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
     reads, users, sizes = client.named_reads(), list(client.users), Counter[object]()
     if audit:
         readers = (reader for reader in client_readers(audit) if reader.client == client.name)
-        reads = [(reader.observer, reader.observed) for reader in readers] or reads
+        at_home = (reader for reader in readers if reader.workspace not in client.linked_workspaces)
+        reads = [(reader.observer, reader.observed) for reader in at_home] or reads
         users = list(client.rooms_by_user(rooms_of(audit).all)) or users
         for drawer, row in whole_drawers(audit).items():
             if client.workspace in (None, drawer.workspace):
                 sizes[drawer[1:]] += row.observations
     writers = [*client.writes_as, *users, client.agent] if client.stores else []
     return ClientRow(
-        *(client.name, client.kind, str(client.path), client.heuristic, client.workspace),
+        *(client.name, client.kind, str(client.path), client.heuristic),
+        understood=client.understood,
+        workspace=client.workspace,
         writes_as=list(filter(None, writers)),
         reads=[ReadRow(*read, sizes[read] if audit else None) for read in reads],
         reasoning_level=client.reasoning_level,
@@ -94,6 +99,6 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         hook_timeout_seconds=client.hook_timeout,
         http_timeout_seconds=client.http_timeout,
         store=client.stores,
-        recall=bool(client.reads or client.partly_read),
+        recall=bool(client.reads or client.partly_read or not client.understood),
         notes=client.notes,
     )

@@ -14,9 +14,9 @@ CHECK = Check(
     "client-contradicted", 73, Stage.DRAWER, Severity.WARNING, command="clients", also_in=["check"]
 )
 _STOP_SAVING = (
-    "Upgrade and restart the client, or turn its Honcho plugin off: Hermes 0.19 ignores "
-    "saveMessages. If you changed the file after that time, nothing is wrong with the client. "
-    "What was stored stays until you remove it."
+    "Restart the client, or turn its Honcho plugin off: Hermes ignores saveMessages in 0.19 and "
+    "under config schema 2. If you changed the file after that time, nothing is wrong with the "
+    "client. What was stored stays until you remove it."
 )
 _KEEP_APART = (
     "Upgrade the client, or run each profile in a process of its own, and see that new turns "
@@ -56,7 +56,8 @@ def _finding(
 
 
 def _saves_as(client: Client, workspace: str | None, agent: str | None) -> bool:
-    place = client.workspace in (None, workspace) and agent in (client.agent, *client.writes_as)
+    may_be_agent = agent in (client.agent, *client.writes_as) or not client.understood
+    place = client.workspace in (None, workspace) and may_be_agent
     return place and client.stores and not client.opted_out
 
 

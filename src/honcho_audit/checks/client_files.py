@@ -6,6 +6,7 @@ from typing import Any
 
 from ..findings import Check, Finding, Found
 from ..honcho import Client
+from ..records import grouped
 from ..states import Severity, Stage
 from ..text import command, duration, listed
 from . import unread_drawer
@@ -14,6 +15,7 @@ _client_check = partial(Check, command="clients")
 LEVEL_MISMATCH = _client_check("level-mismatch", 70, Stage.RECALL, Severity.WARNING, heuristic=True)
 LEVEL_CAPPED = _client_check("level-capped", 71, Stage.RECALL, Severity.WARNING)
 SHORT_TIMEOUT = _client_check("short-timeout", 72, Stage.RECALL, Severity.WARNING, heuristic=True)
+CAPTURE_BLOCKED = _client_check("capture-blocked", 69, Stage.CAPTURE, Severity.WARNING)
 USUAL_ANSWER_SECONDS = 15
 
 
@@ -27,6 +29,10 @@ def _finding(check: Check, client: Client, message: str, count: int = 1, **detai
 def file_findings(clients: Sequence[Client], reference: str) -> Found:
     standard = next((c for c in clients if c.agent == reference and c.reasoning_level), None)
     standard = standard or next((c for c in clients if c.kind == reference), None)
+    # One setting blocks all of a file's agents.
+    for blocked in grouped((c for c in clients if c.blocked), lambda c: c.path).values():
+        message = "OpenClaw saves nothing: hooks.allowConversationAccess is not set."
+        yield _finding(CAPTURE_BLOCKED, blocked[0], message, len(blocked))
     for client in clients:
         level, timeout = client.reasoning_level, client.timeout_seconds
         if level != client.chosen_level:
@@ -56,12 +62,14 @@ def unread_by_files(clients: Sequence[Client]) -> Found:
     for client in clients:
         peers = dict.fromkeys(client.writes_as or client.users, "user")
         peers |= {client.agent: "agent"} if client.agent else {}
-        asked = {
-            observed
+        near = [
+            other
             for other in clients
             if None in (other.workspace, client.workspace) or other.workspace == client.workspace
-            for _, observed in other.named_reads()
-        }
+        ]
+        if not all(other.understood for other in near):
+            continue
+        asked = {observed for other in near for _, observed in other.named_reads()}
         derived = [p for p, role in peers.items() if client.flags.get((role, "observe_me"), True)]
         if client.stores and (unread := [peer for peer in derived if peer not in asked]):
             message = (

@@ -36,14 +36,25 @@ class Client(Record):
     flags: dict[tuple[str, str], bool] = field(default_factory=dict)
     """By role and setting: what the client asks for when it joins a session."""
     users_from: str = "file"
-    """`file`; `file and ids` if platform ids are users too; or `guess`."""
+    """`file`; `file and ids` if platform ids are users too; the plugin's `default`; or `guess`."""
     partly_read: bool = False
     """A hook also asks a drawer whose name could not be worked out."""
     notes: tuple[str, ...] = ()
+    schema: int = 1
+    """From config schema 2 on, each peer observes only itself, and no setting changes that."""
+    linked_workspaces: tuple[str, ...] = ()
+    """Where it also reads its user's own drawer."""
+    blocked: bool = False
+    """Its host keeps the conversation from it, although the file does not ask for that."""
 
     @property
     def heuristic(self) -> bool:
         return self.kind == "hook"
+
+    @property
+    def understood(self) -> bool:
+        """If not, it may write as anyone and read any drawer of its workspace."""
+        return self.kind != "unknown"
 
     @property
     def timeout_seconds(self) -> float | None:
@@ -64,8 +75,8 @@ class Client(Record):
                 for name in sorted(names - {self.agent}):
                     partners[name].append(room)
         users = list(self.users)
-        if self.users_from == "guess" and partners and partners.keys().isdisjoint(users):
-            users = list(partners)
+        if self.users_from in ("default", "guess") and partners.keys().isdisjoint(users):
+            users = list(partners) or users
         elif self.users_from == "file and ids":
             users += [name for name in partners if name[-5:].isdigit()]
         return {user: partners[user] for user in users}
@@ -78,9 +89,12 @@ class Client(Record):
             for user, shared in self.rooms_by_user(rooms).items():
                 for asked in self._observers_of(user, observer, shared):
                     yield Reader(self.workspace, asked, observed or user, self.name)
+        for workspace in self.linked_workspaces if self.reads else ():
+            for user in self.rooms_by_user(rooms):
+                yield Reader(workspace, user, user, self.name)
 
     def _observers_of(self, user: str, by_file: str | None, shared: list[Room]) -> list[str]:
-        if self.kind != "hermes" or not shared or not self.agent:
+        if self.kind != "hermes" or self.schema > 1 or not shared or not self.agent:
             return [by_file or user]
         # Hermes lets a flag that is stored in the session override its file.
         agents = filter(None, (room.member(self.agent) for room in shared))

@@ -10,16 +10,18 @@ from ..findings import check_names, finding_blocks, no_fault, worst_tone
 
 COLUMNS = (
     *("name", "kind", "path", "workspace", "writes_as", "reads"),
-    *("reasoning_level", "timeout_seconds", "store", "recall", "heuristic"),
+    *("reasoning_level", "timeout_seconds", "store", "recall", "heuristic", "understood"),
 )
 
 
 def screen(answer: ClientsAnswer, view: View) -> Screen:
     faults = check_names(finding for finding in answer.findings if finding.is_fault)
     clean = f"{no_fault(answer)} found{' in the files' if answer.left_out else ''}."
-    headline = (
-        f"{counted(len(answer.clients), 'client')}. {f'Found: {faults}.' if faults else clean}"
-    )
+    clients = counted(len(answer.clients), "client")
+    if unknown := [row.name for row in answer.clients if not row.understood]:
+        clients += f"; not understood: {listed(unknown)}"
+        clean = f"{no_fault(answer)} found, but not all that is read is known."
+    headline = f"{clients}. {f'Found: {faults}.' if faults else clean}"
     if answer.never_read:
         headline = f"Filled and never read: {counted(answer.never_read, 'observation')}. {headline}"
     blocks = [
@@ -37,12 +39,16 @@ def _read_text(read: ReadRow) -> str:
     return memory_of([read.observer or "its user"], read.observed or "its user") + size
 
 
+def _switch_text(row: ClientRow, *, is_on: bool) -> str:
+    return "unknown" if not row.understood else "on" if is_on else "off"
+
+
 def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
     rows = [
         (
             *(row.name, row.workspace or "unknown", row.reasoning_level or "-"),
             duration(row.timeout_seconds) if row.timeout_seconds else "-",
-            *("on" if switch else "off" for switch in (row.store, row.recall)),
+            *(_switch_text(row, is_on=switch) for switch in (row.store, row.recall)),
             f"writes as {listed(row.writes_as, 4)}" if row.writes_as else None,
             f"reads {listed(map(_read_text, row.reads), 4)}" if row.reads else None,
         )

@@ -37,6 +37,12 @@ class Layers(Record):
         value = self.value(*path)
         return value if isinstance(value, str) else None
 
+    def texts(self, *path: str) -> list[str]:
+        """A list's strings, or a single string as a list."""
+        value = self.value(*path)
+        items = value if isinstance(value, list) else [value]
+        return [item for item in items if isinstance(item, str)]
+
     def flag(self, default: bool, *path: str) -> bool:
         value = as_flag(self.value(*path))
         return default if value is None else value

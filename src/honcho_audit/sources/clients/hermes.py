@@ -1,11 +1,11 @@
 """Hermes's honcho.json, or its blocks in the shared config.json."""
 
 import re
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
 from ...honcho import DEFAULT_LEVEL, LEVELS, Client, member_flags
 from .documents import Layers
+from .host_block import HostBlock
 
 _PRESETS = {
     "directional": ((True, True), (True, True)),
@@ -19,41 +19,70 @@ _JSON_NAMES = {
 }
 
 
-def hermes_client(path: Path, root: dict[str, Any], key: str) -> Client:
-    block = Layers((root,)).table("hosts", key)
-    settings, key = Layers((block, root)), key.replace("hermes.", "hermes_")
-    agent = _peer_name(settings.text("aiPeer") or key)
-    flags = _flags(settings, configured=bool(block) or root.get("enabled") is True)
+def hermes_client(host: HostBlock) -> Client:
+    client = _schema_1(host) if host.schema < 2 else _schema_2(host)
+    if (host.both if host.schema < 2 else host.own).flag(True, "enabled"):
+        return client
+    return replace(client, reads=(), stores=False, opted_out=False)
+
+
+def _with_peers(host: HostBlock, settings: Layers) -> Client:
+    key = host.key.replace("hermes.", "hermes_")
     name = settings.text("peerName")
     pinned = name and settings.flag(settings.flag(False, "pinPeerName"), "pinUserPeer")
     aliases = [] if pinned else list(settings.table("userPeerAliases").values())
     users = [_peer_name(user) for user in (name, *aliases) if isinstance(user, str)]
-    enabled = settings.flag(True, "enabled")
-    about_user = (agent if flags["agent", "observe_others"] else None, None)
-    chosen, level = _levels(settings)
-    notes = (
-        [] if name else ["No peerName is set, so each session key makes a user peer of its own."]
-    )
-    if not settings.flag(True, "saveMessages"):
-        notes.append("saveMessages is false, but Hermes 0.19 saves every turn regardless.")
-    if settings.text("recallMode") == "tools":
-        notes.append("recallMode is tools, so it recalls only when the model asks.")
     return Client(
         key,
         "hermes",
-        path,
+        host.path,
         settings.text("workspace") or key,
-        agent,
+        _peer_name(settings.text("aiPeer") or key),
         tuple(dict.fromkeys(users)),
-        (about_user, (agent, agent)) if enabled else (),
-        level,
-        chosen,
-        http_timeout=settings.number("timeout") or settings.number("requestTimeout") or 30,
-        stores=enabled,
-        opted_out=enabled and not settings.flag(True, "saveMessages"),
-        flags=flags,
+        opted_out=not host.both.flag(True, "saveMessages"),
         users_from="file" if pinned else "file and ids" if name else "guess",
+    )
+
+
+def _schema_1(host: HostBlock) -> Client:
+    settings, client = host.both, _with_peers(host, host.both)
+    configured = bool(host.top.table("hosts", host.key)) or host.root.get("enabled") is True
+    flags, agent = _flags(settings, configured=configured), client.agent
+    chosen, level = _levels(settings)
+    notes = []
+    if client.users_from == "guess":
+        notes.append("No peerName is set, so each session key makes a user peer of its own.")
+    if client.opted_out:
+        notes.append("saveMessages is false. Hermes 0.19 ignores that; later releases obey it.")
+    if settings.text("recallMode") == "tools":
+        notes.append("recallMode is tools, so it recalls only when the model asks.")
+    return replace(
+        client,
+        reads=((agent if flags["agent", "observe_others"] else None, None), (agent, agent)),
+        reasoning_level=level,
+        chosen_level=chosen,
+        http_timeout=settings.number("timeout") or settings.number("requestTimeout") or 30,
+        stores=not client.opted_out,
+        flags=flags,
         notes=tuple(notes),
+    )
+
+
+def _schema_2(host: HostBlock) -> Client:
+    client = _with_peers(host, host.own)
+    notes = ["It reads its agent's drawer only when the model asks."]
+    if client.users_from == "guess":
+        notes.append("No peerName is set, so it works only where a gateway names the user.")
+    if client.opted_out:
+        notes.append("saveMessages is false, but under schema 2 Hermes saves every turn.")
+    return replace(
+        client,
+        reads=((None, None), (client.agent, client.agent)),
+        reasoning_level=DEFAULT_LEVEL,
+        chosen_level=DEFAULT_LEVEL,
+        http_timeout=30,
+        notes=tuple(notes),
+        schema=2,
     )
 
 

@@ -11,13 +11,14 @@ from ...settings.files import read_text
 from .claude_settings import hook_clients
 from .documents import read_json
 from .hook_script import hook_client
-from .openclaw import openclaw_clients
+from .openclaw import is_openclaw_config, openclaw_clients
 from .plugins import is_shared_config, shared_config_clients
 
 _IN_A_FOLDER = (
     *("honcho.json", "profiles/*/honcho.json", ".hermes/honcho.json", ".honcho/config.json"),
     *("openclaw.json", ".openclaw/openclaw.json", "config.json", "settings.json"),
     *("settings.local.json", ".claude/settings.json", ".claude/settings.local.json", "*.sh"),
+    *("hooks/hooks.json", "hooks.json"),
 )
 
 
@@ -27,18 +28,31 @@ class Loaded:
     problems: list[str] = field(default_factory=list)
     without_client: list[Path] = field(default_factory=list)
 
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{client.name} in {client.path} is not understood, so what it reads is unknown. "
+            "Name its drawers with --reader."
+            for client in self.clients
+            if not client.understood
+        ]
+
 
 def usual_places() -> list[Path]:
     def folder(variable: str, name: str) -> Path:
         return Path(os.getenv(variable) or Path.home() / name)
 
     hermes = [folder("HERMES_HOME", ".hermes") / "honcho.json", Path.home() / ".hermes/honcho.json"]
+    shared = folder("HONCHO_CONFIG_DIR", ".honcho") / "config.json"
+    # OpenClaw takes this for a file, and its Honcho plugin for a folder.
+    openclaw = Path(os.getenv("OPENCLAW_CONFIG_PATH") or folder("OPENCLAW_STATE_DIR", ".openclaw"))
     places = [
         *[path for path in hermes if path.is_file()][:1],
         *sorted(hermes[1].parent.glob("profiles/*/honcho.json")),
         Path.home() / ".honcho/config.json",
-        folder("HONCHO_CONFIG_DIR", ".honcho") / "config.json",
-        folder("OPENCLAW_STATE_DIR", ".openclaw") / "openclaw.json",
+        shared,
+        Path(os.getenv("HONCHO_CONFIG_PATH") or shared),
+        openclaw / "openclaw.json" if openclaw.is_dir() else openclaw,
         folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
         Path(".claude/settings.json"),
         Path(".claude/settings.local.json"),
@@ -71,10 +85,10 @@ def _read(path: Path) -> Iterator[Client | UsageError]:
         yield from filter(None, [hook_client(path, text, path.name)])
         return
     root = read_json(path)
-    if "hooks" in root and "plugins" not in root:
-        yield from hook_clients(path, root)
-    elif "plugins" in root:
+    if is_openclaw_config(root):
         yield from openclaw_clients(path, root)
+    elif "hooks" in root:
+        yield from hook_clients(path, root)
     elif is_shared_config(root) or path.name == "honcho.json":
         yield from shared_config_clients(path, root)
 
@@ -82,9 +96,13 @@ def _read(path: Path) -> Iterator[Client | UsageError]:
 def _distinct(clients: list[Client]) -> list[Client]:
     # Hermes reads the shared file only when it has none of its own.
     own_file = {c.name for c in clients if c.kind == "hermes" and c.path.name == "honcho.json"}
+    # A profile that has moved to schema 2 leaves its old block behind in the default one's file.
+    moved = {c.name for c in clients if c.schema > 1 and c.name == f"hermes_{c.path.parent.name}"}
     kept: dict[tuple[Path, str], Client] = {}
     for client in clients:
         if client.name in own_file and client.path.name == "config.json":
+            continue
+        if client.name in moved and client.schema == 1:
             continue
         # A script that is named twice counts once, with its shortest timeout.
         earlier = kept.setdefault((client.path.resolve(), client.name), client)

@@ -1,20 +1,27 @@
-"""The plugins that share ~/.honcho/config.json: claude-honcho, Codex and OpenCode."""
+"""honcho.json and the shared ~/.honcho/config.json: which plugin each host's block is for."""
 
-import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...honcho import Client, Read, member_flags
+from ...errors import UsageError
+from ...honcho import Client
+from ...text import listed
+from . import schema_1, schema_2
 from .documents import Layers
 from .hermes import hermes_client
+from .host_block import HostBlock, not_understood
 
 _HERMES_KEYS = {
     *("recallMode", "dialecticReasoningLevel", "reasoningLevelCap", "observation"),
     *("pinUserPeer", "pinPeerName", "defaultHost"),
 }
-_SHARED_KEYS = {"hosts", "peerName", "workspace", "aiPeer", "claudePeer", "apiKey", "baseUrl"}
+_NAMES = ("workspace", "aiPeer", "peerName")
+_SHARED_KEYS = {"hosts", *_NAMES, "claudePeer", "apiKey", "baseUrl"}
+_SIGN_IN_ONLY = "honcho-cli"
+_WORK_WITHOUT_A_KEY = ("opencode", "antigravity")
 
 
 def is_shared_config(root: dict[str, Any]) -> bool:
@@ -22,109 +29,87 @@ def is_shared_config(root: dict[str, Any]) -> bool:
 
 
 def shared_config_clients(path: Path, root: dict[str, Any]) -> Iterator[Client]:
-    hosts = Layers((root,)).table("hosts")
-    default_host = Layers((root,)).text("defaultHost") or "hermes"
+    if not isinstance(root.get("hosts"), dict | None):
+        raise UsageError(f"{path}: hosts is not a JSON object.", "Give each host a block by name.")
+    hosts, top = root.get("hosts") or {}, Layers((root,))
+    default_host = top.text("defaultHost") or "hermes"
     hermes_keys = [key for key in hosts if key.startswith("hermes") or key == default_host]
-    for key in hosts:
-        if key in hermes_keys:
-            yield hermes_client(path, root, key)
-        elif key in _PLUGINS:
-            yield _switched(_PLUGINS[key](path, root, hosts[key]), root, hosts[key])
+    unused = {_SIGN_IN_ONLY, *(["claude-code"] if "claude_code" in hosts else [])}
+    for key in (key for key in hosts if key not in unused):
+        yield from _clients(HostBlock(path, root, key), is_hermes=key in hermes_keys)
     for_hermes = path.name == "honcho.json" or "hermes" in path.parent.name + path.name
     # Hermes needs no block of its own: it falls back to the root.
     if not hermes_keys and (for_hermes or not _HERMES_KEYS.isdisjoint(root)):
-        yield hermes_client(path, root, default_host)
-    elif not hosts:
-        yield _switched(_claude(path, root, None), root, None)
+        yield from _clients(HostBlock(path, root, default_host), is_hermes=True)
+    elif not hosts and not _is_only_a_sign_in(root):
+        yield from _clients(HostBlock(path, root, "claude_code"), is_hermes=False)
 
 
-def _switched(client: Client, root: dict[str, Any], block: Any) -> Client:
-    settings = Layers((block, root))
-    if not settings.flag(True, "enabled"):
-        return replace(client, reads=(), stores=False)
+def _is_only_a_sign_in(root: dict[str, Any]) -> bool:
+    """As Honcho's own command line writes it. No plugin has these two keys."""
+    is_marked = "environmentUrl" in root or "oauth" in root
+    return is_marked and root.keys().isdisjoint([*_NAMES, "claudePeer"])
+
+
+def _clients(host: HostBlock, *, is_hermes: bool) -> Iterator[Client]:
+    reader = (schema_1 if host.schema < 2 else schema_2).READERS.get(host.key)
+    if why := _obstacle(host, has_reader=is_hermes or bool(reader)):
+        # Plugins differ on whether the top level or the block names the workspace.
+        overridden = host.top.flag(False, "globalOverride")
+        workspace = None if overridden else host.own.text("workspace")
+        yield not_understood(f"hosts.{host.key}", host.path, workspace, why)
+    elif is_hermes:
+        yield _with_notes(hermes_client(host))
+    elif reader:
+        yield from (_with_notes(_switched(client, host)) for client in reader(host))
+
+
+def _obstacle(host: HostBlock, *, has_reader: bool) -> str:
+    if not isinstance(host.hosts.get(host.key, {}), dict):
+        return "its block is not a JSON object"
+    if host.own.value("schemaVersion") is not None and not host.own.number("schemaVersion"):
+        return "its schemaVersion is not a number"
+    if host.schema > 2:
+        return f"schemaVersion {host.schema:g} is newer than this audit"
+    if not has_reader:
+        return f"no plugin is known for this host{' under schema 2' if host.schema == 2 else ''}"
+    values = {key: (host.both if host.schema < 2 else host.own).value(key) for key in _NAMES}
+    odd = [key for key, value in values.items() if not _is_plain(value)]
+    return f"it has no plain name for {listed(odd)}" if odd else ""
+
+
+def _is_plain(name: object) -> bool:
+    """A variable would be filled in from the client's environment, which is not the audit's."""
+    return name is None or (isinstance(name, str) and "${" not in name)
+
+
+def _switched(client: Client, host: HostBlock) -> Client:
+    only_top = client.schema == 1 and client.kind in ("cursor", "omp")
+    switches = host.top if only_top else host.both
+    if not switches.flag(client.kind != "omp", "enabled"):
+        return replace(
+            client, reads=(), stores=False, opted_out=False, notes=("enabled is not true.",)
+        )
     notes = client.notes
-    if not settings.text("apiKey") and client.kind != "opencode":
+    keys = host.both if client.schema == 1 else host.own
+    if not (keys.text("apiKey") or keys.table("oauth") or client.kind in _WORK_WITHOUT_A_KEY):
         notes += ("The file has no API key. Without one in its environment, it does nothing.",)
     if client.users_from == "guess":
         notes += ("No peerName is set, so its user is the login name where it runs.",)
-    saves = settings.flag(True, "saveMessages")
+    elif client.users_from == "default":
+        notes += (f"No peerName is set, so its user is {client.users[0]}.",)
+    # omp's reader has looked at saveMessages, which it sets by folder. The others lack it.
+    if client.kind in ("omp", "antigravity") or (client.kind, client.schema) == ("opencode", 2):
+        return replace(client, notes=notes)
+    saves = switches.flag(True, "saveMessages")
     return replace(client, stores=saves, opted_out=not saves, notes=notes)
 
 
-def _user(root: dict[str, Any]) -> tuple[str, str]:
-    """The name and how it is known. A peerName in a host block is ignored."""
-    if name := Layers((root,)).text("peerName"):
-        return name, "file"
-    return os.getenv("HONCHO_PEER_NAME") or os.getenv("USER") or "user", "guess"
-
-
-def _claude(path: Path, root: dict[str, Any], block: Any) -> Client:
-    top, own, both = Layers((root,)), Layers((block,)), Layers((block, root))
-    if top.flag(False, "globalOverride"):
-        workspace, agent = top.text("workspace"), top.text("aiPeer") or own.text("aiPeer")
-    elif block is not None:
-        workspace, agent = own.text("workspace"), own.text("aiPeer")
-    else:
-        workspace, agent = top.text("workspace"), top.text("claudePeer")
-    agent, (user, known) = agent or "claude", _user(root)
-    directional = both.text("observationMode") == "directional"
-    reads: list[Read] = [(agent if directional else None, None)]
-    if "assistantContext" in str(both.value("injection", "perTurn")):
-        reads.append((agent, agent))
-    level = both.text("reasoningLevel") or "medium"
-    return Client(
-        "claude-honcho",
-        "claude-honcho",
-        path,
-        workspace or "claude_code",
-        agent,
-        (user,),
-        tuple(reads),
-        level,
-        level,
-        http_timeout=120,
-        hook_timeout=4,
-        flags={("agent", "observe_others"): True} if directional else {},
-        users_from=known,
-    )
-
-
-def _codex(path: Path, root: dict[str, Any], block: Any) -> Client:
-    both = Layers((block, root))
-    names = Layers((root, block)) if Layers((root,)).flag(False, "globalOverride") else both
-    user, known = _user(root)
-    level = both.text("reasoningLevel") or "low"
-    return Client(
-        "codex",
-        "codex",
-        path,
-        names.text("workspace") or "codex",
-        names.text("aiPeer") or "codex",
-        (user,),
-        ((None, None),),
-        level,
-        level,
-        http_timeout=8,
-        users_from=known,
-        notes=("Its MCP tools call the hosted Honcho, even when its hooks call yours.",),
-    )
-
-
-def _opencode(path: Path, root: dict[str, Any], block: Any) -> Client:
-    own, (user, known) = Layers((block,)), _user(root)
-    agent = own.text("aiPeer") or "opencode"
-    return Client(
-        "opencode",
-        "opencode",
-        path,
-        own.text("workspace") or "opencode",
-        agent,
-        (user if own.flag(False, "removeUserPrefix") else f"user-{user.lower()}",),
-        # It reads all three when a session starts, whatever its mode.
-        ((None, None), (agent, agent), (agent, None)),
-        flags=member_flags((True, False), (own.flag(False, "agentObserveMe"), True)),
-        users_from=known,
-    )
-
-
-_PLUGINS = {"claude_code": _claude, "claude-code": _claude, "codex": _codex, "opencode": _opencode}
+def _with_notes(client: Client) -> Client:
+    notes = ["Config schema 2: each peer observes only itself."] if client.schema > 1 else []
+    if client.linked_workspaces:
+        notes.append(f"It also reads its user's own drawer in {listed(client.linked_workspaces)}.")
+    names = filter(None, (client.workspace, client.agent, *client.users))
+    if refused := [repr(name) for name in names if not re.fullmatch(r"[A-Za-z0-9_-]+", name)]:
+        notes.append(f"Honcho refuses {listed(refused)}: a name has only A-Z, a-z, 0-9, _ and -.")
+    return replace(client, notes=(*notes, *client.notes))
