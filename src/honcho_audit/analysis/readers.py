@@ -39,7 +39,7 @@ def readers_of(audit: Audit) -> Readers:
     for reader in (*audit.settings.readers, *client_readers(audit)):
         read = drawers_read_by(audit, reader)
         found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
-        for drawer in found:
+        for drawer in (d for d in found if not _has_unknown_reader(audit, d.workspace)):
             readers.drawers.setdefault(drawer, []).append(reader)
         if not found and not reader.workspace:
             by = f" of {reader.client}" if reader.client else ""
@@ -51,6 +51,13 @@ def readers_of(audit: Audit) -> Readers:
         for drawer in (*logged.certain, *logged.possible):
             readers.drawers.setdefault(drawer, [Reader(*drawer, LOG_CLIENT)])
     return readers
+
+
+def _has_unknown_reader(audit: Audit, workspace: str) -> bool:
+    """A client that is not understood may read any drawer, until its readers are named."""
+    settings, here = audit.settings, (None, workspace)
+    unknown = any(not client.understood and client.workspace in here for client in settings.clients)
+    return unknown and not any(reader.workspace in here for reader in settings.readers)
 
 
 @once

@@ -55,6 +55,7 @@ class Run:
 
         loaded = load_clients(paths)
         self.client_problems += loaded.problems
+        self.warnings += loaded.warnings
         if named:
             self.warnings += [f"{path} names no Honcho client." for path in loaded.without_client]
         self.warnings += [
