@@ -4,6 +4,7 @@ from typing import Any
 
 from ..errors import UsageError
 from ..honcho import DEFAULT_REFERENCE, Comparison, Member, Room, compare, looks_like_agent
+from ..honcho.plugins import self_observers
 from ..records import Record, by_workspace, columns
 from ..settings.scope import UNSCOPED
 from ..text import counted, listed
@@ -64,7 +65,28 @@ def comparison_of(audit: Audit) -> Comparison:
     result = compare(rooms_of(audit).by_workspace, reference or DEFAULT_REFERENCE, agents, wider)
     absent = [name for name in agents if not workspaces_with(audit, "peer", name, scope.workspace)]
     result.warnings += [f"Agent {name} is not in workspace {scope.workspace}." for name in absent]
-    return result
+    return _without_schema_2(result, self_observers(audit.settings.clients, audit.settings.readers))
+
+
+def _without_schema_2(comparison: Comparison, by_design: set[tuple[str, str]]) -> Comparison:
+    kept, spared = [], set()
+    for difference in comparison.differences:
+        place = (difference.room.workspace, difference.member.peer)
+        if (
+            place in by_design
+            and difference.setting == "observe_others"
+            and difference.change.value
+        ):
+            spared.add(difference.member.peer)
+        else:
+            kept.append(difference)
+    comparison.differences = kept
+    if spared:
+        comparison.warnings.append(
+            f"Unlike the reference, observe_others is off for {listed(sorted(spared))}. "
+            "Config schema 2 means it to be."
+        )
+    return comparison
 
 
 def observed_speakers(audit: Audit) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from ..analysis import Audit, rooms_of
 from ..findings import ROUTING, Check, Combined, Found, of_kind
 from ..honcho import MEMBER_SETTINGS, Change, Repair
+from ..honcho.plugins import self_observers
 from ..records import by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed, named
@@ -22,6 +23,11 @@ def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
                 seen[room.workspace, member.peer, name][member.setting(name).effective] += (
                     room.sessions
                 )
+    # Sessions from before config schema 2 keep their flags, and need no repair.
+    for peer in self_observers(audit.settings.clients, audit.settings.readers):
+        seen.pop((*peer, "observe_others"), None)
+    for client in (client for client in audit.settings.clients if client.schema > 1):
+        seen.pop((client.workspace or "", client.agent or "", "observe_me"), None)
     for place, sessions in sorted(seen.items()):
         if len(sessions) > 1:
             usual = len(sessions[True]) >= len(sessions[False])

@@ -4,6 +4,7 @@ from ..analysis import Audit, rooms_of
 from ..analysis.repair.copies import withheld_from
 from ..findings import ROUTING, Check, Found
 from ..honcho import InDrawer, Repair
+from ..honcho.plugins import self_observers
 from ..records import columns, grouped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
@@ -19,11 +20,14 @@ class Gap(InDrawer):
 
 
 def _gaps(audit: Audit) -> list[Gap]:
+    # Under config schema 2, nothing asks these peers about others.
+    unasked = self_observers(audit.settings.clients, audit.settings.readers)
     routes = [
         (room.workspace, session, drawer.observer, drawer.observed)
         for room in rooms_of(audit).all
         for drawer in room.promised_drawers()
         if not drawer.is_own and any(m.peer == drawer.observer for m in room.participants)
+        if (room.workspace, drawer.observer) not in unasked
         for session in room.sessions
     ]
     values = columns(routes, "workspaces", "sessions", "observers", "speakers")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from .client import Client
-from .drawer import Drawer
+from .drawer import Drawer, Reader
 
 _MEMBER_SETTINGS = {
     ("claude-honcho", "agent", "observe_others"): 'observationMode to "directional"',
+    ("grok", "agent", "observe_others"): 'observationMode to "directional"',
     ("hermes", "agent", "observe_others"): "observation.ai.observeOthers to true",
     ("hermes", "agent", "observe_me"): "observation.ai.observeMe to true",
     ("hermes", "user", "observe_others"): "observation.user.observeOthers to true",
@@ -14,7 +15,11 @@ _MEMBER_SETTINGS = {
     ("opencode", "agent", "observe_me"): "agentObserveMe to true",
     ("openclaw", "user", "observe_others"): "ownerObserveOthers to true",
 }
-_PICKS_THE_DRAWER = {"claude-honcho": "observationMode", "hermes": "observation.ai.observeOthers"}
+_PICKS_THE_DRAWER = {
+    "claude-honcho": "observationMode",
+    "grok": "observationMode",
+    "hermes": "observation.ai.observeOthers",
+}
 _CLAUDE_RESET = (
     "Version 0.2.2 sets observe_me false for its agent whenever a session starts, so upgrade it."
 )
@@ -22,6 +27,11 @@ _CLAUDE_RESET = (
 
 def how_to_read(client: Client, drawer: Drawer, instead: Sequence[Drawer]) -> str:
     """`instead` are the drawers about the same peer that this plugin reads now."""
+    if client.schema > 1:
+        return (
+            f"Under config schema 2, {client.name} has no setting that reads {drawer}; that takes "
+            "a hook of your own."
+        )
     if client.kind == "claude-honcho" and drawer.is_own and drawer.observer == client.agent:
         return (
             f'For {client.name}, add "assistantContext" to injection.perTurn in {client.path}. '
@@ -40,6 +50,13 @@ def how_to_read(client: Client, drawer: Drawer, instead: Sequence[Drawer]) -> st
 def how_to_turn_on(client: Client, peer: str, setting: str) -> str:
     """Empty unless the plugin sets up that peer."""
     role = "agent" if peer == client.agent else "user" if peer in client.users else ""
+    # Under schema 2 the settings below are gone, and observe_me is on already.
+    if client.schema > 1:
+        return ""
+    if (client.kind, role, setting) == ("omp", "agent", "observe_others"):
+        return f'For new sessions, set observationMode to "directional" in {client.path} too.'
+    if (client.kind, role, setting) == ("cursor", "agent", "observe_me"):
+        return f"{client.name} undoes this whenever a session starts."
     if own := _MEMBER_SETTINGS.get((client.kind, role, setting)):
         also = " That also makes it read the new drawer, and not the user's own."
         return (
@@ -48,3 +65,24 @@ def how_to_turn_on(client: Client, peer: str, setting: str) -> str:
         )
     is_reset = (client.kind, role, setting) == ("claude-honcho", "agent", "observe_me")
     return f"{client.name} may undo this. {_CLAUDE_RESET}" if is_reset else ""
+
+
+def self_observers(clients: Sequence[Client], readers: Sequence[Reader]) -> set[tuple[str, str]]:
+    """The (workspace, peer) pairs that lack observe_others by design, under config schema 2.
+
+    A peer that something else asks about others still needs it.
+    """
+    asked = {(r.workspace, r.observer) for r in readers if r.observer != r.observed}
+    asked |= {
+        (client.workspace, observer)
+        for client in clients
+        for observer, observed in client.named_reads()
+        if observer and observer != observed
+    }
+    return {
+        (client.workspace, peer)
+        for client in clients
+        if client.schema > 1 and client.workspace and client.reads
+        for peer in filter(None, (client.agent, *client.users))
+        if asked.isdisjoint([(client.workspace, peer), (None, peer)])
+    }

@@ -13,6 +13,11 @@ from ..audit import Audit, once
 from ..readers import readers_of
 from ..rooms import rooms_of
 
+_PERHAPS_SCHEMA_2 = (
+    "Skip this if the client's file has schemaVersion 2: such a client turns observe_others off on "
+    "purpose and puts its sessions in scopes, as here. Name the file with --client."
+)
+
 
 @once
 def _plugins(audit: Audit) -> list[Client]:
@@ -65,6 +70,19 @@ class Feasible(Record):
     notes: list[str]
 
 
+@once
+def _sessions_in_scopes(audit: Audit) -> set[tuple[str, str]]:
+    rooms = (room for room in rooms_of(audit).all if any(m.is_scope for m in room.members))
+    return {(room.workspace, session) for room in rooms for session in room.sessions}
+
+
+def _may_be_schema_2(audit: Audit, change: Change) -> bool:
+    """The rows alone cannot tell, and a file that names the peer settles it."""
+    if any((c.workspace, c.agent) == (change.workspace, change.peer) for c in _plugins(audit)):
+        return False
+    return any((change.workspace, name) in _sessions_in_scopes(audit) for name in change.sessions)
+
+
 def feasible(audit: Audit, changes: Iterable[Change]) -> list[Feasible]:
     limit, result = audit.settings.thresholds.observers_limit, []
     observers = Counter[tuple[str, str]]()
@@ -78,6 +96,7 @@ def feasible(audit: Audit, changes: Iterable[Change]) -> list[Feasible]:
             if change.value and client.workspace == change.workspace
         ]
         if change.value and change.setting == "observe_others":
+            notes += [_PERHAPS_SCHEMA_2] if _may_be_schema_2(audit, change) else []
             full = {name for name in change.sessions if observers[change.workspace, name] >= limit}
             change = replace(change, sessions=[s for s in change.sessions if s not in full])
             observers.update((change.workspace, session) for session in change.sessions)
