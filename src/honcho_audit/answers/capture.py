@@ -47,7 +47,13 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
     lists = {"turns": cut(turns, sum(counts[fault] for fault in FAULTY_ARRIVALS))}
     lists |= {"injected": cut(capture.injected, capture.injections)} if injected else {}
     late = counted(capture.newer_than_source, "lost turn")
-    warning = f"Newer than the database's rows, so perhaps not lost: {late}."
+    warnings = [
+        f"Not counted as lost, since {client}'s file now says saveMessages false: "
+        f"{counted(count, 'turn')}."
+        for client, count in capture.not_saved.items()
+    ]
+    if capture.newer_than_source:
+        warnings.append(f"Newer than the database's rows, so perhaps not lost: {late}.")
     return CaptureAnswer(
         capture.turns,
         {arrival: counts[arrival] for arrival in Arrival},
@@ -59,5 +65,5 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
         findings=findings,
         checks=[capture_check.CHECK.result(findings), *(TRANSCRIPTS.result([], u) for u in unread)],
         lists=lists,
-        warnings=[warning] if capture.newer_than_source else [],
+        warnings=warnings,
     )

@@ -48,6 +48,8 @@ MARKERS = (
         RECALLED,
         rf"{_LINE}(?:## (?:{_HEADINGS})(?: \([^\n]*)?[ \r]*\n|Relevant Honcho memory:)\s*\S",
     ),
+    Marker(RECALLED, rf"{_LINE}(?:# Honcho Memory|Honcho memory directives:)[ \r]*\n\s*\S"),
+    Marker(RECALLED, rf"{_LINE}\[Honcho Memory \S+ user: [^]\n]+\]\s*\S"),  # Antigravity
     Marker(RECALLED, rf"{_LINE}<honcho-memory(?: [^>]*)?>(?:[ \r]*\n|.*</honcho-memory>)"),
     Marker(RECALLED, r'<honcho-memory peer="[^"]+">.{20,}</honcho-memory>'),
     # One import is what Hermes means to do.
@@ -66,7 +68,9 @@ MARKERS = (
         "[IMPORTANT: You are running as a scheduled",
         "[SYSTEM: You are running as a scheduled",
         "Read HEARTBEAT.md if it exists",
+        "[Heartbeat \u2014 recurring instruction",
     ),
+    _opening("scheduled prompts", "<<autonomous-loop", then=r"[a-z-]*>>\s*$"),
     # People write prompts too, but not the same one again and again.
     _opening(
         "scheduled prompts",

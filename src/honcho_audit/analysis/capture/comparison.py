@@ -14,6 +14,7 @@ from ...states import Arrival
 from ..audit import Audit, quoter_of
 from ..elsewhere import Hit, hit_of
 from .candidates import Stored, find_candidates
+from .expected import items_of, opted_out
 from .pairing import pair_turns
 
 BATCH_TURNS = 5000
@@ -40,6 +41,8 @@ class Capture:
     hooks: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     injected: list[Hit] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
+    not_saved: Counter[str] = field(default_factory=Counter)
+    """By client: missing turns that its saveMessages explains."""
 
     def compare(self, paths: Iterable[Path]) -> None:
         batch: list[tuple[StoreFile, Entry]] = []
@@ -62,7 +65,7 @@ class Capture:
             elif file.is_transcript:
                 self.files += 1
                 getLogger(__name__).info("Comparing %s", file.path)
-                for item in file.items():
+                for item in items_of(file):
                     if isinstance(item, Unreadable):
                         self.unreadable.append(item)
                     elif not self.audit.scope.in_window(item.time):
@@ -86,8 +89,12 @@ class Capture:
         for (file, _), rows in groupby(batch, lambda row: (row[0], row[1].conversation)):
             turns = list({turn.record_id or id(turn): turn for _, turn in rows}.values())
             self.turns += len(turns)
+            not_saving = opted_out(file, self.audit.settings.clients)
             for pairing in pair_turns(turns, candidates):
                 arrival, time = pairing.arrival, pairing.turn.time
+                if arrival is Arrival.LOST and not_saving:
+                    arrival = Arrival.LEFT_OUT
+                    self.not_saved[not_saving[0].name] += 1
                 self.counts[arrival] += 1
                 if arrival is Arrival.LOST and time and time > self.audit.scope.as_of:
                     self.newer_than_source += 1

@@ -6,14 +6,16 @@ from typer import Argument, Option
 from ...answers.capture import capture_answer
 from ...present.screens.capture import screen
 from ..command import BEYOND, command
-from ..options import CONNECTION, FULL, OUTPUT, SCOPE, SOURCE
+from ..options import CONNECTION, FULL, OUTPUT, SCOPE, SOURCE, group
 from ..run import Run
+
+_CLIENTS = group("Scope", clients=("--client PATH", "A file that may turn saving off. Repeatable."))
 
 
 @command(
     BEYOND,
     "audit capture ~/.claude/projects ~/.hermes/state.db --since 7d",
-    shared=FULL + SOURCE + CONNECTION + SCOPE + OUTPUT,
+    shared=FULL + SOURCE + CONNECTION + SCOPE + _CLIENTS + OUTPUT,
 )
 def capture(
     run: Run,
