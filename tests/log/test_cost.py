@@ -85,6 +85,14 @@ def test_what_the_log_lacks_never_looks_free(cost):
     assert "no figures for 1" in cost("--log", quiet, screen=True)
 
 
+def test_since_narrows_the_refused_requests_that_have_a_time(cost):
+    times = ("2026-01-05T00:00:00Z ", "2026-03-09T00:00:00Z ", "")
+    log = write_log(*(time + request("peers/ada/chat", 401) for time in times))
+    assert [row["requests"] for row in cost("--log", log, "--since", "2026-02-01")["refused"]] == [
+        2
+    ]
+
+
 def test_refused_requests_by_route(cost):
     posts = [request(f"sessions/{name}/messages", 401) for name in "ab"]
     log = write_log(*posts, request("peers/ada/chat", 500, workspace="other"), *CALLS)

@@ -70,7 +70,7 @@ def test_a_hidden_body_may_name_a_scope(split, audit):
     ("line", "warning"),
     [
         (derivation(1, 5), "shows no recall"),
-        (request("peers/ada/chat", 401), "shows no recall"),
+        (request("peers/ada/chat", 401), "refused 1 recall from ada, with status 401"),
         (request("peers/ada/chat", workspace="other"), "other/ada, which this database lacks"),
         (request("conclusions/query"), "can read any drawer"),
     ],
@@ -79,6 +79,39 @@ def test_a_log_that_names_no_reader_checks_no_recall(split, audit, line, warning
     trace = audit(split, "trace", "0.61", "--log", write_log(line), "--json").json
     assert (trace["verdict"], trace["recall_checked"]) == ("stored", False)
     assert warning in str(trace["warnings"])
+
+
+def test_a_reader_that_the_log_never_shows_is_in_doubt(split, load, audit):
+    database, flags = load(split), ["--log", asks("ada"), "--reader", "coder"]
+    trace = audit(database, "trace", "0.61", *flags)
+    assert "may be read" in trace.text and "Storage is sound" not in trace.text
+    assert "shows no answered call that reads coder's" in trace.text
+    assert "No call in the log reads coder's" in audit(database, "check", *flags).text
+    of_the_deriver = ["--log", write_log(derivation(1, 5)), "--reader", "coder"]
+    assert "may be read" not in audit(database, "trace", "0.61", *of_the_deriver).text
+
+
+@pytest.mark.parametrize(("others", "sure"), [(49, True), (300, False)])
+def test_a_stray_call_is_no_proof_of_a_reader(split, audit, others, sure):
+    lines = [
+        request(f"peers/{peer}/context", method="GET") for peer in ["coder", *["ada"] * others]
+    ]
+    text = audit(split, "trace", "0.61", "--log", write_log(*lines)).text
+    assert ("may have been made by hand" in text, "may be read" in text) == (not sure, not sure)
+
+
+@pytest.mark.parametrize("flags", [[], ["--reader", "coder"]])
+def test_a_peer_that_is_asked_in_vain_is_not_to_be_asked_as_well(split, audit, flags):
+    log = write_log(*[request("peers/ada/chat"), request("peers/coder/chat", 401)] * 5)
+    trace = audit(split, "trace", "0.61", "--log", log, *flags, "--json").json
+    assert "Honcho refused every such call (5, status 401)" in trace["next"]
+
+
+def test_recall_asks_what_the_log_leaves_no_doubt_of(split, load, audit):
+    words = (load(split), "recall", "Limit?", "--dry-run", "--url", "http://127.0.0.1:9", "--log")
+    assert audit(*words, asks("coder")).code == 0
+    open_choice = audit(*words, asks("bot"))
+    assert open_choice.code == 2 and "bot:ada" in open_choice.text
 
 
 def test_a_short_log_is_called_short(split, audit):

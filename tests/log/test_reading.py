@@ -30,6 +30,15 @@ PREFIXES = {
     "2026-03-10T23:30:00.123456789Z ": "2026-03-10 23:30",
     "2026-03-11T08:30:00+0900 box honcho-api[12]: ": "2026-03-10 23:30",
     "2026-03-11T08:30:00+09:00 box docker[12]: api-1  | ": "2026-03-10 23:30",
+    "2026-03-10T23:30:00+0000 uv[12]: ": "2026-03-10 23:30",
+    "Tue 2026-03-10 23:30:00 UTC box honcho.service[12]: ": "2026-03-10 23:30",
+    "화 2026-03-10 23:30:00 KST box uv[12]: ": None,
+    "Mär 10 23:30:00 uv[12]: ": None,
+    " 3월 10 23:30:00 box uv[12]: ": None,
+    "[pod/honcho-api-5d8f/api] 2026-03-10T23:30:00.1Z ": "2026-03-10 23:30",
+    "0f3a9c1b22de ": None,
+    "2026-03-10T23:30:00.1Z honcho_api.1.x8k2@node-a    | ": "2026-03-10 23:30",
+    "2026-03-10T23:30:00.1+00:00 stderr F ": "2026-03-10 23:30",
 }
 
 
@@ -40,7 +49,7 @@ def assert_whole(log):
     assert list(log.dialectic.milliseconds) == [1500, 40]
     assert list(log.deriver.milliseconds) == [70]
     route = "POST /v3/workspaces/{workspace}/sessions/{session}/messages"
-    assert log.refused == {("home", route, 401): 1}
+    assert {key: len(times) for key, times in log.refused.items()} == {("home", route, 401): 1}
 
 
 def minutes(log):
@@ -76,6 +85,11 @@ def test_as_it_is_saved(save):
     path = write_log(*ENTRIES[1:])
     path.write_bytes(save(path.read_bytes()))
     assert_whole(read_logs([path]))
+
+
+def test_the_title_of_earlier_releases():
+    entries = (entry.replace("── PERFORMANCE", " ⚡ PERFORMANCE") for entry in ENTRIES)
+    assert_whole(read_logs([write_log(*entries)]))
 
 
 def test_two_containers_whose_lines_are_mixed():

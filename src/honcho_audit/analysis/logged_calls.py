@@ -1,5 +1,6 @@
 """Sums and percentiles over the model calls in Honcho's log."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -9,21 +10,26 @@ from ..settings.scope import Scope
 _DAY = 86_400
 
 
+def in_window(seconds: Sequence[int], scope: Scope) -> Any:
+    """Which times are within --since and --until. An entry without a time always is."""
+    import numpy as np
+
+    times = np.asarray(seconds)
+    first = int(scope.since.timestamp()) if scope.since else 0
+    last = scope.until.timestamp() if scope.until else np.inf
+    return (times == UNTIMED) | ((times >= first) & (times <= last))
+
+
 class Tally:
-    """The calls within --since and --until, each once. One without a time always counts."""
+    """The calls within --since and --until, each once."""
 
     def __init__(self, calls: Calls, scope: Scope) -> None:
         import numpy as np
 
         self._calls, self._np = calls, np
-        times = np.asarray(calls.times)
-        first, last = (
-            end.timestamp() if end else open_end
-            for end, open_end in ((scope.since, 0), (scope.until, np.inf))
-        )
-        self._kept = np.zeros(len(times), bool)
+        self._kept = np.zeros(len(calls.times), bool)
         self._kept[np.unique(np.asarray(calls.keys), return_index=True)[1]] = True
-        self._kept &= (times == UNTIMED) | ((times >= int(first)) & (times <= last))
+        self._kept &= in_window(calls.times, scope)
         self.count = int(self._kept.sum())
         self.untimed = int((self._column("times") == UNTIMED).sum())
 

@@ -9,6 +9,8 @@ from ..text import counted, listed, named
 from .audit import Audit
 
 FEW_READS = 5
+# A peer with fewer than FEW_READS, and less than this share of all, may have been asked by hand.
+_STRAY_SHARE = 0.02
 Askers = set[tuple[str, str]]
 """Observers, each after its workspace."""
 
@@ -16,20 +18,47 @@ Askers = set[tuple[str, str]]
 class Logged(Record):
     certain: list[Drawer]
     possible: list[Drawer]
-    """The drawers of observers who were asked with a target that the log hides."""
+    """The drawers of observers who were asked only in passing, or with a hidden target."""
+    unasked: list[Drawer]
+    """Those of the known drawers that no answered request can have read."""
     warnings: list[str]
 
 
 def logged_readers(audit: Audit, log: Log, known: Collection[Drawer]) -> Logged:
     """`known` drawers are taken to be the hidden targets of their observers."""
-    askers = {*(drawer[:2] for drawer in log.read), *log.asked_blindly}
-    askers = {asker for asker in askers if audit.scope.workspace in (None, asker[0])}
+    recalls, hiding, read = log.recalls, set(log.asked_blindly), log.read
+    askers = {asker for asker in recalls if audit.scope.workspace in (None, asker[0])}
     names = sorted({name for _, name in askers})
     here = set(audit.db.rows("peer_names", lambda workspace, name: (workspace, name), names=names))
-    certain = [drawer for drawer in log.read if drawer[:2] in here]
-    blind = (here & set(log.asked_blindly)) - {drawer[:2] for drawer in known}
-    possible = sorted(_drawers_of(audit, blind) - set(certain))
-    return Logged(certain, possible, list(_warnings(audit, log, askers, askers - here, blind)))
+    unexplained = (here & askers) - {drawer[:2] for drawer in known}
+    rare = min(FEW_READS, _STRAY_SHARE * recalls.total())
+    strays = {asker for asker in unexplained if recalls[asker] < rare}
+    certain = [drawer for drawer in read if drawer[:2] in here and drawer[:2] not in strays]
+    possible = _drawers_of(audit, unexplained & hiding) | {d for d in read if d[:2] in strays}
+    unasked = _unasked(log, sorted({d for d in known if d[:2] not in hiding}.difference(read)))
+    warnings = [
+        *_coverage(log, askers, askers - here),
+        *_refusals(audit, log),
+        *_doubts(audit, log, (unexplained & hiding) - strays, strays, unasked),
+    ]
+    return Logged(certain, sorted(possible - set(certain)), unasked, warnings)
+
+
+def _unasked(log: Log, unseen: list[Drawer]) -> list[Drawer]:
+    """The deriver's log alone says nothing of readers."""
+    return [drawer for drawer in unseen if log.requests and not log.anywhere[drawer.workspace]]
+
+
+def refusal_of(log: Log | None, workspace: str, observer: str) -> str:
+    """A sentence if the observer is asked in vain, since then asking it is no remedy."""
+    asker = workspace, observer
+    if not log or log.recalls[asker] or not (statuses := log.refused_reads.get(asker)):
+        return ""
+    return (
+        f"A client does ask {observer}, but Honcho refused every such call "
+        f"({statuses.total():,}, status {listed(map(str, sorted(statuses)))}). Repair that "
+        "first; `audit pipeline` lists the refused routes."
+    )
 
 
 def _drawers_of(audit: Audit, askers: Askers) -> set[Drawer]:
@@ -47,17 +76,44 @@ def _drawers_of(audit: Audit, askers: Askers) -> set[Drawer]:
     return {*held, *(Drawer(workspace, peer, peer) for workspace, peer in askers)}
 
 
-def _warnings(
-    audit: Audit, log: Log, askers: Askers, absent: Askers, blind: Askers
-) -> Iterator[str]:
+def _coverage(log: Log, askers: Askers, absent: Askers) -> Iterator[str]:
     if not askers:
-        yield "The log shows no recall here, so it names no reader. The API server logs those."
-    elif (reads := log.named.total() + max(log.hidden.total(), log.explained.total())) < FEW_READS:
+        answered = "that was answered " if log.refused_reads else ""
+        yield f"The log shows no recall {answered}here, so it names no reader." + (
+            "" if log.requests else " The API server logs those."
+        )
+    elif (reads := log.recalls.total()) < FEW_READS:
         yield f"The log has only {counted(reads, 'recall')}. A longer one may show more readers."
     if peers := sorted(f"{workspace}/{peer}" for workspace, peer in absent):
         yield (
             f"The log asks {named('peer', peers)}, which this database lacks. Check that both "
             "come from one Honcho."
+        )
+
+
+def _refusals(audit: Audit, log: Log) -> Iterator[str]:
+    here = [key for key in log.refused_reads if audit.scope.workspace in (None, key[0])]
+    if refused := sum(log.refused_reads[key].total() for key in here):
+        observers = sorted({observer for _, observer in here})
+        statuses = sorted({str(status) for key in here for status in log.refused_reads[key]})
+        yield (
+            f"Honcho refused {counted(refused, 'recall')} from {listed(observers)}, with status "
+            f"{listed(statuses)}. A refused call reads nothing."
+        )
+
+
+def _doubts(
+    audit: Audit, log: Log, blind: Askers, strays: Askers, unasked: list[Drawer]
+) -> Iterator[str]:
+    if unasked:
+        yield (
+            f"The log shows no answered call that reads {listed(map(str, unasked))}, which "
+            "--reader or --client names. Check that the client runs and reaches this Honcho."
+        )
+    if observers := sorted({observer for _, observer in strays}):
+        yield (
+            f"Of {counted(log.recalls.total(), 'recall')} in the log, under {FEW_READS} ask "
+            f"{named('peer', observers)}. They count as a reader's, but may have been made by hand."
         )
     if observers := sorted({observer for _, observer in blind}):
         yield (

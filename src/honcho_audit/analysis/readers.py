@@ -17,7 +17,13 @@ class Readers(Record):
     drawers: dict[Drawer, list[Reader]]
     warnings: list[str]
     unsure: set[Drawer]
-    """Those that only may be read, since the log hides a call's target."""
+    """Those that only may be read, since the log hides a call's target or has very few."""
+    in_doubt: set[Drawer]
+    """Those, and the ones that a client is said to read but no call in the log does."""
+
+    def only_maybe_reads(self, drawers: Iterable[Drawer]) -> bool:
+        read = self.drawers.keys() & drawers
+        return bool(read) and read <= self.in_doubt
 
     def surely_reads(self, drawer: Drawer) -> bool:
         return drawer in self.drawers and drawer not in self.unsure
@@ -35,7 +41,7 @@ class Readers(Record):
 
 @once
 def readers_of(audit: Audit) -> Readers:
-    readers = Readers({}, [], set())
+    readers = Readers({}, [], set(), set())
     for reader in (*audit.settings.readers, *client_readers(audit)):
         read = drawers_read_by(audit, reader)
         found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
@@ -47,6 +53,7 @@ def readers_of(audit: Audit) -> Readers:
     if audit.settings.log:
         logged = logged_readers(audit, audit.settings.log, readers.drawers)
         readers.unsure.update(logged.possible)
+        readers.in_doubt.update(logged.possible, logged.unasked)
         readers.warnings.extend(logged.warnings)
         for drawer in (*logged.certain, *logged.possible):
             readers.drawers.setdefault(drawer, [Reader(*drawer, LOG_CLIENT)])

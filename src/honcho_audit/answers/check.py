@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ..analysis import Audit, readers_of, require_rows, rooms_of
 from ..checks import unread_drawer
 from ..findings import Check, CheckResult
-from ..honcho import Threshold
+from ..honcho import Drawer, Threshold
 from ..records import Inline, Record, ScreenOnly
 from ..states import Outcome
 from .base import Answer
@@ -20,6 +20,8 @@ class RecallCover(Record):
     """The workspaces that the known readers leave out."""
     unsure_of: ScreenOnly[Sequence[str]] = ()
     """The observers of whose drawers the log does not say which is read."""
+    unasked: ScreenOnly[Sequence[Drawer]] = ()
+    """What a client is said to read, and no call in the log does."""
 
 
 def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
@@ -27,7 +29,8 @@ def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
         return RecallCover(False, [])
     readers = readers_of(audit)
     left_out = readers.unknown_in(rooms_of(audit).by_workspace)
-    return RecallCover(not left_out, left_out, sorted({d.observer for d in readers.unsure}))
+    unsure_of = sorted({drawer.observer for drawer in readers.unsure})
+    return RecallCover(not left_out, left_out, unsure_of, sorted(readers.in_doubt - readers.unsure))
 
 
 class CheckAnswer(Answer):

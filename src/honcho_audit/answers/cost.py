@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from ..analysis import Audit
-from ..analysis.logged_calls import Tally
+from ..analysis.logged_calls import Tally, in_window
 from ..honcho.log import Log
 from ..records import Record, ScreenOnly
 
@@ -133,8 +133,8 @@ def _days(derived: dict[date, _Derived], logged: list[dict[date, int]]) -> list[
 
 def _refused(audit: Audit, log: Log) -> list[Refused]:
     counts: Counter[tuple[str, int]] = Counter()
-    for (workspace, route, status), requests in log.refused.items():
+    for (workspace, route, status), times in log.refused.items():
         if workspace is None or audit.scope.workspace in (None, workspace):
-            counts[route, status] += requests
-    ordered = sorted(counts, key=lambda key: (-counts[key], key))
+            counts[route, status] += int(in_window(times, audit.scope).sum())
+    ordered = sorted(+counts, key=lambda key: (-counts[key], key))
     return [Refused(*key, counts[key]) for key in ordered]

@@ -124,7 +124,7 @@ def _workspace(
             *(row.first_at, row.last_at, dreamt_at(row.dream), row.drawer in promised),
             row.drawer in read if read else None,
             size_of(audit, row.drawer),
-            row.drawer in unsure or None,
+            row.drawer in readers_of(audit).in_doubt or None,
         )
         for row in stats
     ]

@@ -1,6 +1,6 @@
 """`audit init`: what the database suggests for a first honcho-audit.toml."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..analysis import Audit, comparison_of, drawers_of, readers_of, require_rows, rooms_of
 from ..errors import AuditError
@@ -18,6 +18,7 @@ class InitAnswer(Answer):
     agents: Sequence[str]
     read: Mapping[Drawer, Sequence[str]]
     """With the clients that read each."""
+    maybe_read: Collection[Drawer]
 
 
 def init_answer(audit: Audit) -> InitAnswer:
@@ -36,6 +37,7 @@ def init_answer(audit: Audit) -> InitAnswer:
         sorted(sizes, key=lambda row: -row.observations),
         sorted(agents),
         {drawer: readers.clients([drawer]) for drawer in readers.drawers},
+        readers.in_doubt,
         findings=findings,
         checks=checks,
     )

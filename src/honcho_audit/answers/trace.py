@@ -1,6 +1,6 @@
 """`audit trace`: the verdict, the rows that it rests on, and the next step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -50,7 +50,8 @@ class Holding(Record):
     unseen_by: Sequence[tuple[str, str]]
     why_unseen: str
     maybe_read: bool
-    """Only a call whose target the log hides can have read it."""
+    """The log shows no call that surely reads it."""
+    doubtful_readers: Collection[Drawer]
 
 
 class CaveatRow(Record):
@@ -210,5 +211,6 @@ def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
         *(sorted(holders), holders != trace.holders, sorted({line.drawer for line in trace.cards})),
         *(readers, known.clients(readers), trace.fellows_without(holders)),
         "" if suspect else why_unseen(trace, holders),
-        not known.unsure.isdisjoint(holders) and not any(map(known.surely_reads, holders)),
+        known.only_maybe_reads(holders),
+        known.in_doubt & {*readers},
     )

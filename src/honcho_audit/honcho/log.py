@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
@@ -26,13 +27,16 @@ _ANY_DRAWER = {("conclusions", "query"), ("conclusions", "list"), ("chat",)}
 UNTIMED = 0
 
 
+def _seconds(time: datetime | None) -> int:
+    return int(time.timestamp()) if time else UNTIMED
+
+
 class Request(NamedTuple):
     method: str
     version: str
     steps: list[str]
     """The path after the version."""
     query: str
-    status: int
 
     @property
     def workspace(self) -> str | None:
@@ -48,6 +52,25 @@ class Request(NamedTuple):
             else:
                 shown.append(step if step in {*_NAMED, *_VERBS, *_ENDINGS} else "…")
         return f"{self.method} /{'/'.join(shown)}"
+
+    @property
+    def in_workspace(self) -> list[str]:
+        """The steps after the workspace's name."""
+        return list(map(unquote, self.steps[2:])) if self.steps[0] == "workspaces" else []
+
+    @property
+    def asks(self) -> tuple[str, str | None] | None:
+        """The observer of a recall, and the observed peer unless the body hides it."""
+        query = dict(parse_qsl(self.query))
+        match self.method, self.in_workspace:
+            case "POST", ["peers", peer, "chat" | "representation"]:
+                return peer, None
+            case "GET", ["peers", peer, "context"]:
+                return peer, query.get("target", peer)
+            case "GET", ["sessions", _, "context"] if target := query.get("peer_target"):
+                scope = query.get("scope") and f"scope.{query['scope']}"
+                return scope or query.get("peer_perspective", target), target
+        return None
 
 
 class Call(NamedTuple):
@@ -75,7 +98,7 @@ class Calls:
 
     def add(self, call: Call, duration: str) -> None:
         self.keys.append(hash((call.name, *call.metrics.values())))
-        self.times.append(int(call.time.timestamp()) if call.time else UNTIMED)
+        self.times.append(_seconds(call.time))
         self.milliseconds.append(call.metrics[duration])
         self.input_tokens.append(call.metrics.get("input_tokens", 0))
         self.output_tokens.append(call.metrics.get("output_tokens", 0))
@@ -94,33 +117,33 @@ class Log:
     """Chat calls whose PERFORMANCE entry names the drawer."""
     anywhere: Counter[str] = field(default_factory=Counter)
     """Reads that hide both peers, by workspace."""
-    refused: Counter[tuple[str | None, str, int]] = field(default_factory=Counter)
-    """By workspace, route and status."""
+    refused: defaultdict[tuple[str | None, str, int], array[int]] = field(
+        default_factory=lambda: defaultdict(lambda: array("I"))
+    )
+    """The times of refused requests, by workspace, route and status."""
+    refused_reads: dict[tuple[str, str], Counter[int]] = field(default_factory=dict)
+    """The statuses, by workspace and observer."""
     dialectic: Calls = field(default_factory=Calls)
     deriver: Calls = field(default_factory=Calls)
 
-    def add_request(self, request: Request) -> None:
+    def add_refusal(self, request: Request, status: int, time: datetime | None) -> None:
         self.requests += 1
-        if request.status >= 400:
-            self.refused[request.workspace, request.route, request.status] += 1
-        elif request.status == 200 and request.steps[0] == "workspaces" and request.steps[2:]:
-            self._add_read(request)
+        self.refused[request.workspace, request.route, status].append(_seconds(time))
+        if request.workspace and (asked := request.asks):
+            self.refused_reads.setdefault((request.workspace, asked[0]), Counter())[status] += 1
 
-    def _add_read(self, request: Request) -> None:
-        workspace, *steps = map(unquote, request.steps[1:])
-        query = dict(parse_qsl(request.query))
-        self.chats += request.method == "POST" and steps[-1] == "chat" and len(steps) != 2
-        match request.method, steps:
-            case "POST", ["peers", peer, "chat" | "representation" as route]:
-                self.hidden[workspace, peer, route] += 1
-            case "GET", ["peers", peer, "context"]:
-                self.named[Drawer(workspace, peer, query.get("target", peer))] += 1
-            case "GET", ["sessions", _, "context"] if target := query.get("peer_target"):
-                scope = query.get("scope") and f"scope.{query['scope']}"
-                self.named[
-                    Drawer(workspace, scope or query.get("peer_perspective", target), target)
-                ] += 1
-            case "POST", _ if tuple(steps) in _ANY_DRAWER:
+    def add_request(self, request: Request, status: int) -> None:
+        self.requests += 1
+        if status != 200 or not (steps := request.in_workspace):
+            return
+        workspace, is_post = unquote(request.steps[1]), request.method == "POST"
+        self.chats += is_post and steps[-1] == "chat" and len(steps) != 2
+        match request.asks:
+            case observer, None:
+                self.hidden[workspace, observer, steps[-1]] += 1
+            case observer, str(observed):
+                self.named[Drawer(workspace, observer, observed)] += 1
+            case _ if is_post and tuple(steps) in _ANY_DRAWER:
                 self.anywhere[workspace] += 1
 
     def add_call(self, call: Call) -> None:
@@ -142,3 +165,14 @@ class Log:
         for drawer, calls in self.explained.items():
             left[drawer.workspace, drawer.observer, "chat"] -= calls
         return sorted({key[:2] for key, calls in left.items() if calls > 0})
+
+    @cached_property
+    def recalls(self) -> Counter[tuple[str, str]]:
+        """The answered ones, by workspace and observer."""
+        requested, explained = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+        for key, calls in (*self.named.items(), *self.hidden.items()):
+            requested[key[:2]] += calls
+        for drawer, calls in self.explained.items():
+            explained[drawer[:2]] += calls
+        # A chat in the rich style is in both, unless the access log is off.
+        return requested | explained

@@ -47,7 +47,8 @@ def recall_gap(cover: RecallCover) -> str:
     where = f" in {named('workspace', cover.without_reader)}" if cover.without_reader else ""
     gap = "" if cover.recall_checked else f" Recall was not checked{where}."
     unsure = f" The log does not show which drawer of {listed(cover.unsure_of)} is read."
-    return gap + (unsure if cover.unsure_of else "")
+    unasked = f" No call in the log reads {listed(map(str, cover.unasked), 2)}."
+    return gap + (unsure if cover.unsure_of else "") + (unasked if cover.unasked else "")
 
 
 def finding_blocks(answer: Answer, view: View, *, brief: bool = False) -> Iterator[Block]:

@@ -59,7 +59,7 @@ def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     where = f" in {named('workspace', workspaces)}" if workspaces else ""
     return aside(
         f"Recall was not checked{where}. Name what the client reads with --reader PEER[:TARGET], "
-        "or give Honcho's log with --log."
+        "or give a --log that shows its recalls."
     )
 
 

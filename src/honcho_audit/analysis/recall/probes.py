@@ -13,12 +13,13 @@ from ...states import Verdict
 from ...text import Needle, listed
 from ..audit import Audit, require
 from ..matching import search_for
-from ..readers import client_readers, drawers_read_by
+from ..readers import client_readers, drawers_read_by, readers_of
 from ..tracing.lineage import NUMBER, other_values
 from ..tracing.trace import trace_text
 from .contexts import Context, Stock, stock_of
 
 _ROWS = 20
+_MOST_LOGGED = 4
 
 
 @dataclass
@@ -85,9 +86,10 @@ def plan_probes(audit: Audit, question: Question) -> Iterator[Probe]:
     readers = (
         [question.reader] if question.reader else [*audit.settings.readers, *client_readers(audit)]
     )
+    workspace = question.workspace or audit.settings.workspace
+    readers = readers or _logged_readers(audit, workspace)
     if not readers:
         raise UsageError("No drawer to ask was named.", "Give --reader PEER[:TARGET] or --client.")
-    workspace = question.workspace or audit.settings.workspace
     require(audit, "workspace", workspace)
     asked: set[Drawer] = set()
     for reader in readers:
@@ -109,6 +111,19 @@ def plan_probes(audit: Audit, question: Question) -> Iterator[Probe]:
         yield probe
     if not asked:
         raise UsageError(f"No reader is in workspace {workspace}.", "Correct -w or the readers.")
+
+
+def _logged_readers(audit: Audit, workspace: str | None) -> list[Reader]:
+    """A wrong guess would cost tokens and blame Honcho, so the log must leave no choice."""
+    known = readers_of(audit)
+    drawers = [drawer for drawer in known.drawers if workspace in (None, drawer.workspace)]
+    unsure = [drawer for drawer in drawers if drawer in known.unsure]
+    if len(drawers) > _MOST_LOGGED or (unsure and len(drawers) > 1):
+        raise UsageError(
+            f"The log leaves a choice of drawers: {listed(d.argument for d in drawers)}.",
+            "Name the one to ask with --reader.",
+        )
+    return [Reader(*drawer) for drawer in drawers]
 
 
 def _look_up(audit: Audit, probe: Probe) -> None:

@@ -10,6 +10,7 @@ from ...honcho.plugins import how_to_read, how_to_turn_on
 from ...records import Record
 from ...text import named
 from ..audit import Audit, once
+from ..logged_readers import refusal_of
 from ..readers import readers_of
 from ..rooms import rooms_of
 
@@ -59,6 +60,8 @@ def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[st
 
 def asking_advice(audit: Audit, repair: Repair, usual: str) -> str:
     """`usual` is for a client whose calls can be edited."""
+    if repair.ask and (refusal := refusal_of(audit.settings.log, *repair.ask[0][:2])):
+        return refusal
     if repair.by_plugin and repair.ask[0].workspace not in _read_by_hooks(audit):
         return repair.by_plugin
     return f"{usual} {repair.by_plugin}".strip()

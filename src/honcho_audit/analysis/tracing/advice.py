@@ -8,6 +8,7 @@ from ...states import Detail, Fate, Verdict
 from ...text import command, listed
 from ..deriver import work_units
 from ..elsewhere import Hit
+from ..logged_readers import refusal_of
 from ..meaning.later import Statement
 from ..readers import readers_of
 from ..repair.advice import asking_advice, asking_repair
@@ -204,9 +205,11 @@ def _how_to_reach(rewording: Rewording, lineage: Lineage) -> str:
     if lineage.later:
         return _newest(lineage)
     replaced = "".join(map(_perhaps_replaced, rewording.later.rows[-1:]))
-    if trace.readers is None:
+    if trace.readers is None or readers_of(trace.audit).only_maybe_reads(trace.holders):
+        holder = min(readers & trace.holders, default=holder)
         ask = f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
-        return f"{ask} {replaced}".rstrip()
+        refusal = refusal_of(trace.audit.settings.log, *holder[:2])
+        return f"{refusal or ask} {replaced}".rstrip()
     if blind := _clients_without_it(trace):
         return f"Not every client reads it. {_asking(trace, holder, listed(blind))}"
     sound = (

@@ -23,7 +23,8 @@ SCREEN_IGNORED = 8
 
 
 def screen(answer: CheckAnswer, view: View) -> Screen:
-    tone = worst_tone(fresh(answer.findings), "good" if answer.recall.recall_checked else "warn")
+    covered = answer.recall.recall_checked and not answer.recall.unasked
+    tone = worst_tone(fresh(answer.findings), "good" if covered else "warn")
     headline = _headline(answer) + ("" if answer.checked_nothing else recall_gap(answer.recall))
     return Screen(headline, tone, [*finding_blocks(answer, view), *_notes(answer, view)])
 

@@ -71,8 +71,9 @@ def _readers(answer: InitAnswer, settings: Settings, folder: Path) -> Iterator[s
     yield from (f"  {_value(str(reader))}," for reader in settings.readers)
     for row in answer.drawers[:MOST_SUGGESTIONS]:
         clients = answer.read.get(row.drawer)
+        read = "maybe read" if row.drawer in answer.maybe_read else "read"
         about = counted(row.observations, "observation") + (
-            f", read by {_value(clients)}" if clients else ""
+            f", {read} by {_value(clients)}" if clients else ""
         )
         yield f"  # {_value(str(Reader(*row.drawer)))},  # {about}"
     yield "]"

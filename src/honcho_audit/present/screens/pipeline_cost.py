@@ -60,7 +60,7 @@ def _totals(cost: Cost) -> Block:
         return f"at least {count:,}"
 
     of_chat: list[Cell] = ["-"] * 5
-    if chat:
+    if chat and (chat.calls or not chat.unmeasured_calls):
         of_chat = [chat.calls, chat.input_tokens, chat.output_tokens]
         of_chat += [_time(chat.latency_p50_seconds), _time(chat.latency_p95_seconds)]
     of_deriver = [

@@ -69,7 +69,8 @@ def _holders(answer: TraceAnswer, view: View) -> Iterator[Block]:
         has = [f"{counts[drawer]:,} in its drawer"] if drawer in counts else []
         has += ["in its card"] if drawer in holding.cards else []
         has += ["in other words"] if holding.in_other_words and drawer in holding.holders else []
-        notes = ", ".join(has or ["no copy"]) + (", is read" if drawer in holding.readers else "")
+        read = ", may be read" if drawer in holding.doubtful_readers else ", is read"
+        notes = ", ".join(has or ["no copy"]) + (read if drawer in holding.readers else "")
         call = f"{drawer.workspace}: {drawer.chat_call}" if several else drawer.chat_call
         rows.append((yes if has else "NO", call, notes))
     asked = {drawer[:2] for drawer in holding.readers}

@@ -19,7 +19,8 @@ _ROUTE = re.compile(r"/(v\d+)/((?:workspaces|keys)(?:/.*?)?)/?$")
 _MOST_FOLDS = 400
 _COMPACT = re.compile(rf"{_LOGGER}PERFORMANCE (\S+) \| (.*)")
 _METRIC = re.compile(r"(\w+)=(\d{1,9})(?:ms)?(?= \||$)")
-_PANEL_TOP = re.compile(r"[╭+][─-]+ PERFORMANCE - (\S+)")
+# Up to 3.0.10 a symbol opens the title.
+_PANEL_TOP = re.compile(r"[╭+][─-]+ (?:\S+ )?PERFORMANCE - (\S+)")
 _PANEL_METRIC = re.compile(r"([A-Z][A-Za-z ]*?) +(\d{1,9}) +(?:ms|tokens|count|id)")
 _PANEL_CONTEXT = re.compile(
     r"context:\nworkspace: (\S+)\nsession:[^:]*\nobserver: (\S+)\nobserved: (\S+)\nreasoning_level:"
@@ -48,23 +49,27 @@ class _Writer:
             self.top = (top[1], line) if (top := _PANEL_TOP.match(text)) else None
         elif start := _REQUEST_START.match(text):
             self.request = []
-            self._continue_request(start[1])
+            self._continue_request(start[1], line)
         elif compact := _COMPACT.match(text):
             metrics = {name: int(value) for name, value in _METRIC.findall(compact[2])}
             self._add(Call(compact[1], line.time, metrics))
         elif _HONCHO_LINE.match(text):
             self.is_honcho = True
         elif 0 < len(self.request) < _MOST_FOLDS:
-            self._continue_request(text)
+            self._continue_request(text, line)
 
-    def _continue_request(self, text: str) -> None:
+    def _continue_request(self, text: str, line: Line) -> None:
         self.request.append(text.replace(" ", ""))
         if whole := _REQUEST.match("".join(self.request)):
             self.request = []
             if route := _ROUTE.search(whole[2]):
                 self.is_honcho = True
                 steps, status = route[2].split("/"), int(whole[4])
-                self.log.add_request(Request(whole[1], route[1], steps, whole[3], status))
+                request = Request(whole[1], route[1], steps, whole[3])
+                if status >= 400:
+                    self.log.add_refusal(request, status, line.time)
+                else:
+                    self.log.add_request(request, status)
 
     def close_panel(self) -> None:
         if self.top:
@@ -97,6 +102,6 @@ def read_logs(paths: Iterable[Path]) -> Log:
             raise UsageError(
                 f"{name_of(path)} has no line that Honcho wrote.",
                 "Give what `docker compose logs api deriver` or journalctl prints, as plain or "
-                "gzipped text.",
+                "gzipped text. If another tool put something before each line, cut that off.",
             )
     return log

@@ -21,11 +21,21 @@ STANDARD_INPUT = Path("-")
 _LONGEST_LINE = 2**16
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[.\d]*(?:Z|[+-]\d\d:?\d\d)"
+_CLOCK = r"\d\d:\d\d:\d\d"
+# journalctl's short-iso, short and short-full. It names months and weekdays in the user's language.
+_JOURNAL_TIME = (
+    rf"(?P<journal>{_ISO})| ?(?P<yearless>[^\s:|]{{2,6}} +\d\d? {_CLOCK})[.\d]*"
+    rf"|[^\s:|]{{1,6}} (?:(?P<utc>[\d-]{{10}} {_CLOCK}) UTC|[\d-]{{10}} {_CLOCK} [\w+-]+)"
+)
+# With --no-hostname, only the process id tells a unit from Honcho's own "INFO:".
+_UNIT = r"(?: (?=\S+\[\d+\]:)| \S+ )(?P<unit>[^\s:]+):"
+# Compose and Swarm, then kubectl, then Podman.
+_CONTAINER = r"\[?\w[\w.@-]*\]? +\||\[pod/\S+\]|[0-9a-f]{12}"
 _PREFIX = re.compile(
-    rf"(?:(?:(?P<journal>{_ISO})|(?P<yearless>[A-Z][a-z]{{2}} [ \d]\d \d\d:\d\d:\d\d)[.\d]*)"
-    r" \S+ (?P<unit>[^\s:]+):(?: |$))?"
-    r"(?:(?P<service>\[?\w[\w.-]*\]?) +\|(?: |$))?"
-    rf"(?:(?P<docker>{_ISO})(?: |$))?"
+    rf"(?:(?:{_JOURNAL_TIME}){_UNIT}(?: |$))?"
+    rf"(?:(?P<earlier>{_ISO}) (?=\S+@))?"
+    rf"(?:(?P<service>{_CONTAINER})(?: |$))?"
+    rf"(?:(?P<docker>{_ISO})(?: std(?:out|err) F)?(?: |$))?"
 )
 _OWN_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?=,\d{3} - )")
 
@@ -44,7 +54,8 @@ class Line(NamedTuple):
         """A time with a zone is the best. Honcho's own has none, and in Docker is UTC."""
         own = _OWN_TIME.match(self.text)
         with suppress(ValueError):
-            if stamp := self.prefix["docker"] or self.prefix["journal"] or (own and own[0]):
+            stamps = self.prefix.group("docker", "earlier", "journal", "utc")
+            if stamp := next(filter(None, stamps), own and own[0]):
                 time = datetime.fromisoformat(stamp)
                 return time.replace(tzinfo=time.tzinfo or UTC) if 1970 < time.year < 2100 else None
         return _last_such_time(self.prefix["yearless"]) if self.prefix["yearless"] else None
