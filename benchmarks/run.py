@@ -128,15 +128,19 @@ def dump_rows(admin, database, binaries, folder):
 
 def memory_rows(admin, runs):
     def timed(database, *words):
-        return median([AUDIT, "memory", *words, "--dsn", database.dsn, "--as-of", "latest"], runs)
+        return median([AUDIT, *words, "--dsn", database.dsn, "--as-of", "latest"], runs)
 
-    rows = []
+    rows, replays = [], []
     for observations in (2_000, 20_000):
         # Ten messages give three observations about the person.
         database = database_for(admin, "3.0", observations // 3 * 10, people=1)
-        rows.append([f"memory, a drawer of {observations:,}", timed(database, "person-a")])
+        drawer = f"a drawer of {observations:,}"
+        replay = timed(database, "recall", "--replay", "--reader", "hermes:person-a")
+        replays.append([f"recall --replay, {drawer}", replay])
+        rows.append([f"memory, {drawer}", timed(database, "memory", "person-a")])
     # The messages are 8 seconds apart, so an hour of them is a busy person's day.
-    return [*rows, ["the same, --since 1h (135 new)", timed(database, "person-a", "--since", "1h")]]
+    digest = timed(database, "memory", "person-a", "--since", "1h")
+    return [*rows, ["the same, --since 1h (135 new)", digest], *replays]
 
 
 def startup_rows(admin):

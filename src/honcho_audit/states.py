@@ -40,6 +40,7 @@ RecallStage = StrEnum(
 RecallEvidence = StrEnum("RecallEvidence", "CHAT SEARCH")
 # Whether the expected text reached chat, from the surest yes to the surest no.
 Retrieval = StrEnum("Retrieval", "RETRIEVED IN_MESSAGE IN_CARD UNKNOWN MISSED SEARCH_FAILED")
+NotReplayed = StrEnum("NotReplayed", "NO_VECTOR BAD_VECTOR NOTHING_COMPARABLE")
 Life = StrEnum("Life", "ALIVE HUNG ABSENT PAUSED IDLE")
 DreamEnd = StrEnum("DreamEnd", "COMPLETED FAILED INTERRUPTED RUNNING")
 Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")

@@ -11,6 +11,7 @@ from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import EXAMPLES, converse, healthy
 from tests.generated import ROOT
 from tests.log.writing import request, write_log
+from tests.vectors import add_replayable_prompt
 
 QUERIES = {
     str(path.relative_to(ROOT / "queries").with_suffix("")): path.read_text()
@@ -131,6 +132,7 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
     write_log(request("peers/ada/chat"))
     sample.session("club", {"owner": UNSET})
     sample.say("club", "owner", "Count me in.")
+    add_replayable_prompt(sample)
     observation = sample.tables["documents"][0]["id"]
     database, compose, used, kept = load(sample), sql.compose, set(), set()
 
@@ -156,6 +158,8 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
                 line,
                 result.err,
             )
+        replayed = audit(database, "recall", "--replay", *tenant, "--json").json
+        assert replayed["exit_code"] == (3 if "without" in shape else 0), shape
         assert audit("diff", database.dsn, database.dsn, *tenant).code == 0
         only_later = {"tenants", "any_tombstone", "unattributed_queue"}
         vectors = {
@@ -163,6 +167,8 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
             "checks/embedding_failed",
             "meaning/chunks",
             "compat/vector",
+            "recall/first_chunks",
+            "recall/drawer_vectors",
         }
         absent = vectors if "without" in shape else set()
         assert set(QUERIES) - used <= only_later | absent, shape

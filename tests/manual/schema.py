@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from honcho_audit.answers.base import Answer
 from honcho_audit.answers.explain import CatalogAnswer
+from honcho_audit.answers.replay import ReplayAnswer
 from honcho_audit.cli.main import COMMANDS
 from honcho_audit.present.formats.json import FORMAT_VERSION
 from honcho_audit.records import Mark, mark_of
@@ -32,7 +33,7 @@ PLAIN = {
 
 
 def answers_of(command):
-    """Those in its module of answers. `check --list` borrows one of `explain`'s."""
+    """Those in its module of answers. `check --list` and `recall --replay` add one each."""
     if command in ("demo", "init"):
         return []
     module = import_module(f"honcho_audit.answers.{command}")
@@ -40,7 +41,7 @@ def answers_of(command):
     own = [
         kind for kind in found if kind.__module__ == module.__name__ and kind is not CatalogAnswer
     ]
-    return [*own, CatalogAnswer] if command == "check" else own
+    return own + {"check": [CatalogAnswer], "recall": [ReplayAnswer]}.get(command, [])
 
 
 def descriptions(record):

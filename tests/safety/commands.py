@@ -19,5 +19,6 @@ DATABASE_COMMANDS = {
     "plan": "plan {source} --json",
     "recall": "recall Bread? --expect rye --reader home/bot:ada --dry-run --url {url} {source} "
     "--json",
+    "replay": "recall --replay --reader home/bot:ada {source} --json",
 }
 WITHOUT_A_DATABASE = {"demo", "explain"}

@@ -11,6 +11,7 @@ import pytest
 from tests.clusters import cluster, installations, pgbouncer
 from tests.other_stores import write_transcript
 from tests.safety.commands import DATABASE_COMMANDS
+from tests.vectors import add_replayable_prompt
 
 
 def require(present, what):
@@ -87,6 +88,13 @@ def through_pooler(postgres):
     require(pgbouncer(), "PgBouncer")
     with ExitStack() as stack:
         yield lambda database: stack.enter_context(postgres.pooler(database))
+
+
+@pytest.fixture
+def sample(sample):
+    """With a prompt that can be replayed."""
+    add_replayable_prompt(sample)
+    return sample
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from tests.generated import assert_current
 from tests.log.writing import chat, derivation, request, write_log
 from tests.loopback import answering
 from tests.other_stores import write, write_transcript
+from tests.vectors import two_projects
 
 FOLDER = Path(__file__).with_name("expected")
 FAULTS = (
@@ -65,6 +66,8 @@ RUNS = {
     "clients": "clients honcho.json recall.sh .env {garden}",
     "clients-files": "clients honcho.json recall.sh",
     "recall": "recall Which? --expect 0.72 --reader sam --reader helper --url {url} {garden}",
+    "recall-replay": "recall --replay --reader bot:ada {projects}",
+    "recall-replay-nothing": "recall --replay --reader sam {garden}",
     "plan": "plan -w observer-gap {faults}",
     "plan-garden": "plan --limit 3 {garden}",
     "plan-forget": "plan --forget 0.72 {garden}",
@@ -95,12 +98,19 @@ def repaired():
 
 @pytest.fixture(scope="module")
 def places(server):
-    with server.scratch() as garden, server.scratch() as faults, server.scratch() as after:
+    with (
+        server.scratch() as garden,
+        server.scratch() as faults,
+        server.scratch() as after,
+        server.scratch() as projects,
+    ):
+        projects.load(two_projects().dump())
         for database, build in ((garden, founding_case), (faults, every_fault), (after, repaired)):
             database.load(build().dump())
         yield {
             "garden": f"--as-of latest --dsn {shlex.quote(garden.dsn)}",
             "faults": f"--as-of latest --dsn {shlex.quote(faults.dsn)}",
+            "projects": f"--as-of latest --dsn {shlex.quote(projects.dsn)}",
             "before": shlex.quote(garden.dsn),
             "after": shlex.quote(after.dsn),
         }

@@ -7,6 +7,8 @@ from ..records import Record
 EXPLICIT = "explicit"
 DERIVED = ("deductive", "inductive", "contradiction")
 SCOPE_PREFIX = "scope."
+LONGEST_QUERY = 10_000
+"""In characters. Chat refuses a longer one."""
 
 _HEADER = re.compile(r"## (?:(\w+) Observations|(Contradiction)s)")
 _OPENING = re.compile(

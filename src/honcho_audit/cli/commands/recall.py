@@ -14,10 +14,14 @@ from ...analysis.recall.asking import (
 )
 from ...analysis.recall.probes import plan_probes
 from ...answers.recall import calls_for, recall_answer
-from ...errors import AuditError, UsageError
+from ...answers.replay import replay_answer
+from ...errors import AuditError, UsageError, one_of
+from ...honcho import LEVELS
 from ...present.screens.recall import announcement, screen
+from ...present.screens.replay import screen as replay_screen
 from ...settings.entries import question_from, question_options
 from ...settings.model import Question
+from ...sources.database.tables import ALL_VECTORS
 from ...sources.honcho_api import Honcho
 from ...text import parse_duration
 from ..command import RECALL, command
@@ -33,11 +37,13 @@ _ASKING = group(
     deadline=("--deadline 4s", "A later answer fails."),
 )
 _QUESTION = Argument(help="Default: each [[question]] in the settings file.")
+_REPLAY = Option("--replay", help="Replay the newest stored prompts (--limit, 50). Calls nothing.")
 
 
 @command(
     RECALL,
     'audit recall "Which cut-off?" --expect 0.72 --reader helper --url http://127.0.0.1:8000',
+    "audit recall --replay --reader helper:sam",
     shared=_ASKING + FULL + DATABASE,
 )
 def recall(
@@ -48,12 +54,17 @@ def recall(
         str | None, Option(metavar="2m", help="How long to wait for each call.")
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count the calls and make none.")] = False,
+    replay: Annotated[bool, _REPLAY] = False,
 ) -> int:
     """Ask a running Honcho, and name the stage that failed. This costs model tokens.
 
     The API key is taken from HONCHO_API_KEY. Without --expect or --reject, the answer and what
     was retrieved are shown and not judged.
+
+    --replay is free: it shows from the stored vectors which sessions' memory crosses into which.
     """
+    if replay:
+        return _replay(run, question)
     questions = _questions(run, question)
     url = url or os.getenv("HONCHO_BASE_URL") or run.settings.url
     if not url:
@@ -79,6 +90,22 @@ def recall(
     answer = recall_answer(probes, calls, quoter_of(audit), str(failure) if failure else None)
     answer = replace(answer, dry_run=True, checks=[]) if dry_run else answer
     return run.finish(stamped(answer, audit), screen)
+
+
+def _replay(run: Run, question: str | None) -> int:
+    asking = [f"--{name}" for name in ("expect", "reject", "repeat", "deadline") if run.flags[name]]
+    if question is not None or asking:
+        raise UsageError(
+            f"--replay takes no {asking[0] if asking else 'question'}: it uses stored prompts.",
+            "Choose them with -s, -p, --since, --until and --limit.",
+        )
+    levels = {one_of(level, LEVELS, "--level") for level in run.flags["levels"] or ()}
+    if len(levels) > 1:
+        raise UsageError(
+            "--replay takes one --level.", "Only minimal retrieves less than the rest."
+        )
+    level = next(iter(levels), None)
+    return run.show(lambda audit: replay_answer(audit, level), replay_screen, vectors=ALL_VECTORS)
 
 
 def _questions(run: Run, ask: str | None) -> list[Question]:

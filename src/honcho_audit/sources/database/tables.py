@@ -17,7 +17,8 @@ TABLES: dict[str, list[str]] = {
         "session_peers": f"{_SHARED} session_name peer_name configuration joined_at left_at",
         "messages": f"{_SHARED} id public_id session_name peer_name content token_count "
         "seq_in_session metadata created_at deleted_at",
-        "message_embeddings": f"{_SHARED} message_id session_name peer_name created_at {_VECTOR}",
+        "message_embeddings": f"{_SHARED} id message_id session_name peer_name created_at "
+        f"{_VECTOR}",
         "collections": f"{_SHARED} observer observed internal_metadata created_at",
         "documents": f"{_SHARED} id observer observed session_name content level times_derived "
         f"source_ids internal_metadata created_at deleted_at {_VECTOR}",
@@ -52,6 +53,7 @@ _TYPES = {
     **dict.fromkeys(("is_active", "processed", "derivation_paused"), "boolean"),
     **dict.fromkeys(("token_count", "times_derived", "sync_attempts", "position"), "integer"),
     **dict.fromkeys(("messages.id", "queue.id", "queue.message_id", "seq_in_session"), "bigint"),
+    "message_embeddings.id": "bigint",
     "pending_count": "integer",
     "last_updated": "timestamptz",
 }
