@@ -61,9 +61,9 @@ def readers_of(audit: Audit) -> Readers:
 
 
 def _has_unknown_reader(audit: Audit, workspace: str) -> bool:
-    """A client that is not understood may read any drawer, until its readers are named."""
+    """A client that is not fully understood may read any drawer, until its readers are named."""
     settings, here = audit.settings, (None, workspace)
-    unknown = any(not client.understood and client.workspace in here for client in settings.clients)
+    unknown = any(c.may_read_anything and c.workspace in here for c in settings.clients)
     return unknown and not any(reader.workspace in here for reader in settings.readers)
 
 

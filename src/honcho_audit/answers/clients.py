@@ -36,6 +36,10 @@ class ClientRow(Record):
     heuristic: bool
     understood: bool
     """If false, it may store and recall anything."""
+    partly_read: bool
+    """If true, a hook may read more drawers than are listed."""
+    unsettled: Sequence[str]
+    """`store` or `recall`, if no such call was found in a hook, but one may have been missed."""
     workspace: str | None
     writes_as: Sequence[str]
     reads: Sequence[ReadRow]
@@ -90,6 +94,8 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
     return ClientRow(
         *(client.name, client.kind, str(client.path), client.heuristic),
         understood=client.understood,
+        partly_read=client.partly_read,
+        unsettled=client.unsettled,
         workspace=client.workspace,
         writes_as=list(filter(None, writers)),
         reads=[ReadRow(*read, sizes[read] if audit else None) for read in reads],
@@ -99,6 +105,6 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         hook_timeout_seconds=client.hook_timeout,
         http_timeout_seconds=client.http_timeout,
         store=client.stores,
-        recall=bool(client.reads or client.partly_read or not client.understood),
+        recall=bool(client.reads or client.may_read_anything),
         notes=client.notes,
     )

@@ -67,7 +67,7 @@ def unread_by_files(clients: Sequence[Client]) -> Found:
             for other in clients
             if None in (other.workspace, client.workspace) or other.workspace == client.workspace
         ]
-        if not all(other.understood for other in near):
+        if any(other.may_read_anything for other in near):
             continue
         asked = {observed for other in near for _, observed in other.named_reads()}
         derived = [p for p, role in peers.items() if client.flags.get((role, "observe_me"), True)]

@@ -58,11 +58,6 @@ class Run:
         self.warnings += loaded.warnings
         if named:
             self.warnings += [f"{path} names no Honcho client." for path in loaded.without_client]
-        self.warnings += [
-            f"{client.name}: a peer or target is not plain in its text. Name it with --reader."
-            for client in loaded.clients
-            if client.partly_read
-        ]
         return tuple(loaded.clients)
 
     @cached_property

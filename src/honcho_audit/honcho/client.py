@@ -38,7 +38,9 @@ class Client(Record):
     users_from: str = "file"
     """`file`; `file and ids` if platform ids are users too; the plugin's `default`; or `guess`."""
     partly_read: bool = False
-    """A hook also asks a drawer whose name could not be worked out."""
+    """A hook may also ask a drawer whose name could not be worked out."""
+    unsettled: tuple[str, ...] = ()
+    """`store` or `recall`, if no such call was found in a hook, but one may have been missed."""
     notes: tuple[str, ...] = ()
     schema: int = 1
     """From config schema 2 on, each peer observes only itself, and no setting changes that."""
@@ -55,6 +57,10 @@ class Client(Record):
     def understood(self) -> bool:
         """If not, it may write as anyone and read any drawer of its workspace."""
         return self.kind != "unknown"
+
+    @property
+    def may_read_anything(self) -> bool:
+        return self.partly_read or not self.understood
 
     @property
     def timeout_seconds(self) -> float | None:

@@ -20,6 +20,7 @@ def screen(answer: ClientsAnswer, view: View) -> Screen:
     clients = counted(len(answer.clients), "client")
     if unknown := [row.name for row in answer.clients if not row.understood]:
         clients += f"; not understood: {listed(unknown)}"
+    if unknown or any(row.partly_read for row in answer.clients):
         clean = f"{no_fault(answer)} found, but not all that is read is known."
     headline = f"{clients}. {f'Found: {faults}.' if faults else clean}"
     if answer.never_read:
@@ -39,8 +40,8 @@ def _read_text(read: ReadRow) -> str:
     return memory_of([read.observer or "its user"], read.observed or "its user") + size
 
 
-def _switch_text(row: ClientRow, *, is_on: bool) -> str:
-    return "unknown" if not row.understood else "on" if is_on else "off"
+def _switch_text(row: ClientRow, switch: str, *, is_on: bool) -> str:
+    return "unknown" if not row.understood or switch in row.unsettled else "on" if is_on else "off"
 
 
 def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
@@ -48,7 +49,8 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
         (
             *(row.name, row.workspace or "unknown", row.reasoning_level or "-"),
             duration(row.timeout_seconds) if row.timeout_seconds else "-",
-            *(_switch_text(row, is_on=switch) for switch in (row.store, row.recall)),
+            _switch_text(row, "store", is_on=row.store),
+            _switch_text(row, "recall", is_on=row.recall),
             f"writes as {listed(row.writes_as, 4)}" if row.writes_as else None,
             f"reads {listed(map(_read_text, row.reads), 4)}" if row.reads else None,
         )

@@ -1,81 +1,135 @@
-"""Claude Code's settings.json, and the hook scripts that it names."""
+"""The hooks in Claude Code's settings.json or a plugin's hooks.json, and the scripts they run."""
 
+import json
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import UsageError
 from ...honcho import Client, dig
+from ...records import grouped
 from ...settings.files import read_text
-from .command_line import Executed, executed_files
 from .documents import Layers
-from .hook_script import hook_client
+from .hook_script import client_of
+from .scripts.languages import SUFFIXES
+from .scripts.reading import walk_through
+from .scripts.values import HOLE, Value, just
+from .scripts.walk import MENTION, Start, Walk
 
 _DEFAULT_TIMEOUTS = {"UserPromptSubmit": 30, "SessionEnd": 1.5}
-_SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts")
+_PLUGIN_ROOTS = ("CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "PLUGIN_ROOT")
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+
+
+class Run(NamedTuple):
+    name: str
+    walk: Walk
+    timeout: float | None
 
 
 def hook_clients(path: Path, root: dict[str, Any]) -> Iterator[Client | UsageError]:
-    settings = Layers((root,))
-    for event, groups in settings.table("hooks").items():
-        for handler in (h for group in _items(groups) for h in _items(dig(group, "hooks"))):
-            fields = Layers((handler,))
-            timeout = fields.number("timeout") or _DEFAULT_TIMEOUTS.get(event, 600)
-            command = fields.text("command") or ""
-            for found in _read_command(path, command, f"{event} hook", timeout):
-                if isinstance(found, Client) and settings.flag(False, "disableAllHooks"):
-                    found = replace(
-                        found, reads=(), stores=False, notes=("disableAllHooks is on.",)
-                    )
+    """One for each script, however many events start it."""
+    runs: list[Run] = []
+    for event, handler in _handlers(root):
+        for found in _runs(path, root, event, handler):
+            if isinstance(found, UsageError):
                 yield found
+            else:
+                runs.append(found)
+    for (_, name), same in grouped(runs, lambda run: (run.walk.path, run.name)).items():
+        reading = [run for run in same if any(call.kind == "read" for call in run.walk.calls)]
+        timeout = min((run.timeout for run in reading or same if run.timeout), default=None)
+        if client := client_of([run.walk for run in same], name, timeout):
+            if Layers((root,)).flag(False, "disableAllHooks"):
+                notes = ("disableAllHooks is on.",)
+                client = replace(
+                    client, reads=(), stores=False, partly_read=False, unsettled=(), notes=notes
+                )
+            yield client
+
+
+def _handlers(root: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Cursor lists handlers without a group, and Antigravity has named sets in place of `hooks`."""
+    for events in [root["hooks"]] if "hooks" in root else root.values():
+        if not isinstance(events, dict) or events.get("enabled") is False:
+            continue
+        for event, groups in events.items():
+            for group in _items(groups):
+                handlers = _items(dig(group, "hooks")) or [group]
+                yield from ((event, handler) for handler in handlers if isinstance(handler, dict))
 
 
 def _items(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _read_command(
-    path: Path, command: str, name: str, timeout: float
-) -> Iterator[Client | UsageError]:
-    if inline := hook_client(path, command, name, timeout):
-        yield inline
-        return
+def _timeout(event: str, handler: dict[str, Any]) -> float | None:
+    stated = Layers((handler,)).number("timeout")
+    if event[:1].isupper():
+        return stated or _DEFAULT_TIMEOUTS.get(event, 600)
+    # Cursor's events start in lower case. Its plugins write 30000 for half a minute.
+    return stated / 1000 if stated and stated >= 1000 else stated
+
+
+def _places(path: Path, command: str) -> dict[str, str]:
+    """The directories that a command may name."""
+    folder = path.absolute().parent
+    project = folder.parent if folder.name in (".claude", ".cursor", ".codex") else folder
+    plugin = folder.parent if folder.name in ("hooks", ".claude-plugin") else folder
+    ours = {name: os.getenv(name, "") for name in _VARIABLE.findall(command)}
+    return {
+        **{name: value for name, value in ours.items() if value.startswith("/")},
+        **dict.fromkeys(("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR"), str(project)),
+        **dict.fromkeys(_PLUGIN_ROOTS, str(plugin)),
+        "PWD": str(plugin if folder.name == "hooks" else project),
+        "HOME": str(Path.home()),
+    }
+
+
+def _runs(
+    path: Path, root: dict[str, Any], event: str, handler: dict[str, Any]
+) -> Iterator[Run | UsageError]:
+    command, timeout = Layers((handler,)).text("command") or "", _timeout(event, handler)
+    places = _places(path, json.dumps(handler))
+    if isinstance(arguments := handler.get("args"), list):
+        words = (str(word) for word in (command, *arguments))
+        command = shlex.join(_VARIABLE.sub(lambda m: places.get(m[1], m[0]), w) for w in words)
+    stated = places | Layers((root,)).table("env")
+    variables: dict[str, Value] = {name: just(str(value)) for name, value in stated.items()}
+    starts: list[Start] = []
+    inline = walk_through(Start(path, "shell", [], variables), command, starts)
+    scripts = [found for start in starts if (found := _script(path, start, places, timeout))]
+    yield from scripts
+    if not command:  # Such as a hook that posts to an address or calls an MCP tool.
+        inline.mentions_honcho = bool(MENTION.search(json.dumps(handler)))
+    if inline.calls or inline.gaps or not scripts:
+        yield Run(f"{event} hook", inline, timeout)
+
+
+def _script(
+    settings: Path, start: Start, places: dict[str, str], timeout: float | None
+) -> Run | UsageError | None:
+    script = start.path
+    # The settings may be a copy from another machine, with the scripts beside them.
+    if not os.path.isfile(script) and script.is_relative_to(places["HOME"]):  # noqa: PTH113
+        copied = Path(places["CLAUDE_PROJECT_DIR"], script.relative_to(places["HOME"]))
+        script = copied if os.path.isfile(copied) else script  # noqa: PTH113
+    is_script = script.suffix in SUFFIXES and not re.search(r"[*?]", str(script))
+    if HOLE in str(script) and is_script:
+        cause = f"{settings} names {script.name.replace(HOLE, '…')} by a path that is computed."
+        return UsageError(cause, "Name that script as well.")
     try:
-        executed = list(executed_files(command, timeout))
-    except ValueError:
-        yield UsageError(f"{path}: the {name}'s command has an open quote.", "Close it.")
-        return
-    for run in executed:
-        is_script = run.word.endswith(_SCRIPT_SUFFIXES)
-        if not (is_script or "/" in run.word or run.folders):
-            continue
-        script = _locate(path, run)
-        if not is_script and not script.is_file():
-            continue
-        try:
-            text = read_text(script)
-        except UsageError as error:
-            # Without a script's suffix, what cannot be read as text is the interpreter.
-            if is_script:
-                yield UsageError(f"{error.cause} {path} names it.", error.remedy)
-            continue
-        # `PEER=x script.sh` overrides the script's own default.
-        for variable, value in run.variables.items():
-            text = re.sub(rf"\$\{{{variable}:?-[^}}]*\}}", value, text)
-        if client := hook_client(script, text, script.name, run.timeout):
-            yield client
-
-
-def _locate(settings: Path, run: Executed) -> Path:
-    """Also looks beside the settings, which may be a copy from another machine."""
-    folder = settings.absolute().parent
-    project = folder.parent if folder.name == ".claude" else folder
-    named = copied = project
-    for step in (*run.folders, run.word):
-        step = re.sub(r"\$\{?CLAUDE_PROJECT_DIR(:-[^}]*)?\}?", lambda _: str(project), step)
-        named /= os.path.expanduser(os.path.expandvars(step))  # noqa: PTH111
-        copied /= re.sub(r"^(~|\$\{?HOME\}?)(?=/|$)", lambda _: str(project), step)
-    return next((place for place in (named, copied) if place.is_file()), named)
+        text = read_text(script) if is_script or os.path.isfile(script) else None  # noqa: PTH113
+    except UsageError as error:
+        # Without a script's suffix, what cannot be read as text is a compiled program.
+        return (
+            UsageError(f"{error.cause} {settings} names it.", error.remedy) if is_script else None
+        )
+    if text is None:
+        return None
+    walk = walk_through(start._replace(path=script), text)
+    return Run(script.name, walk, min(filter(None, (timeout, start.timeout)), default=None))

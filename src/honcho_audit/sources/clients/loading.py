@@ -30,12 +30,15 @@ class Loaded:
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            f"{client.name} in {client.path} is not understood, so what it reads is unknown. "
-            "Name its drawers with --reader."
-            for client in self.clients
-            if not client.understood
-        ]
+        return [_warning(client) for client in self.clients if client.may_read_anything]
+
+
+def _warning(client: Client) -> str:
+    if client.understood:
+        why = f"{client.name} is only partly read. {client.notes[0]}"
+    else:
+        why = f"{client.name} in {client.path} is not understood, so what it reads is unknown."
+    return f"{why} Name its drawers with --reader."
 
 
 def usual_places() -> list[Path]:
@@ -82,12 +85,12 @@ def _files(path: Path) -> list[Path]:
 def _read(path: Path) -> Iterator[Client | UsageError]:
     text = read_text(path)
     if path.suffix not in (".json", ".json5", ".jsonc") and not text.lstrip().startswith("{"):
-        yield from filter(None, [hook_client(path, text, path.name)])
+        yield from filter(None, [hook_client(path, text)])
         return
     root = read_json(path)
     if is_openclaw_config(root):
         yield from openclaw_clients(path, root)
-    elif "hooks" in root:
+    elif "hooks" in root or path.name == "hooks.json":
         yield from hook_clients(path, root)
     elif is_shared_config(root) or path.name == "honcho.json":
         yield from shared_config_clients(path, root)

@@ -1,0 +1,1 @@
+"""What Honcho's routes and SDK methods mean, in any language."""

@@ -1,0 +1,1 @@
+"""Shell scripts, and the command lines of hooks."""
