@@ -59,7 +59,7 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
     titles = ("client", "workspace", "level", "timeout", "store", "recall")
     yield from [table(titles, rows, ("writes as", "reads"))] if rows else ()
     for row in clients:
-        basis = ["Heuristic: read as text, never run."] if row.heuristic else []
+        basis = ["Heuristic: parsed, never run."] if row.heuristic else []
         path = row.path.replace(f"{Path.home()}/", "~/", 1)
         yield aside(" ".join([f"{row.name}: {path}.", *basis, *row.notes]))
 
