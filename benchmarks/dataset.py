@@ -1,6 +1,5 @@
 """Builds a seeded, Honcho-shaped database of a given size."""
 
-import json
 import random
 from pathlib import Path
 
@@ -140,30 +139,3 @@ def build(database, shape, messages, people=20):
                     run(f"CREATE {unique} INDEX ON {table} {definition.removeprefix('UNIQUE')}")
         run("VACUUM (FREEZE, ANALYZE)")
         run("CHECKPOINT")
-
-
-def write_transcripts(folder, megabytes):
-    """Half in one file and half in files of 5 MB. As in real ones, most bytes are tool results."""
-    chance = random.Random(3)
-    pool = list(sentences(chance))
-    folder.mkdir()
-    for number, size in enumerate([megabytes // 2] + [5] * (megabytes // 10)):
-        with (folder / f"{number}.jsonl").open("wb") as file:
-            turn = 0
-            while file.tell() < size * 10**6:
-                turn += 1
-                prompt, reply, output = (" ".join(chance.choices(pool, k=n)) for n in (2, 6, 30))
-                for role, block in (
-                    ("user", {"type": "text", "text": prompt + f" {RARE_NUMBER}" * (turn == 9)}),
-                    ("user", {"type": "tool_result", "content": output}),
-                    ("assistant", {"type": "text", "text": reply}),
-                ):
-                    record = {
-                        "type": role,
-                        "uuid": f"{number}-{file.tell()}",
-                        "sessionId": str(number),
-                        "timestamp": "2026-03-10T09:00:00Z",
-                        "message": {"role": role, "content": [block]},
-                    }
-                    file.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
-    return folder

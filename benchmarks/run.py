@@ -11,7 +11,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 import honcho_audit
-from benchmarks import dataset
+from benchmarks import dataset, stores
 from benchmarks.measure import AUDIT, median, once
 from honcho_audit.sources.database.dsn import parse_dsn
 from honcho_audit.sources.demo.story import founding_case
@@ -151,16 +151,20 @@ def startup_rows(admin):
     return [["drawers on the demo's rows", audit], ["importing its libraries", bare]]
 
 
-def transcript_rows(admin, folder):
-    rows = []
-    with admin.scratch() as database:
+def transcript_rows(admin, megabytes):
+    rows, size = [], f"{megabytes:,} MB"
+    trace = ["trace", dataset.RARE_NUMBER, "--also"]
+    with admin.scratch() as database, admin.scratch() as brain:
         database.load(founding_case().dump())
-        for megabytes in (100, 1000):
-            path = dataset.write_transcripts(folder / f"transcripts-{megabytes}", megabytes)
-            for words in (["trace", dataset.RARE_NUMBER, "--also"], ["capture"]):
-                result = once([AUDIT, *words, path, "--dsn", database.dsn], codes=(1,))
-                rows.append([f"{words[0]} on {megabytes:,} MB of transcripts", result])
-    return rows
+        for name, write in stores.WRITERS.items():
+            with tempfile.TemporaryDirectory() as folder:
+                write(Path(folder), megabytes)
+                for words in (trace, ["capture"]):
+                    result = once([AUDIT, *words, folder, "--dsn", database.dsn], codes=(1,))
+                    rows.append([f"{words[0]}, {size} of {name}", result])
+        stores.fill_gbrain(brain, megabytes)
+        result = once([AUDIT, *trace, brain.dsn, "--dsn", database.dsn], codes=(1,))
+    return [*rows, [f"trace, {size} of GBrain", result]]
 
 
 def main():
@@ -169,6 +173,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--runs", type=int, default=3, help="for the traces and check")
     parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
+    parser.add_argument("--megabytes", type=int, default=1000, help="of each other store")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
     parser.add_argument(
         "--parts", nargs="*", default=["commands", "memory", "dump", "startup", "transcripts"]
@@ -199,7 +204,7 @@ def main():
         if "dump" in options.parts:
             database = database_for(admin, "3.0", options.dump_size or options.sizes[-1])
             rows += dump_rows(admin, database, binaries, folder)
-        rows += transcript_rows(admin, folder) if "transcripts" in options.parts else []
+        rows += transcript_rows(admin, options.megabytes) if "transcripts" in options.parts else []
         cells = [
             [name, f"{result.seconds:.2f}", f"{result.megabytes:.0f}"] for name, result in rows
         ]

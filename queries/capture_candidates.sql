@@ -1,7 +1,7 @@
 -- Messages that open like one of the turns, white space aside. A client splits long text, so
 -- the chunks that follow are joined on.
 SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.created_at,
-       m.metadata ->> 'instance_id' AS conversation,
+       coalesce(m.metadata ->> 'instance_id', m.metadata ->> 'sessionId') AS conversation,
        (m.metadata ->> 'type' IN ('assistant_prose', 'assistant_brief')) IS TRUE AS resent,
        m.content,
        CASE WHEN length(m.content) > 200 OR m.content ~ '^\[[Pp]art 1/' THEN ARRAY(

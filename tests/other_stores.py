@@ -5,6 +5,16 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+OLD_GBRAIN_TABLES = """
+    CREATE TABLE pages (id serial, slug text, title text, compiled_truth text, timeline text,
+                        updated_at timestamptz);
+    CREATE TABLE timeline_entries (page_id int, date date, source text, summary text, detail text)
+"""
+GBRAIN_TABLES = f"""{OLD_GBRAIN_TABLES};
+    ALTER TABLE pages ADD frontmatter jsonb, ADD deleted_at timestamptz;
+    ALTER TABLE timeline_entries ADD event_page_id int
+"""
+
 
 def write(path, text):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -22,6 +32,26 @@ def write_transcript(path, turns, session="s1"):
     write(path, "\n".join(lines) + "\n")
 
 
+def write_lines(path, records):
+    write(path, "".join(json.dumps(record) + "\n" for record in records))
+
+
+def write_sqlite(path, **tables):
+    """Each table is a list of rows, and has their keys as its columns. Objects become JSON."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        for table, rows in tables.items():
+            columns = list({column: None for row in rows for column in row})
+            database.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+            for row in rows:
+                values = [
+                    json.dumps(v) if isinstance(v, dict) else v for v in map(row.get, columns)
+                ]
+                database.execute(
+                    f"INSERT INTO {table} VALUES ({','.join('?' * len(values))})", values
+                )
+
+
 def open_hermes(path, rows, source="cli"):
     """An old schema in WAL mode. Its rows stay in the WAL until the connection closes."""
     Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -29,7 +59,7 @@ def open_hermes(path, rows, source="cli"):
     database.executescript(
         "PRAGMA journal_mode = WAL; CREATE TABLE sessions (id, source, user_id);"
         "CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id DEFAULT 'h1', role, content, "
-        "timestamp, tool_calls, compacted, api_content)"
+        "timestamp, tool_calls, compacted, api_content, display_kind, _compressed_summary)"
     )
     database.execute("INSERT INTO sessions VALUES ('h1', ?, '42')", [source])
     for row in rows:

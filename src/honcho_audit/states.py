@@ -45,7 +45,7 @@ Life = StrEnum("Life", "ALIVE HUNG ABSENT PAUSED IDLE")
 DreamEnd = StrEnum("DreamEnd", "COMPLETED FAILED INTERRUPTED RUNNING")
 Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")
 FileState = StrEnum("FileState", "WRITTEN UNCHANGED KEPT")
-HookEnd = StrEnum("HookEnd", "DELIVERED EMPTY FAILED TIMED_OUT")
+HookEnd = StrEnum("HookEnd", "DELIVERED CUT EMPTY BLOCKED FAILED TIMED_OUT")
 Arrival = StrEnum("Arrival", "ARRIVED LEFT_OUT LOST CUT TWICE WRONG_PEER")
 FAULTY_ARRIVALS = {
     Arrival.LOST: "never arrived",

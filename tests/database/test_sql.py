@@ -11,6 +11,7 @@ from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import EXAMPLES, converse, healthy
 from tests.generated import ROOT
 from tests.log.writing import request, write_log
+from tests.other_stores import GBRAIN_TABLES, OLD_GBRAIN_TABLES
 from tests.vectors import add_replayable_prompt
 
 QUERIES = {
@@ -98,7 +99,7 @@ LINES = [
     *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
     *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),
-    *(f"capture session.jsonl {_SCOPE}", "drawers --log honcho.log"),
+    *(f"capture session.jsonl {_SCOPE}", "drawers --log honcho.log", "grep rye --also {brain}"),
 ]
 
 
@@ -107,7 +108,7 @@ def with_trigram_index(**row):
     return Relation(**row | {"has_trigram_index": row["name"] == "messages"})
 
 
-def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
+def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch):
     sample = healthy("default")
     for check in (
         "config-drift",
@@ -133,7 +134,10 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
     sample.session("club", {"owner": UNSET})
     sample.say("club", "owner", "Count me in.")
     add_replayable_prompt(sample)
-    observation = sample.tables["documents"][0]["id"]
+    brain = new_database()
+    brain.sql(GBRAIN_TABLES + "; CREATE SCHEMA old; SET search_path = old; " + OLD_GBRAIN_TABLES)
+    brain.sql("INSERT INTO public.pages (slug, title) VALUES ('rye', 'Rye')")
+    slots = {"observation": sample.tables["documents"][0]["id"], "brain": shlex.quote(brain.dsn)}
     database, compose, used, kept = load(sample), sql.compose, set(), set()
 
     def recording(name, facts, schema):
@@ -151,7 +155,7 @@ def test_every_query_runs_on_every_shape(audit, load, monkeypatch):
         used.clear()
         tenant = ["--tenant", "default"] if shape.startswith("3.6") else []
         for line in LINES:
-            words = shlex.split(line.format(folder=f"'{shape}'", observation=observation))
+            words = shlex.split(line.format(folder=f"'{shape}'", **slots))
             result = audit(database, *words, *tenant, "--json")
             assert result.code in (0, 1) or "no workspace named" in result.err, (
                 shape,

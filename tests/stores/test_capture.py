@@ -106,9 +106,8 @@ def test_hook_runs_and_what_they_injected(talk, capture):
             {"type": "attachment", "attachment": {"hookEvent": "UserPromptSubmit"} | attachment}
         )
     document = capture("--injected").json
-    assert document["hooks"] == [
-        {"hook": "UserPromptSubmit", "delivered": 1, "empty": 0, "failed": 1, "timed_out": 1}
-    ]
+    (row,) = document["hooks"]
+    assert [row[end] for end in ("delivered", "empty", "failed", "timed_out")] == [1, 0, 1, 1]
     assert [row["excerpt"] for row in document["injected"]] == ["ada likes rye"]
     assert "injected" not in capture().json
 

@@ -31,7 +31,7 @@ def hermes_turns(sample, prompts, path="state.db"):
 def test_hermes_drops_a_made_up_prompt_with_its_reply(audit, sample):
     with hermes_turns(sample, [*MADE_UP, "Why do I see [Group chat: mill] here?"]):
         counts = audit(sample, "capture", "state.db", "--json").json["counts"]
-    assert (counts["lost"], counts["left_out"]) == (2, 2 * len(MADE_UP))
+    assert (counts["lost"], counts["left_out"]) == (2, len(MADE_UP))
 
 
 def test_claude_honcho_drops_a_wake_up_but_not_its_reply(audit, sample):

@@ -1,6 +1,6 @@
 """One look at one database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from functools import wraps
@@ -14,6 +14,7 @@ from ..text import Quoter
 
 if TYPE_CHECKING:
     from ..sources.database.snapshot import Snapshot
+    from ..sources.stores.discovery import StoreFile
 
 Loaded = TypeVar("Loaded")
 
@@ -23,9 +24,13 @@ class Audit:
     db: "Snapshot"
     scope: Scope
     settings: Settings
+    other_databases: Sequence["StoreFile"] = ()
+    """Those named by --also. Each connects only when it is read."""
 
 
-def begin_audit(db: "Snapshot", settings: Settings) -> Audit:
+def begin_audit(
+    db: "Snapshot", settings: Settings, other_databases: Sequence["StoreFile"] = ()
+) -> Audit:
     as_of = _find_as_of(db, settings)
     window = (settings.since, settings.until)
     since, until = (as_of - end if isinstance(end, timedelta) else end for end in window)
@@ -33,7 +38,7 @@ def begin_audit(db: "Snapshot", settings: Settings) -> Audit:
         raise UsageError("--since is later than --until.", "Swap them.")
     scope = Scope(as_of, settings.workspace, settings.session, settings.peer, since, until)
     db.values |= asdict(scope)
-    audit = Audit(db, scope, settings)
+    audit = Audit(db, scope, settings, other_databases)
     require(audit, "workspace", scope.workspace)
     require(audit, "session", scope.session, scope.workspace)
     require(audit, "peer", scope.peer, scope.workspace)

@@ -4,14 +4,15 @@ from bisect import insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import chain
 from logging import getLogger
 from pathlib import Path
 
 from ..errors import UsageError
-from ..records import Record, ScreenOnly
+from ..records import IfAny, Record, ScreenOnly
 from ..sources.stores import notes
 from ..sources.stores.discovery import StoreFile, store_files
-from ..sources.stores.model import Entry, Unreadable
+from ..sources.stores.model import NO_TEXT, Entry, Unreadable
 from ..text import Needle, Quote
 from .audit import Audit, quoter_of
 
@@ -32,6 +33,11 @@ class Hit(Record):
     time_from: str | None
     excerpt: Quote
     in_transcript: ScreenOnly[bool]
+    origin: IfAny[str]
+    """OpenClaw's word for whose memory it is: owner, agent, system or untrusted."""
+    recalls: IfAny[int]
+    last_recalled_at: IfAny[datetime]
+    promoted_at: IfAny[datetime]
 
 
 @dataclass
@@ -54,18 +60,19 @@ def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
     scope, quoter = audit.scope, quoter_of(audit)
     # A resumed session copies earlier records into its new file.
     seen: set[int] = set()
-    for file in store_files(audit.settings.also):
+    paths = (place for place in audit.settings.also if isinstance(place, Path))
+    for file in chain(audit.other_databases, store_files(paths)):
         if isinstance(file, Unreadable):
             found.unreadable.append(file)
             continue
         getLogger(__name__).info("Searching %s", file.path)
-        failed = readable = False
         for item in file.items():
             if isinstance(item, Unreadable):
-                failed = True
                 found.unreadable.append(item)
                 continue
-            readable = True
+            # A store that could not be read has not been shown to lack the text.
+            if item is NO_TEXT:
+                found.files[file.store] += 1
             if not (isinstance(item, Entry) and loose.found_in(item.text)):
                 continue
             # Dating a note can run git, so it waits until the end unless a window needs it.
@@ -87,9 +94,6 @@ def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
                 match = (file, replace(item, text="", joined=()), quoter.quote(item.text, needle))
                 insort(earliest, match, key=lambda row: _order(row[1]))
                 del earliest[limit or len(earliest) :]
-        # A store that could not be read has not been shown to lack the text.
-        if readable or not failed:
-            found.files[file.store] += 1
     found.injected = [hit_of(*match) for match in kept.pop(None, [])]
     hits = (
         hit_of(f, _dated(f, entry), quote) for rows in kept.values() for f, entry, quote in rows
@@ -102,7 +106,13 @@ def hit_of(file: StoreFile, entry: Entry, excerpt: Quote) -> Hit:
     author = (entry.author, entry.author_from if entry.author else None)
     time = (entry.time, entry.time_from if entry.time else None)
     where = (file.store, file.path, entry.place, entry.kind)
-    return Hit(*where, *author, *time, excerpt, file.is_transcript)
+    return Hit(
+        *(*where, *author, *time, excerpt, bool(file.transcript)),
+        origin=entry.origin,
+        recalls=entry.recalls,
+        last_recalled_at=entry.last_recalled_at,
+        promoted_at=entry.promoted_at,
+    )
 
 
 def _order(row: Entry | Hit) -> datetime:

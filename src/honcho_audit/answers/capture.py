@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..analysis import Audit
 from ..analysis.capture.comparison import Capture, Turn
+from ..analysis.capture.hook_runs import Durations
 from ..analysis.elsewhere import Hit
 from ..checks import capture as capture_check
 from ..checks.unfinished import TRANSCRIPTS
@@ -20,6 +21,7 @@ from .elsewhere import unread_warnings
 class HookRow(Record):
     hook: str
     runs: Inline[Mapping[HookEnd, int]]
+    durations: Durations | None
 
 
 class CaptureAnswer(Answer):
@@ -27,6 +29,8 @@ class CaptureAnswer(Answer):
     counts: Mapping[Arrival, int]
     turns: Sequence[Turn]
     hooks: Sequence[HookRow]
+    prompts_without_a_hook: int
+    """In Claude Code projects where no prompt hook ever left a record."""
     unreadable: Sequence[Unreadable]
     injected: IfAny[Sequence[Hit]]
     files: ScreenOnly[int]
@@ -39,11 +43,15 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
     if not capture.turns:
         raise AuditError(
             " ".join(["No turn was found to compare.", *unread]),
-            "Name Claude Code's .jsonl transcripts or Hermes's state.db, or widen --since.",
+            "Name the transcripts of Claude Code, Codex, Hermes, OpenClaw or OpenCode, or widen "
+            "--since.",
         )
     findings, counts = list(capture_check.find(capture)), capture.counts
     turns = sorted(capture.faults, key=lambda turn: list(Arrival).index(turn.fault))
-    hooks = [HookRow(h, {e: runs[e] for e in HookEnd}) for h, runs in sorted(capture.hooks.items())]
+    hooks = [
+        HookRow(hook, {end: runs[end] for end in HookEnd}, capture.hooks.durations(hook))
+        for hook, runs in capture.hooks.counts.items()
+    ]
     lists = {"turns": cut(turns, sum(counts[fault] for fault in FAULTY_ARRIVALS))}
     lists |= {"injected": cut(capture.injected, capture.injections)} if injected else {}
     late = counted(capture.newer_than_source, "lost turn")
@@ -59,6 +67,7 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
         {arrival: counts[arrival] for arrival in Arrival},
         turns,
         hooks,
+        capture.hooks.prompts_without_a_hook,
         capture.unreadable,
         capture.injected if injected else None,
         capture.files,

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 from ..analysis.capture.comparison import Capture
@@ -10,6 +11,22 @@ _WARNINGS = {
     Arrival.CUT: "Upgrade the client: claude-honcho 0.2.2 cuts at 3,000 characters.",
     Arrival.TWICE: "Check that one hook saves each turn, and upgrade the client.",
     Arrival.WRONG_PEER: "Give the user and the agent a peer each.",
+}
+_MISSES = (HookEnd.FAILED, HookEnd.BLOCKED, HookEnd.TIMED_OUT)
+_HOOK_FAULTS = {
+    HookEnd.FAILED: ("failed", "Run the hook by hand to see its error."),
+    HookEnd.BLOCKED: (
+        "blocked the prompt",
+        "A hook that exits with 2 blocks the prompt, so a recall hook never should.",
+    ),
+    HookEnd.TIMED_OUT: (
+        "timed out",
+        "Raise the hook's timeout, and measure the answer with `audit recall --deadline`.",
+    ),
+    HookEnd.CUT: (
+        "was cut to a preview",
+        "Have the hook print less: of a long output, only the first 2 KB reach the model.",
+    ),
 }
 
 
@@ -25,9 +42,15 @@ def find(capture: Capture) -> Found:
             message = f"{counted(count, 'turn')} {what}."
             found = CHECK.finding(workspace, [arrival], message, count, fix=fix, rows=rows)
             yield replace(found, severity=Severity.WARNING) if arrival in _WARNINGS else found
-    for hook, runs in sorted(capture.hooks.items()):
-        if missed := runs[HookEnd.FAILED] + runs[HookEnd.TIMED_OUT]:
-            message = f"{hook} failed or timed out in {missed:,} of {counted(runs.total(), 'run')}."
-            fix = "Raise the hook's timeout, and measure the answer with `audit recall --deadline`."
-            found = CHECK.finding(workspace, [hook], message, missed, fix=fix)
+    for hook, runs in capture.hooks.counts.items():
+        yield from _hook_findings(workspace, hook, runs)
+
+
+def _hook_findings(workspace: str | None, hook: str, runs: Counter[HookEnd]) -> Found:
+    for ends, key in ((_MISSES, ""), ((HookEnd.CUT,), f"{hook} cut")):
+        if seen := [end for end in ends if runs[end]]:
+            count, total = sum(runs[end] for end in seen), counted(runs.total(), "run")
+            what, fixes = zip(*map(_HOOK_FAULTS.__getitem__, seen), strict=True)
+            message = f"{hook} {' or '.join(what)} in {count:,} of {total}."
+            found = CHECK.finding(workspace, [hook], message, count, fix=" ".join(fixes), key=key)
             yield replace(found, severity=Severity.WARNING, heuristic=False)

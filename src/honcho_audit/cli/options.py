@@ -10,8 +10,8 @@ Group = list[Parameter]
 _TYPES = {"": bool, "N": int | None, "FILE": Path | None, "PATH": Path | None}
 _LISTS = {
     **dict.fromkeys(("readers", "agents", "outputs", "only", "skip"), list[str] | None),
-    **dict.fromkeys(("expect", "reject", "levels"), list[str] | None),
-    **dict.fromkeys(("clients", "logs", "also"), list[Path] | None),
+    **dict.fromkeys(("expect", "reject", "levels", "also"), list[str] | None),
+    **dict.fromkeys(("clients", "logs"), list[Path] | None),
 }
 
 
@@ -79,7 +79,13 @@ BUDGETS = group(
 )
 FULL = group(None, full=("--full", "Show whole texts, not excerpts."))
 VERBOSE = group(None, verbose=("-v --verbose", "Also list what passed, was skipped or assumed."))
-ALSO = group(None, also=("--also PATH", "Search transcripts, notes and other stores. Repeatable."))
+ALSO = group(
+    None,
+    also=(
+        "--also PATH",
+        "Search transcripts and notes, or GBrain's postgresql:// URL. Repeatable.",
+    ),
+)
 DATABASE = SOURCE + CONNECTION + SCOPE + PEERS + OUTPUT
 
 Terms = Annotated[list[str] | None, Argument(metavar="TEXT", help="Any of these.")]

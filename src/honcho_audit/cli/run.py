@@ -27,6 +27,7 @@ from .output import Destination, destinations, write_report
 
 if TYPE_CHECKING:
     from ..sources.opening import Database
+    from ..sources.stores.discovery import StoreFile
 
 Present = Callable[[AnyAnswer, View], Screen]
 
@@ -62,7 +63,7 @@ class Run:
 
     @cached_property
     def destinations(self) -> list[Destination]:
-        note_inputs(self.settings.baseline, *self.settings.also)
+        note_inputs(self.settings.baseline, *(p for p in self.settings.also if isinstance(p, Path)))
         return destinations(self.flags, self.settings.format)
 
     @cached_property
@@ -73,8 +74,8 @@ class Run:
 
     @contextmanager
     def database(self, *, vectors: Collection[str] = ()) -> Iterator["Database"]:
-        # A wrong --format or -o should fail before a long load, not after it.
-        _ = self.destinations
+        # A wrong --format, -o or --also should fail before a long load, not after it.
+        _ = self.other_databases, self.destinations
         from ..sources.opening import open_database
 
         with (
@@ -87,7 +88,17 @@ class Run:
     def audit(self, database: "Database") -> Iterator[Audit]:
         """Each call is a new transaction."""
         with database.snapshot(self.settings, self._sql if self.settings.show_sql else None) as db:
-            yield begin_audit(db, self.settings)
+            yield begin_audit(db, self.settings, self.other_databases)
+
+    @cached_property
+    def other_databases(self) -> list["StoreFile"]:
+        sources = [place for place in self.settings.also if not isinstance(place, Path)]
+        if not (sources and "also" in self.flags):
+            return []
+        from ..sources.stores.gbrain import gbrain_store
+
+        show_sql = self._sql if self.settings.show_sql else None
+        return [gbrain_store(s, self.settings.timeout, show_sql) for s in dict.fromkeys(sources)]
 
     def _sql(self, statement: str) -> None:
         shown = statement if self.settings.reveal else mask(statement)

@@ -7,7 +7,7 @@ from ..answers.elsewhere import Hit, OtherStores
 from ..answers.rows import CardRow, MessageRow, ObservationRow, SourceRow, SummaryRow
 from ..records import plain
 from ..states import SourceBasis
-from ..text import counted, listed, named, tallied
+from ..text import counted, listed, minute, named, tallied
 from .blocks import Block, Event, Heading, Paragraph, Tone, aside, table
 
 NOUNS = {
@@ -18,7 +18,11 @@ NOUNS = {
 }
 MESSAGE_COLUMNS = ("public_id", "workspace", "session", "peer", "created_at", "excerpt")
 ENTRY_COLUMNS = ("store", "path", "author", "time")
-_VERBS = {"speech": "said", "note": "noted", "injected": "injected"}
+_ORIGINS = {
+    **{who: f"OpenClaw counts it as the {who}'s." for who in ("owner", "agent", "system")},
+    "untrusted": "OpenClaw counts it as untrusted.",
+}
+_VERBS = {"speech": "said", "note": "noted", "injected": "injected", "recalled": "recalled"}
 
 
 def message_event(row: MessageRow, what: str = "said", tone: Tone = "plain", *notes: str) -> Event:
@@ -38,6 +42,13 @@ def entry_event(row: Hit) -> Event:
     time = f"time from {row.time_from}" if row.time else "time unknown"
     who = " · ".join(filter(None, [row.store, row.author]))
     notes = [f"{row.path}, {row.place}; {author}, {time}"]
+    history = [_ORIGINS.get(row.origin, f"Its origin is {row.origin}.")] if row.origin else []
+    if row.recalls is not None:
+        last = f", last at {minute(row.last_recalled_at)}" if row.last_recalled_at else ""
+        history.append(f"Recalled {counted(row.recalls, 'time')}{last}.")
+    if row.promoted_at:
+        history.append(f"Promoted to long-term memory on {row.promoted_at:%Y-%m-%d}.")
+    notes += [" ".join(history)] if history else []
     return Event(row.time, _VERBS[row.kind], who, "", row.excerpt, notes)
 
 
@@ -83,11 +94,12 @@ def echo(terms: Iterable[str]) -> str:
 def store_blocks(others: OtherStores) -> Iterator[Block]:
     rows = []
     for row in sorted(others.stores, key=lambda row: not row.matches):
-        found = f"{counted(row.matches, 'match', 'matches')} in {counted(row.files, 'file')} read"
+        kind = "database" if row.store.endswith("database") else "file"
+        found = f"{counted(row.matches, 'match', 'matches')} in {counted(row.files, kind)} read"
         rows.append(("yes" if row.matches else "NO", row.store, found))
     yield from [Heading("Other stores"), table(("", "", ""), rows)] if rows else ()
     apart = {
-        "injected memory, which nobody said": others.lists["injected"].total,
+        "injected text, which nobody said": others.lists["injected"].total,
         "a longer number": others.set_aside,
     }
     if notes := [f"{count:,} in {where}" for where, count in apart.items() if count]:

@@ -1,7 +1,6 @@
 """Precedence: flag, environment, file, default."""
 
 import os
-import re
 from collections import ChainMap
 from collections.abc import Collection, Mapping
 from datetime import timedelta
@@ -13,7 +12,7 @@ from ..files import note_inputs
 from ..honcho import Reader
 from ..text import parse_duration, parse_moment
 from .entries import expectation_from, ignore_from, question_from, read_entries
-from .model import DEFAULT_TIMEOUT, DemoSource, DumpSource, LiveSource, Settings, Source
+from .model import DEFAULT_TIMEOUT, DemoSource, DumpSource, LiveSource, Settings, Source, is_dsn
 from .server import ServerFile, first_value, read_thresholds
 from .toml_file import DEFAULT_PATH, read_settings_file
 
@@ -71,7 +70,7 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         servers=(*flag_servers, *file_servers),
         questions=read_entries(file, "question", path, question_from),
         url=file.get("url"),
-        also=tuple(values.get("also", ())),
+        also=tuple(map(_store_named, values.get("also", ()))),
         agents=tuple(values.get("agents", ())),
         thresholds=read_thresholds([*flag_servers, *own_thresholds, *file_servers]),
         only=_split(values.get("only", ())),
@@ -86,8 +85,13 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
 
 def source_named(text: str, origin: str) -> Source:
     """A dump if such a file exists or the text is no connection string."""
-    is_dsn = re.match(r"[\w+]+://|\s*\w+\s*=", text) and not os.path.lexists(text)
-    return LiveSource(text, origin) if is_dsn else DumpSource(Path(text))
+    return LiveSource(text, origin) if is_dsn(text) else DumpSource(Path(text))
+
+
+def _store_named(place: str | Path) -> Path | LiveSource:
+    if place == "":
+        raise UsageError("--also is empty.", "Give it a value or leave it out.")
+    return LiveSource(place, "--also") if isinstance(place, str) and is_dsn(place) else Path(place)
 
 
 def _split(lists: Collection[str]) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """The settings of one run."""
 
+import os
+import re
 from dataclasses import field
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -11,6 +13,11 @@ from ..records import Record
 from .server import ServerFile
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
+
+
+def is_dsn(text: str) -> bool:
+    """For a value that may also be a path. A file of that name wins."""
+    return bool(re.match(r"[\w+]+://|\s*\w+\s*=", text)) and not os.path.lexists(text)
 
 
 class LiveSource(Record):
@@ -81,7 +88,7 @@ class Settings(Record):
     clients: tuple[Client, ...] = ()
     log_paths: tuple[Path, ...] = ()
     log: Log | None = field(default=None, repr=False)
-    also: tuple[Path, ...] = ()
+    also: tuple[Path | LiveSource, ...] = ()
     reference: str | None = None
     agents: tuple[str, ...] = ()
     thresholds: Thresholds = field(default_factory=Thresholds)

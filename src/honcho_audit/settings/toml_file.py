@@ -8,6 +8,7 @@ from typing import Any
 from ..errors import UsageError, suggest
 from ..honcho import VARIABLES
 from .files import read_toml
+from .model import is_dsn
 
 DEFAULT_PATH = Path("honcho-audit.toml")
 FILE_VERSION = 1
@@ -24,6 +25,7 @@ class Kind(Enum):
     TIME = "a time", (str, date, datetime)
     TEXTS = "a list of texts", (list, str)
     PATHS = "a list of paths", (list, str)
+    PLACES = "a list of paths or connection strings", (list, str)
     THRESHOLD = "a number or boolean", (int, bool)
 
 
@@ -38,7 +40,8 @@ KEYS = _keys(
     time="since until as_of",
     duration="timeout max_latency max_silence",
     texts="readers agents only skip",
-    paths="clients logs also",
+    paths="clients logs",
+    places="also",
 )
 KEYS["honcho"] = dict.fromkeys(VARIABLES, Kind.THRESHOLD)
 KEYS["ignore"] = [_keys(text="check reason workspace subject", time="expires")]
@@ -88,6 +91,8 @@ def _value(value: Any, kind: Any, path: Path, name: str) -> Any:
         raise UsageError(f"{path}: {name} must be {words}.", f"Correct its value.{quotes}")
     if kind in (Kind.PATH, Kind.PATHS):
         items = [path.parent / Path(item).expanduser() for item in items]
+    elif kind is Kind.PLACES:
+        items = [item if is_dsn(item) else path.parent / Path(item).expanduser() for item in items]
     elif kind is Kind.TIME:
         items = [str(value)]
     return items if list in types else items[0]

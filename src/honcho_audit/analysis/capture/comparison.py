@@ -1,6 +1,6 @@
 """Reads transcripts in batches, and keeps counts and the first examples of each outcome."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ...records import Inline, Record, ScreenOnly
 from ...sources.stores.discovery import StoreFile, store_files
-from ...sources.stores.model import Entry, HookRun, Unreadable
+from ...sources.stores.model import NO_TEXT, Entry, HookRun, Unreadable
 from ...states import Arrival
 from ..audit import Audit, quoter_of
 from ..elsewhere import Hit, hit_of
 from .candidates import Stored, find_candidates
-from .expected import items_of, opted_out
+from .expected import opted_out
+from .hook_runs import HookRuns
 from .pairing import pair_turns
 
 BATCH_TURNS = 5000
@@ -38,7 +39,7 @@ class Capture:
     injections: int = 0
     counts: Counter[Arrival] = field(default_factory=Counter)
     faults: list[Turn] = field(default_factory=list)
-    hooks: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    hooks: HookRuns = field(default_factory=HookRuns)
     injected: list[Hit] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     not_saved: Counter[str] = field(default_factory=Counter)
@@ -62,16 +63,17 @@ class Capture:
         for file in store_files(paths):
             if isinstance(file, Unreadable):
                 self.unreadable.append(file)
-            elif file.is_transcript:
-                self.files += 1
+            elif file.transcript:
                 getLogger(__name__).info("Comparing %s", file.path)
-                for item in items_of(file):
-                    if isinstance(item, Unreadable):
+                for item in file.items():
+                    if item is NO_TEXT:
+                        self.files += 1
+                    elif isinstance(item, Unreadable):
                         self.unreadable.append(item)
                     elif not self.audit.scope.in_window(item.time):
                         continue
                     elif isinstance(item, HookRun):
-                        self.hooks[item.hook][item.outcome] += 1
+                        self.hooks.add(item, file.path.parent)
                     elif item.kind == "speech":
                         yield file, item
                     else:

@@ -20,7 +20,8 @@ _CLIENTS = group("Scope", clients=("--client PATH", "A file that may turn saving
 def capture(
     run: Run,
     paths: Annotated[
-        list[Path], Argument(metavar="PATH", help="Claude Code or Hermes transcripts.")
+        list[Path],
+        Argument(metavar="PATH", help="Of Claude Code, Codex, Hermes, OpenClaw or OpenCode."),
     ],
     injected: Annotated[bool, Option("--injected", help="Show what hooks injected.")] = False,
 ) -> int:

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...answers.capture import CaptureAnswer, Turn
+from ...answers.capture import CaptureAnswer, Durations, Turn
 from ...records import grouped
-from ...states import FAULTY_ARRIVALS, Arrival
+from ...states import FAULTY_ARRIVALS, Arrival, HookEnd
 from ...text import counted, listed
 from ..blocks import Block, Event, Heading, Paragraph, Screen, View, aside, cut_note, table
 from ..findings import worst_tone
@@ -37,17 +37,36 @@ def _turn_event(turn: Turn) -> Event:
     return replace(entry_event(turn.entry), notes=notes)
 
 
+def _duration_row(hook: str, took: Durations) -> list[str | int]:
+    lengths = (took.p50_seconds, took.p95_seconds, took.longest_seconds)
+    return [hook, took.runs, *(f"{seconds:.2f} s" for seconds in lengths)]
+
+
+def _hook_blocks(answer: CaptureAnswer) -> Iterator[Block]:
+    if hooks := answer.hooks:
+        titles = ("hook", *(end.replace("_", " ") for end in HookEnd))
+        yield Heading("Recall hooks")
+        yield table(titles, ((row.hook, *row.runs.values()) for row in hooks))
+    if timed := [_duration_row(row.hook, row.durations) for row in hooks if row.durations]:
+        yield table(("hook", "runs with a duration", "p50>", "p95>", "longest>"), timed)
+    if any(row.runs[HookEnd.EMPTY] for row in hooks):
+        yield aside(
+            "A silent prompt hook leaves no record, so every prompt with nothing injected counts "
+            "as empty, even one from before the hook was installed."
+        )
+    if silent := answer.prompts_without_a_hook:
+        yield aside(
+            f"For {counted(silent, 'prompt')} in Claude Code there is no sign of a prompt hook: "
+            "their project has none, or it never printed anything."
+        )
+
+
 def _blocks(answer: CaptureAnswer, view: View) -> Iterator[Block]:
     for fault, turns in grouped(answer.turns, lambda turn: turn.fault).items():
         shown = turns[: view.limit_or(SCREEN_ROWS)]
         yield from [Heading(FAULTY_ARRIVALS[fault].capitalize()), *map(_turn_event, shown)]
         yield from cut_note(len(shown), answer.counts[fault], "turns")
-    if hooks := answer.hooks:
-        titles = ("hook", *(end.replace("_", " ") for end in hooks[0].runs))
-        yield from [
-            Heading("Recall hooks"),
-            table(titles, ((h.hook, *h.runs.values()) for h in hooks)),
-        ]
+    yield from _hook_blocks(answer)
     if answer.injected is not None and answer.lists:
         yield from [Heading("Injected into the conversation"), *map(entry_event, answer.injected)]
         yield from cut_note(len(answer.injected), answer.lists["injected"].total, "injections")

@@ -79,9 +79,8 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     moments = _with_similar(answer, moments)
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.summaries[:most]]
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.cards[:most]]
-    for entries in grouped(
-        answer.others.elsewhere if answer.others else (), lambda e: e.store
-    ).values():
+    outside = [*answer.others.elsewhere, *answer.others.injected] if answer.others else []
+    for entries in grouped(outside, lambda e: (e.store, e.kind)).values():
         moments += [
             Moment(None, None, entry_event(e)) for e in entries[: view.limit_or(SCREEN_PER_STORE)]
         ]

@@ -54,9 +54,16 @@ class Snapshot:
         with self._translated(), self._driver.cursor(row_factory=kwargs_row(row_type)) as cursor:
             yield from cursor.stream(sql, values)
 
-    def pages(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
+    def pages(
+        self,
+        query: str,
+        row_type: Callable[..., Row],
+        /,
+        page_rows: int = _PAGE_ROWS,
+        **values: Any,
+    ) -> Iterator[Row]:
         """Like stream(), for a slow consumer: the timeout applies to each page."""
-        with self._translated(), self._run(query, values, yield_per=_PAGE_ROWS) as result:
+        with self._translated(), self._run(query, values, yield_per=page_rows) as result:
             yield from (row_type(**row) for row in result.mappings())
 
     def one(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Row:

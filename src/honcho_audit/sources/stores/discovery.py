@@ -1,34 +1,82 @@
-"""Walks the named paths, and gives each file to its reader."""
+"""Walks the named places, and gives each store to its reader."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from ...errors import UsageError
 from ...files import note_inputs
 from ...records import Record
-from . import beads, claude_code, hermes_db, letta, notes
+from . import (
+    beads,
+    claude_code,
+    codex,
+    hermes_db,
+    letta,
+    notes,
+    openclaw,
+    openclaw_memory,
+    opencode,
+)
 from .jsonl import records
-from .model import Item, Unreadable
+from .model import NO_TEXT, Item, Unreadable
+from .sqlite import has_rows, opened, tables_in
 
 _CLOSED_FOLDERS = {"embeddeddolt": "Dolt", "dolt": "Dolt", ".dolt": "Dolt"}
 _NOT_MEMORY = (".git", "node_modules", "__pycache__", ".venv")
 _FAILURES = (OSError, ValueError, LookupError, RecursionError, sqlite3.Error)
+_DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+_TELLING_RECORDS = 50
+_OPENCLAW_BOOKKEEPING = re.compile(r".*(?:[.-]lock|-quarantine|\.generation-writer)\.sqlite")
+_CODEX_BOOKKEEPING = re.compile(
+    r"(?:state|logs|goals|queue|memories|thread_history|turn_metadata)_\d+\.sqlite"
+    r"|session_index\.jsonl"
+)
+_SIDE_LOG = re.compile(r"history\.jsonl|.*\.trajectory\.jsonl")
+
+
+class Transcript(Enum):
+    CLAUDE_CODE = "Claude Code transcript"
+    CODEX = "Codex session"
+    HERMES = "Hermes state.db"
+    OPENCLAW = "OpenClaw conversation"
+    OPENCODE = "OpenCode database"
 
 
 class StoreFile(Record):
     store: str
     path: Path
-    reader: Callable[[Path], Iterator[Item]]
-    is_transcript: bool = False
+    reader: Callable[[], Iterator[Item]]
+    transcript: Transcript | None = None
 
     def items(self) -> Iterator[Item]:
+        """NO_TEXT is the first of them if, and only if, any record was recognised."""
+        recognised = explained = False
         try:
-            yield from self.reader(self.path)
+            for item in self.reader():
+                if isinstance(item, Unreadable):
+                    explained = True
+                elif not recognised:
+                    recognised = True
+                    yield NO_TEXT
+                if item is not NO_TEXT:
+                    yield item
         except _FAILURES as error:
+            explained = True
             yield _failed(self.path, error)
+        if not (recognised or explained):
+            yield Unreadable(self.path, f"{self.store}, with no record that its reader knows")
+
+
+def _store(kind: str | Transcript, path: Path, read: Callable[[Path], Iterator[Item]]) -> StoreFile:
+    if isinstance(kind, Transcript):
+        return StoreFile(kind.value, path, partial(read, path), kind)
+    return StoreFile(kind, path, partial(read, path))
 
 
 def _failed(path: Path, error: Exception) -> Unreadable:
@@ -41,16 +89,17 @@ def _failed(path: Path, error: Exception) -> Unreadable:
 
 def store_files(paths: Iterable[Path]) -> Iterator[StoreFile | Unreadable]:
     """Inside a folder, files of other kinds are not memory and are passed over."""
-    seen: set[str] = set()
+    seen: set[tuple[str, str]] = set()
     for given in paths:
         if not given.exists():
             raise UsageError(f"There is no {given}.", "Check the path.")
         note_inputs(given)
         any_found = False
-        for found in _walk(given) if given.is_dir() else filter(None, [_classified(given)]):
+        for found in _walk(given) if given.is_dir() else _stores_in(given):
             any_found = True
-            if (real := os.path.realpath(found.path)) not in seen:
-                seen.add(real)
+            key = os.path.realpath(found.path), found.store if isinstance(found, StoreFile) else ""
+            if key not in seen:
+                seen.add(key)
                 note_inputs(found.path)
                 yield found
         if not any_found:
@@ -70,37 +119,97 @@ def _walk(root: Path) -> Iterator[StoreFile | Unreadable]:
         if closed:
             yield Unreadable(folder, f"a {closed} database, which has no reader")
         elif not again:
-            yield from filter(None, (_classified(folder / file) for file in sorted(files)))
+            paths = (folder / file for file in sorted(files) if not _is_bookkeeping(folder, file))
+            yield from (found for path in paths for found in _stores_in(path))
     yield from (_failed(Path(error.filename), error) for error in failures)
 
 
-def _classified(path: Path) -> StoreFile | Unreadable | None:
+def _is_bookkeeping(folder: Path, name: str) -> bool:
+    """Locks, and databases that only repeat what the files beside them have."""
+    of_codex = _CODEX_BOOKKEEPING.fullmatch(name) and (folder / "sessions").is_dir()
+    return bool(of_codex or _OPENCLAW_BOOKKEEPING.fullmatch(name))
+
+
+def _is_tool_output(path: Path) -> bool:
+    """Claude Code puts long output of tools and hooks in a folder beside the transcript."""
+    session = path.absolute().parent.parent
+    return path.absolute().parent.name == "tool-results" and bool(
+        re.fullmatch(r"[0-9a-f-]{36}", session.name) or os.path.lexists(f"{session}.jsonl")
+    )
+
+
+def _stores_in(path: Path) -> list[StoreFile | Unreadable]:
     suffix = path.suffix.lower()
-    if suffix not in (*notes.SUFFIXES, ".jsonl", ".af", ".db", ".sqlite", ".zst"):
-        return None
+    known = suffix in (*notes.SUFFIXES, *_DATABASE_SUFFIXES, ".jsonl", ".af", ".zst")
+    if not (known or path.name == openclaw_memory.LEGACY_FILE) or _is_tool_output(path):
+        return []
     try:
         if not path.is_file():
-            return Unreadable(path, "not a regular file")
+            return [Unreadable(path, "not a regular file")]
         if suffix in notes.SUFFIXES:
-            return StoreFile(notes.note_label(path), path, notes.read_note)
+            return [_store(notes.note_label(path), path, notes.read_note)]
         if suffix == ".jsonl":
-            return _jsonl_file(path)
-    except OSError as error:
-        return _failed(path, error)
+            return [*_in_json_lines(path)]
+        if suffix in _DATABASE_SUFFIXES:
+            return [*_in_database(path)]
+    except _FAILURES as error:
+        return [_failed(path, error)]
     if suffix == ".zst":
-        return Unreadable(path, "compressed with zstd, which has no reader")
+        return [Unreadable(path, "compressed with zstd, which has no reader")]
     if suffix == ".af":
-        return StoreFile("Letta agent file", path, letta.read_agent_file)
-    return StoreFile("Hermes state.db", path, hermes_db.read_sqlite, is_transcript=True)
+        return [_store("Letta agent file", path, letta.read_agent_file)]
+    return [_store(openclaw_memory.RECALLS, path, openclaw_memory.read_legacy_recalls)]
 
 
-def _jsonl_file(path: Path) -> StoreFile | Unreadable:
-    first = [item[1] for item in islice(records(path), 3) if isinstance(item, tuple)]
-    if path.name == "issues.jsonl" or any({"title", "status"} <= row.keys() for row in first):
-        return StoreFile("beads", path, beads.read_issues)
-    kinds = [row.get("type") for row in first]
-    if first and (not any(kinds) or "session" in kinds or "message" in kinds):
-        return Unreadable(path, "JSON Lines of a kind that has no reader")
-    return StoreFile(
-        "Claude Code transcript", path, claude_code.read_transcript, is_transcript=True
+def _in_json_lines(path: Path) -> Iterator[StoreFile | Unreadable]:
+    if not path.stat().st_size:
+        return
+    if path.name == "issues.jsonl":
+        yield _store("beads", path, beads.read_issues)
+        return
+    for _, record in (r for r in islice(records(path), _TELLING_RECORDS) if isinstance(r, tuple)):
+        for is_record, kind, read in (
+            (beads.is_record, "beads", beads.read_issues),
+            (codex.is_record, Transcript.CODEX, codex.read_session),
+            (
+                openclaw_memory.is_search_record,
+                "Active Memory transcript",
+                openclaw_memory.read_search,
+            ),
+            (openclaw.is_record, Transcript.OPENCLAW, openclaw.read_session),
+            (claude_code.is_record, Transcript.CLAUDE_CODE, claude_code.read_transcript),
+        ):
+            if is_record(record):
+                yield _store(kind, path, read)
+                return
+    unknown = Unreadable(path, "JSON Lines of a kind that has no reader")
+    # It is named in a search, but it is no transcript that a capture could have missed.
+    yield (
+        _store("log", path, lambda _: iter([unknown]))
+        if _SIDE_LOG.fullmatch(path.name)
+        else unknown
     )
+
+
+def _in_database(path: Path) -> Iterator[StoreFile | Unreadable]:
+    readers = (
+        (hermes_db.TABLES, Transcript.HERMES, hermes_db.read_state),
+        (opencode.TABLES, Transcript.OPENCODE, opencode.read_database),
+        (openclaw.TABLES, Transcript.OPENCLAW, openclaw.read_conversations),
+        (openclaw_memory.INDEX_TABLES, "OpenClaw memory index", openclaw_memory.read_index),
+        (openclaw_memory.RECALL_TABLES, openclaw_memory.RECALLS, openclaw_memory.read_recalls),
+    )
+    with opened(path) as database:
+        tables = tables_in(database)
+        known = [reader for reader in readers if reader[0] <= tables]
+        filled = {
+            t
+            for t in {"transcript_events"}.union(*(r[0] for r in known)) & tables
+            if has_rows(database, t)
+        }
+    stores = [_store(kind, path, read) for needed, kind, read in known if needed & filled]
+    yield from stores
+    if "transcript_events" in filled and not filled & openclaw.TABLES:
+        yield Unreadable(path, "OpenClaw conversations that are not in its full-text table")
+    elif not stores:
+        yield Unreadable(path, "an SQLite database with no record that a reader knows")

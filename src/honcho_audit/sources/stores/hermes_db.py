@@ -2,91 +2,113 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ...files import note_inputs
-from .model import Entry, Item, Unreadable, epoch_time, text_blocks
+from .harness import injected, typed_and_injected
+from .model import NO_TEXT, Entry, Item, epoch_time, text_blocks
+from .sqlite import opened, row_of
 
-_MEMORY = re.compile(r"<memory-context>(.*?)(?:</memory-context>|\Z)", re.DOTALL)
-_SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:")
-_SCAFFOLDING = ("[IMPORTANT:", "[SYSTEM:", "[System")
-_UNSAVED_SOURCES = ("cron", "subagent", "tool")
-
-
-def read_sqlite(path: Path) -> Iterator[Item]:
-    note_inputs(Path(f"{path}-wal"), Path(f"{path}-shm"))
-    # Not `immutable`, which would miss the rows that are still in a live WAL.
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
-        database.row_factory = sqlite3.Row
-        database.text_factory = lambda data: data.decode(errors="replace")
-        tables = {row[0] for row in database.execute("SELECT name FROM sqlite_master")}
-        if "transcript_events" in tables:
-            rows = database.execute("SELECT count(*) FROM transcript_events").fetchone()[0]
-            yield Unreadable(
-                path, "OpenClaw transcript rows, plain or zstd, which have no reader", rows
-            )
-        elif tables >= {"sessions", "messages"}:
-            yield from _messages(database)
-        else:
-            yield Unreadable(path, "an SQLite database that is not Hermes's")
+TABLES = {"sessions", "messages"}
+_SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:", "[PRIOR CONTEXT")
+_AFTER_SUMMARY = re.compile(r"--- END OF CONTEXT SUMMARY[^\n]*")
+_MADE_UP_OPENINGS = (
+    *("[IMPORTANT: ", "[SYSTEM:", "[System note:", "[Your active task list", "[Heartbeat"),
+    *("[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE"),
+    *("[Group chat:", "[Discussion:", "A background subagent you dispatched"),
+)
+_MADE_UP = re.compile(
+    "|".join([*map(re.escape, _MADE_UP_OPENINGS), r"A background fan-out of \d+ subagent"]),
+    re.IGNORECASE,
+)
+_SKILL = re.compile(r"\[(?:IMPORTANT|SYSTEM): The user has invoked the ")
+_BEFORE_TYPED = re.compile(r"\A\[System note:.*?\]\n\n|\A.*?\n\[New message\]\n", re.DOTALL)
+_SOURCES_WITHOUT_A_PERSON = ("cron", "subagent")
 
 
-def _messages(database: sqlite3.Connection) -> Iterator[Entry]:
-    # Older databases lack some columns, so rows are read whole.
-    rows = map(dict, database.execute("SELECT * FROM messages ORDER BY session_id, id"))
-    for session_id, its_rows in groupby(rows, lambda row: row["session_id"]):
-        found = database.execute("SELECT * FROM sessions WHERE id = ?", [session_id]).fetchone()
-        yield from _session(dict(found or {}), its_rows)
+def read_state(path: Path) -> Iterator[Item]:
+    with opened(path) as database:
+        # Older databases lack some columns, so rows are read whole.
+        cursor = database.execute("SELECT * FROM messages ORDER BY session_id, id")
+        if not {"role", "content"} <= {column[0] for column in cursor.description}:
+            return
+        for session_id, rows in groupby(map(dict, cursor), lambda row: row["session_id"]):
+            yield NO_TEXT
+            yield from _session(row_of(database, "sessions", "id", session_id), rows)
 
 
 def _session(session: dict[str, Any], rows: Iterator[dict[str, Any]]) -> Iterator[Entry]:
-    saved = session.get("source") not in _UNSAVED_SOURCES
-    compacted: set[int] = set()
     prompt: Entry | None = None
-    for row in rows:
-        text, role = _text(row.get("content")), row.get("role")
-        if role not in ("user", "assistant") or text.startswith(_SUMMARIES):
-            continue
-        # Compaction writes the turns that it keeps a second time.
-        key = hash((role, text, row.get("timestamp") if len(text) < 20 else None))
-        if key in compacted:
-            continue
-        compacted |= {key} if row.get("compacted") else set()
-        user = role == "user" and session.get("user_id")
-        undone = row.get("active") == 0 and not row.get("compacted")
-        entry = Entry(
-            _MEMORY.sub("", text).strip(),
-            f"row {row.get('id')}",
-            f"user {user}" if user else role,
-            epoch_time(row.get("timestamp")),
-            kind="speech",
-            role=role,
-            conversation=str(row["session_id"]),
-            expected=saved and not undone and not text.startswith(_SCAFFOLDING),
-        )
-        for memory in _MEMORY.findall(_text(row.get("api_content")) or text):
-            yield replace(entry, text=memory, author="memory-context", kind="injected")
-        if not entry.text:
-            continue
-        if role == "user":
+    for row, turn in _turns(session, rows):
+        if turn.role == "user":
             # Honcho gets a prompt only once its turn has ended in a reply.
             yield from [replace(prompt, expected=False)] if prompt else ()
-            prompt = entry
+            prompt, blocks = _prompt(session, row, turn)
+            yield from blocks
+        elif row.get("display_kind") == "hidden":
+            continue
         elif row.get("tool_calls") not in (None, "", "[]") or "interrupt" in str(
             row.get("finish_reason")
         ):
-            yield replace(entry, expected=False)
+            yield replace(turn, expected=False)
         else:
-            yield from [prompt] if prompt else ()
-            yield entry if prompt else replace(entry, expected=False)
+            yield from (prompt, turn) if prompt else [replace(turn, expected=False)]
             prompt = None
     yield from [replace(prompt, expected=False)] if prompt else ()
+
+
+def _turns(
+    session: dict[str, Any], rows: Iterator[dict[str, Any]]
+) -> Iterator[tuple[dict[str, Any], Entry]]:
+    saved = session.get("source") not in (*_SOURCES_WITHOUT_A_PERSON, "tool")
+    compacted: set[int] = set()
+    for row in rows:
+        text, role = _text(row.get("content")).strip(), row.get("role")
+        if row.get("_compressed_summary") or text.startswith(_SUMMARIES):
+            # The turn that follows a summary may share its row.
+            text = "".join(_AFTER_SUMMARY.split(text, 1)[1:]).strip()
+        # Compaction writes the turns that it keeps a second time.
+        key = hash((role, text, row.get("timestamp") if len(text) < 20 else None))
+        if role not in ("user", "assistant") or not text or key in compacted:
+            continue
+        compacted |= {key} if row.get("compacted") else set()
+        undone = row.get("active") == 0 and not row.get("compacted")
+        place, time = f"row {row.get('id')}", epoch_time(row.get("timestamp"))
+        blank = Entry("", place, time=time, conversation=str(row["session_id"]))
+        yield row, blank.spoken(role, text, expected=saved and not undone)
+
+
+def _prompt(
+    session: dict[str, Any], row: dict[str, Any], turn: Entry
+) -> tuple[Entry | None, list[Entry]]:
+    """What a person typed, if anything, and what Hermes added."""
+    whole, blocks = typed_and_injected(turn)
+    if sent := _text(row.get("api_content")):
+        blocks = typed_and_injected(replace(turn, text=sent))[1]
+    if (source := session.get("source")) in _SOURCES_WITHOUT_A_PERSON:
+        return None, [*blocks, injected(turn, whole, source)]
+    if _SKILL.match(whole):
+        typed, turn = _after_skill_command(whole), replace(turn, expected=False)
+    elif row.get("display_kind") == "hidden" or _MADE_UP.match(_BEFORE_TYPED.sub("", whole, 1)):
+        return None, [*blocks, injected(turn, whole, "Hermes")]
+    elif added := _BEFORE_TYPED.match(whole):
+        typed, blocks = whole[added.end() :], [*blocks, injected(turn, added[0], "Hermes")]
+    else:
+        typed = whole
+    author = f"user {session['user_id']}" if session.get("user_id") else "user"
+    return replace(turn, text=typed, author=author).sent_as(whole) if typed else None, blocks
+
+
+def _after_skill_command(prompt: str) -> str:
+    """It comes before a bundle's skills, and after a single one."""
+    if " skill bundle," in prompt.partition("\n")[0]:
+        return prompt.partition("\nUser instruction: ")[2].partition("\n\n[Loaded as part")[0]
+    _, found, typed = prompt.rpartition("instruction alongside the skill invocation: ")
+    return typed.partition("\n\n[Runtime note:")[0] if found else ""
 
 
 def _text(content: object) -> str:

@@ -5,27 +5,25 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-from .model import Entry, Item, Unreadable, epoch_time
+from .model import NO_TEXT, Entry, Item, Unreadable, epoch_time
+from .passages import DAY, entries_in, written_time
 
 SUFFIXES = (".md", ".markdown", ".org", ".txt")
 MAX_FILE_BYTES = 8 * 2**20
 
 _DENOTE_ID = re.compile(r"(?:^|@@)(\d{8}T\d{6})")
-_DAY = r"\d{4}-\d\d-\d\d"
 # Front matter is often not valid YAML, so its few useful keys are picked out line by line.
 _FRONT_MATTER = re.compile(
     r"\A(?:(---|\+\+\+)\n.*?\n\1|(?:#\+[^\n]*\n)+|title:.*?\n-{3,})", re.DOTALL | re.IGNORECASE
 )
+_TIME_KEYS = ("modified", "lastmod", "hugo_lastmod", "date")
 _FIELD = re.compile(
-    r"(?im)^[ \t]*(?:#\+)?(author|modified|date)[ \t]*[:=][ \t]*[\"'\[<]?(.+?)[\"'\]>]?$"
+    rf"(?im)^[ \t]*(?:#\+)?(author|{'|'.join(_TIME_KEYS)})[ \t]*[:=][ \t]*"
+    r"[\"'\[<]*(.+?)[\"'\]>]*[ \t]*$"
 )
-_DATED_LINE = re.compile(
-    rf"^(?:- \*\*|#+ )({_DAY})|<!-- observed: ({_DAY})|\[Source: [^]]*({_DAY})"
-)
-_SOURCE = re.compile(r"\[Source: ([^,\]]+)")
 _GBRAIN = re.compile(
     r"<!-- timeline -->|--- timeline ---|<!--- gbrain:|\n---\s*\n## (?:Timeline|History)"
 )
@@ -45,7 +43,7 @@ def note_label(path: Path) -> str:
     typed = re.match(r"---\n.*?\btype: (user|feedback|project|reference)\n", head, re.DOTALL)
     if parts & {".letta", "memfs"} or ("system" in parts and re.match(r"---\ndescription:", head)):
         return "Letta Code memory"
-    if folder.name == "memory" and re.match(_DAY, path.name):
+    if folder.name == "memory" and re.match(DAY, path.name):
         return "OpenClaw daily note"
     if in_project or "agent-memory" in parts or (folder.name == "memory" and typed):
         return "Claude Code auto memory"
@@ -64,51 +62,18 @@ def read_note(path: Path) -> Iterator[Item]:
     text = path.read_text(encoding="utf-8-sig")
     front = _FRONT_MATTER.match(text)
     fields = {name.lower(): value for name, value in _FIELD.findall(front[0] if front else "")}
-    named = _DENOTE_ID.search(path.name) or re.match(f"({_DAY})", path.name)
-    stated = _written_time(fields.get("modified") or fields.get("date") or "")
+    named = _DENOTE_ID.search(path.name) or re.match(f"({DAY})", path.name)
+    stated = next(filter(None, (written_time(fields.get(key, "")) for key in _TIME_KEYS)), None)
     whole = Entry(
         "",
         "",
         fields.get("author"),
-        stated or _written_time(named[1] if named else ""),
+        stated or written_time(named[1] if named else ""),
         "front matter",
         "front matter" if stated else "file name",
     )
-    for start, lines in _passages(text):
-        passage = replace(whole, text=" ".join(lines), place=f"line {start}", line=start)
-        if dated := _DATED_LINE.search(passage.text):
-            time = _written_time(next(filter(None, dated.groups())))
-            passage = replace(passage, time=time, time_from="entry") if time else passage
-        if source := _SOURCE.search(passage.text):
-            passage = replace(passage, author=source[1], author_from="entry")
-        yield passage
-
-
-def _passages(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Paragraphs and list items, so that a phrase is found across a wrapped line."""
-    start, lines = 1, list[str]()
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        after_heading = (
-            bool(lines) and lines[-1].startswith("#") and not _DATED_LINE.match(lines[-1])
-        )
-        if lines and (line in ("", "§") or re.match(r"[-*+|] |#|\d+\. ", line) or after_heading):
-            yield start, lines
-            lines = []
-        if line not in ("", "§"):
-            start = start if lines else number
-            lines.append(line)
-    yield from [(start, lines)] if lines else ()
-
-
-def _written_time(text: str) -> datetime | None:
-    """People write local times; a bare day is kept as that day."""
-    text = re.sub(r" [^\W\d]+\.?(?= \d|$)", "", text.strip())
-    try:
-        time = datetime.fromisoformat(text)
-        return time.replace(tzinfo=UTC) if len(text) <= 10 else time.astimezone(UTC)
-    except (ValueError, OverflowError):
-        return None
+    yield NO_TEXT
+    yield from entries_in(text, whole, is_org=path.suffix.lower() == ".org")
 
 
 def with_provenance(path: Path, entry: Entry) -> Entry:
