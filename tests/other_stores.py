@@ -12,7 +12,9 @@ OLD_GBRAIN_TABLES = """
 """
 GBRAIN_TABLES = f"""{OLD_GBRAIN_TABLES};
     ALTER TABLE pages ADD frontmatter jsonb, ADD deleted_at timestamptz;
-    ALTER TABLE timeline_entries ADD event_page_id int
+    ALTER TABLE timeline_entries ADD event_page_id int;
+    CREATE TABLE facts (id int, entity_slug text, fact text, created_at timestamptz,
+                        expired_at timestamptz)
 """
 
 

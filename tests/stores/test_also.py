@@ -114,7 +114,7 @@ def test_what_cannot_be_read_is_named_and_counted(audit, sample, trace):
         "s/a.af",
     ):
         write(name, "not this format at all")
-    write("s/t.jsonl", '{"type": "summary"}\nbroken\nbroken\n')
+    write("s/t.jsonl", '{"type": "summary", "leafUuid": "a"}\nbroken\nbroken\n')
     Path("s/latin.md").write_bytes(b"caf\xe9")
     unreadable = {Path(row["path"]).name: row["count"] for row in trace("rye", "s")["unreadable"]}
     assert unreadable == dict.fromkeys(

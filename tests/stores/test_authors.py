@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +60,17 @@ def in_utc(monkeypatch):
             None,
             "02-10T00:00",
         ),
+        *(
+            ("a.md", text, author, "03-04T00:00")
+            for text, author in (
+                ("A seal [Source: Ada, 2026-02-04]. A walrus [Source: Bo, 2026-03-04].", "Bo"),
+                ("A walrus [Source: Bo, 2026-03-04]. A seal [Source: Ada, 2026-02-04].", "Bo"),
+                ("A walrus [Source: email from Bo re: zoo, 2026-03-04]", "Bo"),
+                ('A walrus [Source: Meeting "Zoo", 2026-03-04]', None),
+                ("A walrus [Source: https://example.org/zoo, 2026-03-04]", None),
+                ("<!-- observed: 2026-03-04 | status: active -->\n- A walrus.", None),
+            )
+        ),
     ],
 )
 def test_a_note_s_entry(grep, name, text, author, when):
@@ -71,6 +83,18 @@ def test_a_promotion_s_score_is_not_its_text(grep):
     write("MEMORY.md", "- A walrus. [score=0.812 recalls=3 source=memory/a.md:3-3]")
     assert grep("0.812", "MEMORY.md")["elsewhere"] == []
     assert grep("walrus", "MEMORY.md")["elsewhere"][0]["recalls"] == 3
+
+
+def test_several_authors(found):
+    write("a.md", '+++\nauthor = ["Jo", "Li"]\n+++\n\nA walrus.')
+    assert found("walrus", "a.md")[0] == [("Jo, Li", "A walrus.")]
+
+
+def test_a_line_added_under_a_promotion_was_not_promoted(grep):
+    promoted = "- A walrus. [score=0.8 recalls=3 source=memory/a.md:3-3]"
+    write("MEMORY.md", f"## Promoted From Short-Term Memory (2026-02-10)\n{promoted}\n- My walrus.")
+    rows = grep("walrus", "MEMORY.md")["elsewhere"]
+    assert [bool(row.get("promoted_at")) for row in rows] == [True, False]
 
 
 def test_whoever_opened_an_issue_did_not_write_all_of_it(found):
@@ -100,6 +124,51 @@ def test_hermes_s_scaffolding(found):
     assert [text for _, text in said] == ["A walrus, after all.", "Whose walrus?"]
 
 
+@pytest.mark.parametrize(
+    "added",
+    [
+        '[Replying to your previous message: "A walrus [1]\n\nis due."]\n\n',
+        "[The user sent an image~ Here's what I can see:\nA walrus.]\n"
+        "[If you need a closer look, use vision_analyze with image_url: /walrus.png ~]\n\n",
+        '[Replying to: "walrus"]\n\n[The user sent a document: walrus.pdf]\n\n',
+    ],
+)
+def test_what_hermes_puts_before_a_prompt(found, added):
+    nudge = "You've reached the maximum number of tool-calling iterations allowed for a walrus."
+    rows = [{"role": "user", "content": text} for text in (f"{added}[a] walrus?", nudge)]
+    with open_hermes("state.db", rows):
+        said, injected = found("walrus", "state.db")
+    assert ([text for _, text in said], len(injected)) == (["[a] walrus?"], 2)
+
+
+def test_a_prompt_in_a_tag_of_the_host_s_is_still_listed(found):
+    write_transcript("t.jsonl", [("user", "<goal>Feed</goal> the walrus", WHEN)])
+    assert found("walrus", "t.jsonl") == ([], [("goal", "<goal>Feed</goal> the walrus")])
+
+
+def test_a_window_in_which_honcho_got_nothing(audit, honcho):
+    write_transcript("t.jsonl", [("user", "A walrus.", "2030-01-02T09:00:00Z")])
+    result = audit(honcho, "trace", "walrus", "--also", "t.jsonl", "--since", "2030-01-01")
+    assert (result.code, "SAID, NEVER STORED" in result.text) == (1, True)
+
+
+def test_a_closed_database_gets_no_files_beside_it(found):
+    with open_hermes("s/state.db", [{"role": "user", "content": "A walrus."}]):
+        pass
+    assert len(found("walrus", "s")[0]) == 1
+    assert list(Path("s").iterdir()) == [Path("s/state.db")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_refused_whole(grep, encoding):
+    line = json.dumps({"type": "user", "message": {"content": "A walrus."}})
+    for name in ("a.md", "a.jsonl"):
+        Path(name).write_text(f"{line}\n{line}", encoding=encoding)
+    document = grep("walrus", "a.md", "a.jsonl")
+    assert document["stores"] == []
+    assert ["UTF-8" in row["reason"] for row in document["unreadable"]] == [True, True]
+
+
 def test_letta_s_reminders_and_attached_files(found):
     prompt = {"role": "user", "content": "<system-reminder>walrus</system-reminder>"}
     files = [{"file_name": "zoo.md", "content": "A walrus."}]
@@ -117,5 +186,8 @@ def test_a_file_without_a_known_record_is_never_counted_as_searched(grep):
         "s/b.db", sessions=[{"id": 1}], messages=[{"id": 1, "session_id": 1, "body": "walrus"}]
     )
     write_sqlite("s/c.db", message=[{"id": 1}], part=[{"id": 1}])
+    other = {"id": 1, "session_id": 1, "role": "human", "content": "walrus", "timestamp": 1}
+    write_sqlite("s/d.db", sessions=[{"id": 1}], messages=[other])
+    write_lines("s/syslog.jsonl", [{"type": "system", "text": "walrus"}])
     document = grep("walrus", "s")
-    assert (document["stores"], len(document["unreadable"])) == ([], 7)
+    assert (document["stores"], len(document["unreadable"])) == ([], 9)

@@ -26,6 +26,9 @@ def test_only_what_was_said(found):
                 "<environment_context>walrus</environment_context>",
             ),
             message("user", "Unheard-of walrus notice", labels=["something.new"]),
+            message("user", '<hook_prompt hook_run_id="a">Feed the walrus.</hook_prompt>'),
+            message("user", "<error_log>No walrus.</error_log>"),
+            message("user", "Warning: apply_patch was requested via walrus."),
             message("user", "<b>A walrus</b>"),
             message("user", "<my_tag>walrus</my_tag>", labels=["user.text"]),
             message(
@@ -48,7 +51,8 @@ def test_only_what_was_said(found):
         ("user", "<my_tag>walrus</my_tag>"),
         ("assistant", "I see the walrus."),
     ]
-    assert [author for author, _ in injected] == ["developer message", "AGENTS.md"]
+    authors = [author for author, _ in injected]
+    assert authors == ["developer message", "AGENTS.md", "hook_prompt", "error_log"]
 
 
 def test_a_subagent_has_no_user(found):

@@ -31,6 +31,19 @@ def test_pages_and_timeline_through_a_role_that_can_only_read(grep, brain):
     ]
 
 
+def test_facts_and_front_matter(grep, brain):
+    brain.sql("""
+        UPDATE pages SET frontmatter = '{"keeper": "Otto Lind"}';
+        INSERT INTO facts VALUES (1, 'zoo', 'The walrus is Otto.', '2026-01-01', NULL),
+          (2, NULL, 'Otto eats clams.', '2026-01-02', NULL), (3, NULL, 'Otto left.', now(), now())
+    """)
+    assert [row["place"] for row in grep("Otto", brain.dsn)["elsewhere"]] == [
+        "fact 2",
+        "page zoo, summary line 1",
+        "page zoo, front matter line 1",
+    ]
+
+
 def test_no_password_is_shown(audit, honcho, brain, settings):
     settings(f"also = [{brain.as_reader().dsn!r}]")
     for output in ("--json", "--show-sql", "--format=html"):
@@ -44,6 +57,7 @@ def test_no_password_is_shown(audit, honcho, brain, settings):
     [
         ("ALTER TABLE pages ENABLE ROW LEVEL SECURITY", "BYPASSRLS"),
         ("ALTER TABLE timeline_entries ENABLE ROW LEVEL SECURITY", "BYPASSRLS"),
+        ("ALTER TABLE facts ENABLE ROW LEVEL SECURITY", "BYPASSRLS"),
         ("DROP TABLE pages", "no GBrain pages"),
     ],
 )

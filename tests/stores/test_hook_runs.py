@@ -49,3 +49,15 @@ def test_every_way_that_a_run_ends(audit, honcho):
     messages = [finding["message"] for finding in document["findings"]]
     assert "UserPromptSubmit was cut to a preview in 1 of 8 runs." in messages
     assert "runs with a duration" in audit(honcho, "capture", ".").text.lower()
+
+
+def test_one_hook_does_not_hide_another_s_silence(audit, honcho):
+    date = hook("success", content="Friday", command="date", durationMs=4)
+    command = "curl -H 'Authorization: Bearer hch-9fK2mQ7xLp4vR8tZ' localhost"
+    records = [record for number in range(5) for record in (prompt(number), date)]
+    write_transcript("p/s1.jsonl", [*records, hook("success", content="rye", command=command)])
+    [event] = audit(honcho, "capture", ".", "--json").json["hooks"]
+    assert [(row["delivered"], row["empty"]) for row in event["commands"]] == [(5, 0), (1, 4)]
+    screen = audit(honcho, "capture", ".").text
+    assert "localhost: 1 delivered, 4 empty." in screen
+    assert "9fK2mQ7" not in screen

@@ -1,6 +1,15 @@
 """What the rows mean, for several commands and checks."""
 
-from .audit import Audit, begin_audit, once, quoter_of, require, require_rows, warnings_of
+from .audit import (
+    Audit,
+    begin_audit,
+    once,
+    quoter_of,
+    require,
+    require_rows,
+    require_something_to_search,
+    warnings_of,
+)
 from .deriver import deriver_signs, dream_runs, dream_states, unread_history, work_units
 from .drawers import DrawerStats, drawers_of, growth_of, size_of, whole_drawers
 from .latency import PERCENTILES, Latency, measure_latency

@@ -74,6 +74,11 @@ def require_rows(audit: Audit, **scope: Any) -> None:
         )
 
 
+def require_something_to_search(audit: Audit) -> None:
+    """When saving is broken, only the other stores have anything in the window."""
+    require_rows(audit, **({"since": None, "until": None} if audit.settings.also else {}))
+
+
 _loaded: WeakKeyDictionary[Audit, dict[object, Any]] = WeakKeyDictionary()
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..analysis import Audit
+from ..analysis import Audit, quoter_of
 from ..analysis.capture.comparison import Capture, Turn
-from ..analysis.capture.hook_runs import Durations
+from ..analysis.capture.hook_runs import Durations, Runs
 from ..analysis.elsewhere import Hit
 from ..checks import capture as capture_check
 from ..checks.unfinished import TRANSCRIPTS
@@ -18,10 +18,18 @@ from .base import DEFAULT_LIMIT, Answer, cut
 from .elsewhere import unread_warnings
 
 
+class CommandRow(Record):
+    command: str | None
+    """Null for the runs whose record does not name it."""
+    runs: Inline[Mapping[HookEnd, int]]
+    durations: Durations | None
+
+
 class HookRow(Record):
     hook: str
     runs: Inline[Mapping[HookEnd, int]]
     durations: Durations | None
+    commands: Sequence[CommandRow]
 
 
 class CaptureAnswer(Answer):
@@ -36,6 +44,17 @@ class CaptureAnswer(Answer):
     files: ScreenOnly[int]
 
 
+def _hook_row(capture: Capture, hook: str, runs: Runs) -> HookRow:
+    def ends(runs: Runs) -> dict[HookEnd, int]:
+        return {end: runs.ends[end] for end in HookEnd}
+
+    commands = [
+        CommandRow(name and quoter_of(capture.audit).whole(name), ends(own), own.durations)
+        for name, own in capture.hooks.by_command(hook).items()
+    ]
+    return HookRow(hook, ends(runs), runs.durations, commands)
+
+
 def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> CaptureAnswer:
     capture = Capture(audit, audit.settings.limit_or(DEFAULT_LIMIT))
     capture.compare(paths)
@@ -48,10 +67,7 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
         )
     findings, counts = list(capture_check.find(capture)), capture.counts
     turns = sorted(capture.faults, key=lambda turn: list(Arrival).index(turn.fault))
-    hooks = [
-        HookRow(hook, {end: runs[end] for end in HookEnd}, capture.hooks.durations(hook))
-        for hook, runs in capture.hooks.counts.items()
-    ]
+    hooks = [_hook_row(capture, hook, runs) for hook, runs in capture.hooks.by_event.items()]
     lists = {"turns": cut(turns, sum(counts[fault] for fault in FAULTY_ARRIVALS))}
     lists |= {"injected": cut(capture.injected, capture.injections)} if injected else {}
     late = counted(capture.newer_than_source, "lost turn")
@@ -60,6 +76,8 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
         f"{counted(count, 'turn')}."
         for client, count in capture.not_saved.items()
     ]
+    if audit.scope.peer:
+        warnings.append("A transcript names no peers, so -p was not applied.")
     if capture.newer_than_source:
         warnings.append(f"Newer than the database's rows, so perhaps not lost: {late}.")
     return CaptureAnswer(

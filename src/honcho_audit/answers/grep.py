@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..analysis import Audit, quoter_of, require_rows
+from ..analysis import Audit, quoter_of, require_something_to_search
 from ..analysis.matching import Kind, search_for
 from ..analysis.rows import Observation
 from ..records import IfAny, Inline, ScreenOnly
@@ -24,7 +24,7 @@ class GrepAnswer(MessagesAnswer, kw_only=True):
 
 
 def grep_answer(audit: Audit, needle: Needle, kinds: Sequence[Kind], context: int) -> GrepAnswer:
-    require_rows(audit)
+    require_something_to_search(audit)
     limit, quoting = audit.settings.limit_or(DEFAULT_LIMIT), Quoting(audit, needle)
     search = search_for(audit, needle, limit, newest=True, live_only=True)
     messages, turns = conversation(audit, search.messages.found, search, context)

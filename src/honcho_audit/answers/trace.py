@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from ..analysis import Audit, quoter_of, readers_of, require_rows, unread_history
+from ..analysis import Audit, quoter_of, readers_of, require_something_to_search, unread_history
 from ..analysis.matching import Kind, Search, search_for
 from ..analysis.meaning.closest import closest_messages
 from ..analysis.meaning.later import MOST_LATER
@@ -105,7 +105,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     if isinstance(wanted, str):
         trace, others = trace_id(audit, wanted), None
     else:
-        require_rows(audit)
+        require_something_to_search(audit)
         trace = trace_text(search_for(audit, wanted, limit))
         others = other_stores(audit, wanted, limit)
     lineage, search, quoter = lineage_of(trace, limit), trace.search, quoter_of(audit)

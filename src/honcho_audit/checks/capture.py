@@ -42,8 +42,8 @@ def find(capture: Capture) -> Found:
             message = f"{counted(count, 'turn')} {what}."
             found = CHECK.finding(workspace, [arrival], message, count, fix=fix, rows=rows)
             yield replace(found, severity=Severity.WARNING) if arrival in _WARNINGS else found
-    for hook, runs in capture.hooks.counts.items():
-        yield from _hook_findings(workspace, hook, runs)
+    for hook, runs in capture.hooks.by_event.items():
+        yield from _hook_findings(workspace, hook, runs.ends)
 
 
 def _hook_findings(workspace: str | None, hook: str, runs: Counter[HookEnd]) -> Found:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...answers.capture import CaptureAnswer, Durations, Turn
+from ...answers.capture import CaptureAnswer, CommandRow, Durations, Turn
+from ...findings import Finding
 from ...records import grouped
 from ...states import FAULTY_ARRIVALS, Arrival, HookEnd
 from ...text import counted, listed
@@ -21,7 +22,7 @@ def screen(answer: CaptureAnswer, view: View) -> Screen:
     return Screen(
         f"Of {total}, {listed(faults, 4)}." if faults else f"No turn was lost, of {total}.",
         worst_tone(answer.findings, "good"),
-        [*_blocks(answer, view), *(Paragraph(finding.fix, "Next") for finding in answer.findings)],
+        [*_blocks(answer, view), *map(_advice, answer.findings)],
         ("fault", *ENTRY_COLUMNS, "place", "messages", "excerpt"),
         answer.turns,
     )
@@ -42,6 +43,18 @@ def _duration_row(hook: str, took: Durations) -> list[str | int]:
     return [hook, took.runs, *(f"{seconds:.2f} s" for seconds in lengths)]
 
 
+def _command_line(row: CommandRow) -> str:
+    ends = ", ".join(f"{n:,} {end.replace('_', ' ')}" for end, n in row.runs.items() if n)
+    usual = f"; p50 {row.durations.p50_seconds:.2f} s" if row.durations else ""
+    return f"{row.command or 'Not named in its records'}: {ends}{usual}."
+
+
+def _advice(finding: Finding) -> Paragraph:
+    """The headline has said what became of the turns, but nothing of the hooks."""
+    said = "" if finding.heuristic else f"{finding.message} "
+    return Paragraph(said + finding.fix, "Next")
+
+
 def _hook_blocks(answer: CaptureAnswer) -> Iterator[Block]:
     if hooks := answer.hooks:
         titles = ("hook", *(end.replace("_", " ") for end in HookEnd))
@@ -49,6 +62,9 @@ def _hook_blocks(answer: CaptureAnswer) -> Iterator[Block]:
         yield table(titles, ((row.hook, *row.runs.values()) for row in hooks))
     if timed := [_duration_row(row.hook, row.durations) for row in hooks if row.durations]:
         yield table(("hook", "runs with a duration", "p50>", "p95>", "longest>"), timed)
+    for hook in (row for row in hooks if any(own.command for own in row.commands)):
+        yield Heading(f"{hook.hook}, by command")
+        yield from (Paragraph(_command_line(own)) for own in hook.commands)
     if any(row.runs[HookEnd.EMPTY] for row in hooks):
         yield aside(
             "A silent prompt hook leaves no record, so every prompt with nothing injected counts "

@@ -10,6 +10,8 @@ from .harness import injected
 from .model import Entry, HookRun, Item, decoded, text_blocks
 
 PROMPT_HOOK = "UserPromptSubmit"
+ANY_PROMPT = "prompt"
+"""Stands for a prompt itself, so that each of several hooks can be set against their number."""
 _RECALL_EVENTS = (PROMPT_HOOK, "SessionStart")
 _ERRORS = {"hook_blocking_error": HookEnd.BLOCKED, "hook_non_blocking_error": HookEnd.FAILED}
 
@@ -28,6 +30,8 @@ class Hooks:
 
     def after_prompt(self, prompt: Entry) -> Iterator[HookRun]:
         yield from self.finish()
+        marker = prompt.record_id and f"{prompt.record_id} asked"
+        yield HookRun(ANY_PROMPT, None, prompt.time, record_id=marker)
         self.silent = HookRun(PROMPT_HOOK, None, prompt.time, record_id=prompt.record_id)
 
     def finish(self) -> Iterator[HookRun]:
@@ -39,7 +43,8 @@ class Hooks:
         event = str(attachment.get("hookEvent") or hook)
         length = attachment.get("durationMs") or attachment.get("timeoutMs")
         milliseconds = round(length) if isinstance(length, int | float) and length < 1e12 else None
-        run = HookRun(hook, HookEnd.EMPTY, blank.time, milliseconds, blank.record_id)
+        command = next(iter(text_blocks(attachment.get("command"))), None)
+        run = HookRun(hook, HookEnd.EMPTY, blank.time, milliseconds, blank.record_id, command)
         if not event.startswith(_RECALL_EVENTS):
             yield from (e for e in Hooks()._items(attachment, run, blank) if isinstance(e, Entry))
             return

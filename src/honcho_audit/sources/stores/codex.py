@@ -16,9 +16,11 @@ from .turns import Exchanges
 _TYPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _AGENTS_FILE = re.compile(r"# (\S+) instructions\b[^\n]*\s*<INSTRUCTIONS>|<user_instructions>")
 # For releases that do not label their blocks. A person may well open a prompt with <b> or <div>.
-_HARNESS = re.compile(
-    r"<(skill|[a-z]+[_ ][a-z_ ]+)>.*</\1>\Z|Another language model started to solve this problem",
-    re.DOTALL,
+_TAGGED = re.compile(r"<(skill|[a-z]+[_ ][a-z_ ]+?)(?: \w+=[^<>]*)?>(.*)</\1>\Z", re.DOTALL)
+_BOOKKEEPING = (
+    *("<environment_context>", "<turn_aborted>", "<user_shell_command>", "<skill>"),
+    *("<subagent_notification>", "Another language model started to solve this problem"),
+    *("Warning: apply_patch was requested via", "Warning: The maximum number of unified exec"),
 )
 _IMAGE_WRAPPER = re.compile(r"</?image\b[^<>]*>")
 _EDITOR_CONTEXT = re.compile(
@@ -90,7 +92,10 @@ def _prompt(message: dict[str, Any], blank: Entry, exchanges: Exchanges) -> Iter
     for label, text in _labelled_blocks(message):
         if named := label != "user.text" and _AGENTS_FILE.match(text):
             yield injected(blank, text, named[1] or "AGENTS.md")
-        elif label.startswith("user.") if label else not _HARNESS.match(text):
+        elif not (label or "").startswith("user.") and (tagged := _TAGGED.match(text)):
+            if not text.startswith(_BOOKKEEPING) and (not label or tagged[1] == "hook_prompt"):
+                yield injected(blank, tagged[2], tagged[1])
+        elif label.startswith("user.") if label else not text.startswith(_BOOKKEEPING):
             sent.append(text)
     words = "\n".join(text for text in sent if not _IMAGE_WRAPPER.fullmatch(text))
     typed, blocks = typed_and_injected(replace(blank, text=_EDITOR_CONTEXT.sub("", words)))
@@ -102,5 +107,5 @@ def _prompt(message: dict[str, Any], blank: Entry, exchanges: Exchanges) -> Iter
 def _from_hooks(message: dict[str, Any], blank: Entry) -> Iterator[Entry]:
     """Codex's own instructions are in tags. What a hook adds comes as it was printed."""
     for _, text in _labelled_blocks(message):
-        if not _HARNESS.match(text):
+        if not _TAGGED.match(text):
             yield injected(blank, text, "developer message")

@@ -177,12 +177,12 @@ def _in_json_lines(path: Path) -> Iterator[StoreFile | Unreadable]:
                 openclaw_memory.read_search,
             ),
             (openclaw.is_record, Transcript.OPENCLAW, openclaw.read_session),
-            (claude_code.is_record, Transcript.CLAUDE_CODE, claude_code.read_transcript),
+            (claude_code.is_telling_record, Transcript.CLAUDE_CODE, claude_code.read_transcript),
         ):
             if is_record(record):
                 yield _store(kind, path, read)
                 return
-    unknown = Unreadable(path, "JSON Lines of a kind that has no reader")
+    unknown = Unreadable(path, "JSON Lines of a kind that has no reader, or not in UTF-8")
     # It is named in a search, but it is no transcript that a capture could have missed.
     yield (
         _store("log", path, lambda _: iter([unknown]))

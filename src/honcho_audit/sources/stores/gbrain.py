@@ -1,4 +1,4 @@
-"""GBrain's pages and timeline, from its own Postgres."""
+"""GBrain's pages, timeline and facts, from its own Postgres."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ _PAGES_AT_ONCE = 20
 class _Table(Record):
     schema: str
     columns: list[str]
-    has_timeline: bool
+    tables: list[str]
     readable: bool
     row_security: bool
 
@@ -36,6 +36,7 @@ class _Page(Record):
     compiled_truth: str | None
     timeline: str | None
     author: str | None
+    front_matter: str | None
     updated_at: datetime | None
 
 
@@ -43,6 +44,12 @@ class _Event(Record):
     slug: str
     day: date | None
     text: str
+
+
+class _Fact(Record):
+    id: int
+    text: str
+    created_at: datetime | None
 
 
 def gbrain_store(source: LiveSource, timeout: timedelta, show_sql: ShowSql) -> StoreFile:
@@ -66,7 +73,9 @@ def _read(target: Target, timeout: timedelta, show_sql: ShowSql) -> Iterator[Ite
             db.values["soft_deletes"] = "deleted_at" in table.columns
             db.values["front_matter"] = "frontmatter" in table.columns
             yield from _pages(db)
-            yield from _timeline(db) if table.has_timeline else ()
+            yield from _timeline(db) if "timeline_entries" in table.tables else ()
+            for fact in db.pages("gbrain/facts", _Fact) if "facts" in table.tables else ():
+                yield Entry(fact.text, f"fact {fact.id}", time=fact.created_at)
 
 
 @contextmanager
@@ -87,7 +96,7 @@ def _pages(db: Snapshot) -> Iterator[Entry]:
     for page in db.pages("gbrain/pages", _Page, page_rows=_PAGES_AT_ONCE):
         whole = Entry("", "", page.author, page.updated_at, "front matter", "last change")
         parts = {"title": page.title, "summary": page.compiled_truth, "timeline": page.timeline}
-        for part, text in parts.items():
+        for part, text in (parts | {"front matter": page.front_matter}).items():
             for entry in entries_in(text or "", whole):
                 yield replace(entry, place=f"page {page.slug}, {part} {entry.place}", line=0)
 

@@ -20,13 +20,24 @@ _MADE_UP_OPENINGS = (
     *("[IMPORTANT: ", "[SYSTEM:", "[System note:", "[Your active task list", "[Heartbeat"),
     *("[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE"),
     *("[Group chat:", "[Discussion:", "A background subagent you dispatched"),
+    "You've reached the maximum number of tool-calling iterations",
+    "Continue from the compressed conversation context above",
+    "You just executed tool calls but returned an empty response",
 )
 _MADE_UP = re.compile(
     "|".join([*map(re.escape, _MADE_UP_OPENINGS), r"A background fan-out of \d+ subagent"]),
     re.IGNORECASE,
 )
 _SKILL = re.compile(r"\[(?:IMPORTANT|SYSTEM): The user has invoked the ")
-_BEFORE_TYPED = re.compile(r"\A\[System note:.*?\]\n\n|\A.*?\n\[New message\]\n", re.DOTALL)
+_BEFORE_TYPED = re.compile(
+    r"\A(?:.*?\n\[New message\]\n|(?:"
+    r'\[Replying to(?: your previous message)?: ".*?"\]\n\n'
+    r"|\[(?:System note:|Note: model was just switched|Triggering message id:|Voice channel now:"
+    r"|The user (?:sent|attached) an? (?:image|video|audio|(?:text )?document)"
+    r"|If you need a closer look|You can examine it).*?\](?:\n\n|\n(?=\[)|\Z)"
+    r")+)",
+    re.DOTALL,
+)
 _SOURCES_WITHOUT_A_PERSON = ("cron", "subagent")
 
 
@@ -34,11 +45,11 @@ def read_state(path: Path) -> Iterator[Item]:
     with opened(path) as database:
         # Older databases lack some columns, so rows are read whole.
         cursor = database.execute("SELECT * FROM messages ORDER BY session_id, id")
-        if not {"role", "content"} <= {column[0] for column in cursor.description}:
+        if not {"role", "content", "timestamp"} <= {column[0] for column in cursor.description}:
             return
         for session_id, rows in groupby(map(dict, cursor), lambda row: row["session_id"]):
-            yield NO_TEXT
-            yield from _session(row_of(database, "sessions", "id", session_id), rows)
+            for turn in _session(row_of(database, "sessions", "id", session_id), rows):
+                yield from (NO_TEXT, turn)
 
 
 def _session(session: dict[str, Any], rows: Iterator[dict[str, Any]]) -> Iterator[Entry]:

@@ -22,10 +22,11 @@ def records(path: Path) -> Iterator[tuple[int, dict[str, Any]] | Unreadable]:
                 failures[f"lines over {MAX_LINE_BYTES >> 20} MiB"] += 1
                 continue
             try:
-                record = json.loads(line) if line.strip() else None
+                text = line.decode("utf-8-sig", "surrogatepass")
+                record = json.loads(text) if text.strip() else None
             except (ValueError, RecursionError):
                 # A last line without its newline is still being written.
-                failures["lines that are not JSON"] += line.endswith(b"\n")
+                failures["lines that are not JSON in UTF-8"] += line.endswith(b"\n")
                 continue
             if isinstance(record, dict):
                 yield number, record

@@ -51,6 +51,8 @@ class HookRun:
     time: datetime | None
     milliseconds: int | None = None
     record_id: str | None = None
+    command: str | None = None
+    """Claude Code leaves it out when a prompt hook prints its context as JSON."""
 
 
 class Unreadable(Record):

@@ -60,6 +60,9 @@ def read_note(path: Path) -> Iterator[Item]:
         yield Unreadable(path, f"a note over {MAX_FILE_BYTES >> 20} MiB")
         return
     text = path.read_text(encoding="utf-8-sig")
+    if "\0" in text.rstrip("\0"):
+        yield Unreadable(path, "not UTF-8 text")
+        return
     front = _FRONT_MATTER.match(text)
     fields = {name.lower(): value for name, value in _FIELD.findall(front[0] if front else "")}
     named = _DENOTE_ID.search(path.name) or re.match(f"({DAY})", path.name)
@@ -67,7 +70,7 @@ def read_note(path: Path) -> Iterator[Item]:
     whole = Entry(
         "",
         "",
-        fields.get("author"),
+        re.sub(r"[\"'], *[\"']", ", ", fields.get("author", "")) or None,
         stated or written_time(named[1] if named else ""),
         "front matter",
         "front matter" if stated else "file name",

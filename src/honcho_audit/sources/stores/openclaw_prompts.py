@@ -22,6 +22,7 @@ _OVER_MEMORY = re.compile(
 )
 _EVENTS = re.compile(r"\A(?:System(?: \(untrusted\))?: \[[^\n]*\n*)+")
 _STAMP = re.compile(r"\A\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\] *")
+_SENDER = re.compile(r'^Conversation info.*?"sender_id": *"?([^",\n}]+)', re.DOTALL)
 _SKILL = re.compile(r'Use the "[^"\n]+" skill for this request\.(?:\s*User input:)?')
 _MADE_UP = (
     *("[OpenClaw ", "[Inter-session message]", "[cron:", "[Subagent Context]", "[System Message]"),
@@ -46,4 +47,7 @@ def split_prompt(turn: Entry, *, by_a_person: bool) -> tuple[Entry | None, list[
         typed = typed[command.end() :].strip()
     blocks += [injected(turn, text, "OpenClaw") for text in added if text.strip()]
     expected = turn.expected and "Queued messages from" not in typed
-    return turn.spoken("user", typed, expected=expected).sent_as(sent) if typed else None, blocks
+    prompt = turn.spoken("user", typed, expected=expected).sent_as(sent)
+    if sender := next(filter(None, map(_SENDER.match, added)), None):
+        prompt = replace(prompt, author=f"user {sender[1]}")
+    return prompt if typed else None, blocks

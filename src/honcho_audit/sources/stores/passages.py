@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from .model import Entry
@@ -35,7 +36,12 @@ _HISTORY_LINE = re.compile(
 _OWN_DAY = re.compile(
     rf"^{_BULLET}\*\*({DAY})|<!-- observed: ({DAY})|\[Source: [^][]*({DAY})",
 )
-_SOURCE = re.compile(r"\[Source: ([^,\][]+)")
+# A citation may name a page, a meeting or a synthesis, and none of those is an author.
+_SOURCE = re.compile(
+    r"\[Source: (?!compiled from|Meeting\b|https?:)(?:\w+ from )?([^,\][]+?)(?: re:|[,\]])"
+)
+_CITATIONS = re.compile(r"(?:\[Source: [^][]*\][ .,;]*)+")
+_ABOUT_THE_NEXT = re.compile(r"<!-- observed: [^>]*-->")
 
 
 class _Passage(NamedTuple):
@@ -59,13 +65,32 @@ def entries_in(text: str, whole: Entry, *, is_org: bool = False) -> Iterator[Ent
             sections.append((passage.level, replace(entry, time_from=passed_on)))
         else:
             items = [item for item in items if item[0] < passage.indent]
-            entry = with_own_stamp((items or sections)[-1][1], words)
-            items += [(passage.indent, entry)] if _ITEM.match(words) else ()
-        if score := "[score=" in words and _SCORE.search(words):
-            recalls = re.search(r" recalls=(\d{1,9})", score[0])
-            entry = replace(entry, recalls=int(recalls[1]) if recalls else None)
-            words = words.replace(score[0], "")
-        yield replace(entry, text=words, place=f"line {passage.line}", line=passage.line)
+            outer = (items or sections)[-1][1]
+            *earlier, words = _cited_parts(words)
+            for part in earlier:
+                yield _placed(with_own_stamp(outer, part), part, passage)
+            entry = with_own_stamp(outer, words)
+            items += [(passage.indent, entry)] if _ITEM.match(passage.lines[0]) else ()
+        yield _placed(entry, words, passage)
+
+
+def _cited_parts(words: str) -> list[str]:
+    """In a paragraph with several citations, each speaks for the text before it."""
+    if _ITEM.match(words) or "[Source: " not in words:
+        return [words]
+    ends = [citations.end() for citations in _CITATIONS.finditer(words)][:-1]
+    return [words[start:end].strip() for start, end in pairwise([0, *ends, len(words)])]
+
+
+def _placed(entry: Entry, words: str, passage: _Passage) -> Entry:
+    if score := "[score=" in words and _SCORE.search(words):
+        recalls = re.search(r" recalls=(\d{1,9})", score[0])
+        entry = replace(entry, recalls=int(recalls[1]) if recalls else None)
+        words = words.replace(score[0], "")
+    elif entry.promoted_at:
+        # OpenClaw scores all that it promotes, so someone else wrote this under its heading.
+        entry = replace(entry, promoted_at=None)
+    return replace(entry, text=words, place=f"line {passage.line}", line=passage.line)
 
 
 def _passages(text: str, is_org: bool) -> Iterator[_Passage]:
@@ -79,7 +104,8 @@ def _passages(text: str, is_org: bool) -> Iterator[_Passage]:
         if current.level and not heading and _belongs_to_heading(line):
             current.lines.extend(filter(None, [line]))
             continue
-        if current.lines and (line in ("", "§") or heading or current.level or _ITEM.match(line)):
+        new_item = _ITEM.match(line) and not _ABOUT_THE_NEXT.fullmatch("".join(current.lines[:2]))
+        if current.lines and (line in ("", "§") or heading or current.level or new_item):
             yield current
             current = _Passage(0, 0, 0, [])
         if current.lines:

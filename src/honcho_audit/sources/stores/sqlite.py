@@ -12,11 +12,18 @@ from ...files import note_inputs
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
     note_inputs(Path(f"{path}-wal"), Path(f"{path}-shm"))
-    # Not `immutable`, which would miss the rows that are still in a live WAL.
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+    real = path.resolve()
+    mode = "immutable=1" if _is_closed_wal_database(real) else "mode=ro"
+    with closing(sqlite3.connect(f"{real.as_uri()}?{mode}", uri=True)) as database:
         database.row_factory = sqlite3.Row
         database.text_factory = lambda data: data.decode(errors="replace")
         yield database
+
+
+def _is_closed_wal_database(path: Path) -> bool:
+    """A plain reader would leave two files beside it. `immutable` would miss a live WAL's rows."""
+    with path.open("rb") as file:
+        return file.read(20).endswith(b"\2\2") and not Path(f"{path}-wal").exists()
 
 
 def tables_in(database: sqlite3.Connection) -> set[str]:
