@@ -111,3 +111,62 @@ def test_tree_sitter_is_imported_only_for_a_script():
     for path, is_imported in [("honcho.json", False), (write("a.sh", ASK), True)]:
         imports = subprocess.run([*command, path], capture_output=True, text=True).stderr
         assert ("tree_sitter" in imports) == is_imported
+
+
+ASK_ENV = f'curl "{PEERS}/${{WHO:-bot}}/chat"'
+
+
+@pytest.mark.parametrize(
+    ("local", "reads"),
+    [({"env": {"WHO": "ada"}}, (("ada", "ada"),)), ({"disableAllHooks": True}, ())],
+)
+def test_local_settings_win(local, reads):
+    write("p/.claude/settings.local.json", local)
+    write("p/.claude/settings.json", hooks(command=ASK_ENV) | {"env": {"WHO": "cy"}})
+    loaded = load_clients([Path("p")])
+    assert ([client.reads for client in loaded.clients], loaded.without_client) == ([reads], [])
+
+
+def test_the_users_settings_lie_under_each_projects():
+    user = write(
+        "home/.claude/settings.json", hooks("Stop", command=ASK_ENV) | {"env": {"WHO": "ada"}}
+    )
+    one = write("one/.claude/settings.json", hooks("SessionStart", command=ASK_ENV))
+    two = write("two/.claude/settings.json", hooks(command=ASK_ENV) | {"env": {"WHO": "cy"}})
+    clients = load_clients([user, one, two]).clients
+    assert [[peer for peer, _ in c.reads] for c in clients] == [["ada", "cy"], ["ada"], ["cy"]]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"command": "npx -y @mill/honcho-hook recall"},
+        {"command": "mem-recall"},
+        {"type": "http", "url": "http://localhost:9/honcho/recall"},
+    ],
+)
+def test_a_readable_hook_does_not_hide_one_that_is_not(other):
+    settings = {"hooks": {"UserPromptSubmit": [{"hooks": [{"command": ASK_ENV}, other]}]}}
+    clients = load_clients([write("settings.json", settings)]).clients
+    assert [client.may_read_anything for client in clients] == [False, True]
+
+
+def test_an_enabled_plugin_is_unknown_without_its_config():
+    settings = write(".claude/settings.json", {"enabledPlugins": {"honcho@honcho": True}})
+    config = write(".honcho/config.json", {"peerName": "ada", "hosts": {"claude_code": {}}})
+    assert [client.understood for client in load_clients([settings]).clients] == [False]
+    assert [client.name for client in load_clients([settings, config]).clients] == ["claude-honcho"]
+
+
+def test_a_client_that_only_stores_gets_no_all_clear(audit, sample):
+    body = '{"messages": [{"peer_id": "ada", "content": "x"}]}'
+    write("save.sh", f"curl $B/v3/workspaces/home/sessions/chat/messages -d '{body}'")
+    assert "recall was not checked" in audit(sample, "clients", "save.sh").text
+
+
+@pytest.mark.parametrize(("route", "may_chat"), [("chat", True), ("context", False)])
+def test_only_a_hook_that_chats_waits_for_chat(route, may_chat):
+    assert (
+        only_client("settings.json", hooks(command=f"curl {PEERS}/ada/{route}")).may_chat
+        is may_chat
+    )

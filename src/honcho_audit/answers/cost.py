@@ -106,8 +106,16 @@ def cost_of(audit: Audit) -> Cost:
     )
 
 
+def cost_warnings(audit: Audit) -> list[str]:
+    scope = audit.scope
+    if audit.settings.log and (scope.workspace or scope.session or scope.peer):
+        return ["The log's calls are those of the whole server: -w, -s and -p cannot narrow them."]
+    return []
+
+
 def _dialectic(audit: Audit, log: Log, chats: Tally) -> DialecticCost:
-    asking = (c for c in audit.settings.clients if c.reads or c.partly_read) if chats.count else ()
+    clients = audit.settings.clients if chats.count else ()
+    asking = (c for c in clients if c.may_chat and (c.reads or c.partly_read))
     waits = {client.name: wait for client in asking if (wait := client.timeout_seconds)}
     late = {name: chats.longer_than(wait) for name, wait in waits.items()}
     return DialecticCost(

@@ -25,7 +25,7 @@ from ..records import Inline, Mark, Record, ScreenOnly
 from ..states import Flow, Life
 from .base import Answer, cut
 from .checking import all_checks, checks_of, run_checks
-from .cost import Cost, cost_of
+from .cost import Cost, cost_of, cost_warnings
 from .rows import MessageRow, ObservationRow, Quoting
 
 NEWEST_ROWS = 3
@@ -127,7 +127,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         oldest_status=units[0].status(now, thresholds) if units else "",
         findings=findings,
         checks=checks,
-        warnings=unread_history(audit, "dream_runs"),
+        warnings=[*unread_history(audit, "dream_runs"), *cost_warnings(audit)],
         lists={"speakers": cut(shown, len(speakers))},
     )
 

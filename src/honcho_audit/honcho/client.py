@@ -49,6 +49,9 @@ class Client(Record):
     blocked: bool = False
     """Its host keeps the conversation from it, although the file does not ask for that."""
 
+    may_chat: bool = True
+    """False for a hook whose calls are all known, and none is to the chat route."""
+
     @property
     def heuristic(self) -> bool:
         return self.kind == "hook"

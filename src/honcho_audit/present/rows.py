@@ -82,8 +82,8 @@ def source_note(said: MessageRow, source: SourceRow) -> str:
 
 def words_only_note() -> Paragraph:
     return aside(
-        "Some rows have no stored vector to compare, so words alone decided. A translated fact "
-        "can then be missed."
+        "Some rows have no stored vector, or too few beside them to compare, so words alone "
+        "decided. A translated fact can then be missed."
     )
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from ...answers.clients import ClientRow, ClientsAnswer, ReadRow
 from ...honcho import memory_of
 from ...records import plain
+from ...states import Outcome
 from ...text import counted, duration, listed
 from ..blocks import Block, Heading, Screen, View, aside, table
 from ..findings import check_names, finding_blocks, no_fault, worst_tone
@@ -20,6 +21,8 @@ def screen(answer: ClientsAnswer, view: View) -> Screen:
     clients = counted(len(answer.clients), "client")
     if unknown := [row.name for row in answer.clients if not row.understood]:
         clients += f"; not understood: {listed(unknown)}"
+    if any(check.outcome is Outcome.SKIPPED for check in answer.checks):
+        clean = f"{no_fault(answer)} found, but recall was not checked: none reads a drawer here."
     if unknown or any(row.partly_read for row in answer.clients):
         clean = f"{no_fault(answer)} found, but not all that is read is known."
     headline = f"{clients}. {f'Found: {faults}.' if faults else clean}"

@@ -175,10 +175,9 @@ def _advice(answer: ReplayAnswer) -> Iterator[Block]:
     )
     yield Paragraph(
         'From Honcho 3.0.12, add "filters": {"session_id": [...]} to the chat call, with every '
-        "session of the project. Earlier releases ignore it in silence. It also hides dreams, "
-        "observations with no session, and what was said about the person elsewhere."
-        + bare
-        * (len(helped) < total),
+        "session of the project, the call's own among them. Earlier releases ignore it in "
+        "silence. It also hides dreams, observations with no session, and what was said about the "
+        "person elsewhere, but not the peer card." + bare * (len(helped) < total),
         "Filter",
     )
     yield Paragraph(

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ...errors import UsageError
 from ...honcho import Client, dig
 from ...records import grouped
 from ...settings.files import read_text
+from .claude_layers import environment_of
 from .documents import Layers
 from .hook_script import client_of
 from .scripts.languages import SUFFIXES
@@ -31,20 +33,32 @@ class Run(NamedTuple):
     timeout: float | None
 
 
-def hook_clients(path: Path, root: dict[str, Any]) -> Iterator[Client | UsageError]:
+def hook_clients(
+    path: Path, root: dict[str, Any], merged: list[Layers]
+) -> Iterator[Client | UsageError]:
     """One for each script, however many events start it."""
     runs: list[Run] = []
-    for event, handler in _handlers(root):
-        for found in _runs(path, root, event, handler):
+    enabled = [settings for settings in merged if not settings.flag(False, "disableAllHooks")]
+    environments = {str(env): env for env in map(environment_of, enabled or merged)}
+    for environment, (event, handler) in product(environments.values(), _handlers(root)):
+        for found in _runs(path, environment, event, handler):
             if isinstance(found, UsageError):
                 yield found
             else:
                 runs.append(found)
+    # A command that cannot be read must not pass for part of one that can.
+    readable = {run.name for run in runs if run.walk.calls and run.walk.path == path}
+    runs = [
+        run._replace(name=f"other {run.name}")
+        if run.name in readable and not run.walk.calls
+        else run
+        for run in runs
+    ]
     for (_, name), same in grouped(runs, lambda run: (run.walk.path, run.name)).items():
         reading = [run for run in same if any(call.kind == "read" for call in run.walk.calls)]
         timeout = min((run.timeout for run in reading or same if run.timeout), default=None)
         if client := client_of([run.walk for run in same], name, timeout):
-            if Layers((root,)).flag(False, "disableAllHooks"):
+            if not enabled:
                 notes = ("disableAllHooks is on.",)
                 client = replace(
                     client, reads=(), stores=False, partly_read=False, unsettled=(), notes=notes
@@ -91,18 +105,23 @@ def _places(path: Path, command: str) -> dict[str, str]:
 
 
 def _runs(
-    path: Path, root: dict[str, Any], event: str, handler: dict[str, Any]
+    path: Path, environment: dict[str, Any], event: str, handler: dict[str, Any]
 ) -> Iterator[Run | UsageError]:
     command, timeout = Layers((handler,)).text("command") or "", _timeout(event, handler)
     places = _places(path, json.dumps(handler))
     if isinstance(arguments := handler.get("args"), list):
         words = (str(word) for word in (command, *arguments))
         command = shlex.join(_VARIABLE.sub(lambda m: places.get(m[1], m[0]), w) for w in words)
-    stated = places | Layers((root,)).table("env")
+    stated = places | environment
     variables: dict[str, Value] = {name: just(str(value)) for name, value in stated.items()}
     starts: list[Start] = []
     inline = walk_through(Start(path, "shell", [], variables), command, starts)
-    scripts = [found for start in starts if (found := _script(path, start, places, timeout))]
+    scripts = []
+    for start in starts:
+        if found := _script(path, start, places, timeout):
+            scripts.append(found)
+        elif MENTION.search(start.path.name):
+            inline.not_followed(start.path.name)
     yield from scripts
     if not command:  # Such as a hook that posts to an address or calls an MCP tool.
         inline.mentions_honcho = bool(MENTION.search(json.dumps(handler)))

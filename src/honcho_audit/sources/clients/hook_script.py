@@ -53,6 +53,7 @@ def client_of(walks: Sequence[Walk], name: str, hook_timeout: float | None) -> C
             filter(None, (c.timeout for c in chats or reading or storing)), default=None
         ),
         hook_timeout=hook_timeout,
+        may_chat=bool(chats or gaps),
         stores=bool(storing),
         writes_as=_plain(authors),
         partly_read=bool(gaps or doubts),

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...errors import UsageError
 from ...honcho import Client
 from ...settings.files import read_text
+from .claude_layers import enabled_plugins, is_settings, merged_settings, user_folder
 from .claude_settings import hook_clients
 from .documents import read_json
 from .hook_script import hook_client
@@ -56,7 +57,7 @@ def usual_places() -> list[Path]:
         shared,
         Path(os.getenv("HONCHO_CONFIG_PATH") or shared),
         openclaw / "openclaw.json" if openclaw.is_dir() else openclaw,
-        folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+        user_folder() / "settings.json",
         Path(".claude/settings.json"),
         Path(".claude/settings.local.json"),
     ]
@@ -65,14 +66,21 @@ def usual_places() -> list[Path]:
 
 def load_clients(paths: Iterable[Path]) -> Loaded:
     loaded = Loaded()
-    for path in {path.resolve(): path for given in paths for path in _files(given)}.values():
+    files = list({path.resolve(): path for given in paths for path in _files(given)}.values())
+    for path in files:
         try:
-            found = list(_read(path))
+            found = list(_read(path, files))
         except UsageError as error:
             found = [error]
         loaded.problems += [str(item) for item in found if isinstance(item, UsageError)]
         loaded.clients += [item for item in found if isinstance(item, Client)]
         loaded.without_client += [] if found else [path]
+    loaded.problems = list(dict.fromkeys(loaded.problems))
+    # Settings without hooks still count, for the hooks of the file beside them.
+    folders = {f.parent for f in files if is_settings(f) and f not in loaded.without_client}
+    loaded.without_client = [
+        f for f in loaded.without_client if not (is_settings(f) and f.parent in folders)
+    ]
     loaded.clients = _distinct(loaded.clients)
     return loaded
 
@@ -82,7 +90,7 @@ def _files(path: Path) -> list[Path]:
     return inside or [path]
 
 
-def _read(path: Path) -> Iterator[Client | UsageError]:
+def _read(path: Path, files: list[Path]) -> Iterator[Client | UsageError]:
     text = read_text(path)
     if path.suffix not in (".json", ".json5", ".jsonc") and not text.lstrip().startswith("{"):
         yield from filter(None, [hook_client(path, text)])
@@ -90,8 +98,10 @@ def _read(path: Path) -> Iterator[Client | UsageError]:
     root = read_json(path)
     if is_openclaw_config(root):
         yield from openclaw_clients(path, root)
-    elif "hooks" in root or path.name == "hooks.json":
-        yield from hook_clients(path, root)
+    elif "hooks" in root or "enabledPlugins" in root or path.name == "hooks.json":
+        merged = merged_settings(path, root, files)
+        yield from enabled_plugins(path, root, merged[0])
+        yield from hook_clients(path, root, merged)
     elif is_shared_config(root) or path.name == "honcho.json":
         yield from shared_config_clients(path, root)
 
@@ -101,11 +111,14 @@ def _distinct(clients: list[Client]) -> list[Client]:
     own_file = {c.name for c in clients if c.kind == "hermes" and c.path.name == "honcho.json"}
     # A profile that has moved to schema 2 leaves its old block behind in the default one's file.
     moved = {c.name for c in clients if c.schema > 1 and c.name == f"hermes_{c.path.parent.name}"}
+    has_plugin_config = any(client.name == "claude-honcho" for client in clients)
     kept: dict[tuple[Path, str], Client] = {}
     for client in clients:
         if client.name in own_file and client.path.name == "config.json":
             continue
         if client.name in moved and client.schema == 1:
+            continue
+        if has_plugin_config and not client.understood and client.name.startswith("plugin "):
             continue
         # A script that is named twice counts once, with its shortest timeout.
         earlier = kept.setdefault((client.path.resolve(), client.name), client)

@@ -45,6 +45,7 @@ _SILENT = re.compile(r":?|true|false|test|mkdir|rm|touch|chmod|sleep|wait|umask|
 _RUNS_NO_ARGUMENT = re.compile(
     r"log\w*|warn\w*|die|debug|info|error|fail|e?grep|sed|awk|cp|mv|ln|ls|stat|basename|type|hash"
 )
+_MAY_RECALL = re.compile(r"(?i)honcho|recall|memor|remember|\bmem\b")
 _HTTP_CLIENTS = ("curl", "wget", "http", "https", "xh")
 
 
@@ -184,7 +185,10 @@ def _run_unknown(walk: Walk, name: str, words: list[Value]) -> None:
             walk.request(route, "", [unknown()], None)
     elif HOLE in name:
         walk.gaps.append("It runs a command that is computed.")
-    elif "honcho" in name.lower() or any(text in _HTTP_CLIENTS for text in (name, *texts)):
+    elif _MAY_RECALL.search(name):
+        walk.mentions_honcho = True
+        walk.not_followed(name)
+    elif any(text in _HTTP_CLIENTS for text in (name, *texts)):
         walk.not_followed(name)
     for text in texts:
         if Path(text).suffix in SUFFIXES or language_run_by(text):
