@@ -9,6 +9,8 @@ from typing import TextIO
 
 from .errors import AuditError, UsageError
 
+STANDARD_INPUT = Path("-")
+
 inputs: set[object] = set()
 """Every file that this run reads or was told to read."""
 
@@ -23,7 +25,8 @@ def _identity(path: Path) -> object:
 
 
 def note_inputs(*paths: Path | None) -> None:
-    inputs.update(_identity(path) for path in paths if path)
+    named = (Path("/dev/stdin") if path == STANDARD_INPUT else path for path in paths if path)
+    inputs.update(map(_identity, named))
 
 
 def is_input(path: Path) -> bool:

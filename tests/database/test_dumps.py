@@ -1,32 +1,17 @@
 import gzip
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from honcho_audit.sources.database.embedded import install_directory
+from tests.dumps import messages, pg_dump, prepare, refusal, said
+from tests.processes import start
 
 pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 
 
-def pg_dump(database, *options):
-    command = [install_directory() / "bin/pg_dump", "-d", database.dsn, "-f", "made", *options]
-    subprocess.run(command, check=True)
-    return Path("made")
-
-
 @pytest.fixture
 def database(sample, load):
-    sample.say("chat", "ada", "Line one\r\nline two\t\\. \\N 임계값\n\\.\n")
-    database = load(sample)
-    database.sql("CREATE SCHEMA app; CREATE TABLE app.messages AS SELECT 'x' AS id")
-    return database
-
-
-def messages(audit, path):
-    result = audit("messages", "--dump", path, "--full", "--json")
-    assert result.code == 0, result.err
-    return [message["excerpt"] for message in result.json["messages"]]
+    return prepare(sample, load)
 
 
 @pytest.mark.parametrize("form", ["custom", "tar", "directory", "plain", "gzip", "crlf", "all"])
@@ -43,7 +28,7 @@ def test_every_form_loads_the_same(audit, sample, database, form):
     }
     if form in changes:
         path.write_bytes(changes[form](path.read_bytes()))
-    assert messages(audit, path) == [row["content"] for row in sample.tables["messages"]]
+    assert messages(audit, path) == said(sample)
 
 
 @pytest.mark.parametrize(
@@ -57,9 +42,9 @@ def test_every_form_loads_the_same(audit, sample, database, form):
         (["-Fp"], lambda data: data.replace(b"\t2026-", b"\tsoon-"), "damaged at row 1"),
         (["-Fp"], lambda data: data.decode().encode("utf-16"), "UTF-16"),
         (["-Fp"], lambda data: data + b"\\connect two\n" + data, "several databases"),
-        (["-Fp"], lambda data: b"PK\x03\x04 some zip", "not a Postgres dump"),
+        (["-Fp"], lambda data: b"PK\x03\x04 some zip", "zip file around the dump is truncated"),
+        (["-Fp"], lambda data: b"A list of\nthings to do", "not a Postgres dump"),
         (["-Fp"], lambda data: b"", "not a Postgres dump"),
-        (["--inserts"], bytes, "--inserts"),
         (["--schema-only"], bytes, "no Honcho rows"),
         (["--schema=app"], bytes, "no Honcho rows"),
         (["--exclude-table-data=queue"], bytes, "no queue"),
@@ -68,9 +53,7 @@ def test_every_form_loads_the_same(audit, sample, database, form):
 def test_a_bad_dump_is_refused(audit, database, options, change, words):
     path = pg_dump(database, *options)
     path.write_bytes(change(path.read_bytes()))
-    result = audit("drawers", "--dump", path)
-    assert (result.code, result.out) == (3, "")
-    assert words in result.err
+    assert words in refusal(audit, path)
 
 
 def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeypatch):
@@ -78,3 +61,11 @@ def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeyp
     monkeypatch.setenv("PGSERVICE", "absent")
     monkeypatch.setenv("PGOPTIONS", "-c default_transaction_read_only=on")
     assert len(messages(audit, "sample.sql")) == 2
+
+
+def test_a_dump_both_damaged_and_cut_quotes_no_row(sample):
+    script = sample.dump().replace(b"Noted.\t", b"Noted.\tprivate")
+    Path("dump.sql").write_bytes(script[: script.index(b"\n\\.", script.index(b"private")) + 1])
+    with start("drawers", "--dump", "dump.sql") as process:
+        _, errors = process.communicate()
+    assert process.returncode == 3 and "truncated" in errors and "private" not in errors

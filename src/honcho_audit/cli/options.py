@@ -32,7 +32,7 @@ def group(panel: str | None, **options: tuple[str, str]) -> Group:
 SOURCE = group(
     "Source",
     dsn=("--dsn URL", "A live Postgres. Or HONCHO_AUDIT_DSN."),
-    dump=("--dump FILE", "A pg_dump or pg_dumpall file."),
+    dump=("--dump FILE", "From pg_dump or pg_dumpall; - is stdin."),
     demo=("--demo", "Built-in sample data."),
 )
 CONNECTION = group(

@@ -2,13 +2,13 @@
 
 import os
 from collections import ChainMap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError, one_of
-from ..files import note_inputs
+from ..files import STANDARD_INPUT, note_inputs
 from ..honcho import Reader
 from ..text import parse_duration, parse_moment
 from .entries import expectation_from, ignore_from, question_from, read_entries
@@ -54,11 +54,15 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
     if not 0 <= values.get("limit", 0) < 10**9:
         raise UsageError("--limit is out of range.", "Use 0 to list everything.")
     timeout = length("timeout")
-    return Settings(
-        source=_named_source(flags, flag_servers, "--dsn")
+    source = (
+        _named_source(flags, flag_servers, "--dsn")
         or _variable_source()
         or _named_source(file, file_servers, str(path))
-        or _libpq_source(),
+        or _libpq_source()
+    )
+    require_one_reader_of_stdin([source], values.get("logs", ()))
+    return Settings(
+        source=source,
         **{name: values[name] for name in _AS_GIVEN if name in values},
         timeout=DEFAULT_TIMEOUT if timeout is None else timeout,
         since=moment("since"),
@@ -92,6 +96,12 @@ def _store_named(place: str | Path) -> Path | LiveSource:
     if place == "":
         raise UsageError("--also is empty.", "Give it a value or leave it out.")
     return LiveSource(place, "--also") if isinstance(place, str) and is_dsn(place) else Path(place)
+
+
+def require_one_reader_of_stdin(sources: Iterable[Source | None], logs: Iterable[Path]) -> None:
+    dumps = [source.path for source in sources if isinstance(source, DumpSource)]
+    if STANDARD_INPUT in dumps and [*dumps, *logs].count(STANDARD_INPUT) > 1:
+        raise UsageError("Standard input (-) is named twice.", "Give one of the two as a file.")
 
 
 def _split(lists: Collection[str]) -> tuple[str, ...]:

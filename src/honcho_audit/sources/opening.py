@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from logging import getLogger
+from pathlib import Path
 from typing import IO
 
 from ..errors import UsageError
-from ..files import note_inputs
+from ..files import STANDARD_INPUT, note_inputs
 from ..records import Record
 from ..settings.model import DumpSource, LiveSource, Settings, Source
 from .database.catalog import attach_honcho
 from .database.dsn import Target, parse_dsn
-from .database.dump_file import open_dump
+from .database.dump_file import open_dump, require_dump
 from .database.dump_loader import load_dump
 from .database.dump_reader import DumpReader
 from .database.embedded import embedded_server
@@ -51,19 +52,24 @@ def open_database(source: Source | None, *, vectors: Collection[str] = ()) -> It
         note_inputs(*target.files())
         yield Database(target, target.label)
         return
-    with ExitStack() as lifetime:
-        opened: AbstractContextManager[IO[bytes]]
-        if isinstance(source, DumpSource):
-            label, opened = source.path.name, open_dump(source.path)
-        else:
-            from .demo.story import founding_case
-
-            label, opened = "sample data", io.BytesIO(founding_case().dump())
-        with opened as stream:
-            log.info("Starting the embedded Postgres")
-            target = lifetime.enter_context(embedded_server())
+    label = "sample data"
+    if isinstance(source, DumpSource):
+        require_dump(source.path)
+        label = "standard input" if source.path == STANDARD_INPUT else source.path.name
+    log.info("Starting the embedded Postgres")
+    with embedded_server() as target:
+        # The server's folder is removed even if this process is killed.
+        with _script(source, scratch=Path(target.value("host"))) as stream:
             reader = DumpReader(
                 stream, lambda size: log.info("Loading %s: %d MiB", label, size >> 20)
             )
             load_dump(target, reader.blocks(), vectors=vectors)
         yield Database(target, label)
+
+
+def _script(source: Source, scratch: Path) -> AbstractContextManager[IO[bytes]]:
+    if isinstance(source, DumpSource):
+        return open_dump(source.path, scratch)
+    from .demo.story import founding_case
+
+    return io.BytesIO(founding_case().dump())

@@ -6,20 +6,21 @@ from typer import Argument
 from ...answers.diff import Side, diff_answer, side_of
 from ...files import note_inputs
 from ...present.screens.diff import screen
-from ...settings.merge import source_named
+from ...settings.merge import require_one_reader_of_stdin, source_named
 from ...settings.model import DumpSource
 from ...sources.database.tables import OBSERVATION_VECTORS
 from ..command import GATE, command
 from ..options import BUDGETS, DATABASE, SOURCE
 from ..run import Run
 
-Location = Annotated[str, Argument(help="A dump file or a connection string.")]
+Location = Annotated[str, Argument(help="A dump file, - for stdin, or a connection string.")]
 
 
 @command(GATE, "audit diff before.dump after.dump", shared=BUDGETS + DATABASE[len(SOURCE) :])
 def diff(run: Run, before: Location, after: Location) -> int:
     """Say whether a fix worked: findings fixed and new, drawers that grew, changed settings."""
     sources = [source_named(before, "BEFORE"), source_named(after, "AFTER")]
+    require_one_reader_of_stdin(sources, run.flags["logs"] or ())
     sides: list[Side] = []
     note_inputs(*(source.path for source in sources if isinstance(source, DumpSource)))
     for source in sources:

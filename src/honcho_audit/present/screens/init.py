@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...answers.init import InitAnswer
+from ...files import STANDARD_INPUT
 from ...honcho import Reader
 from ...settings.model import DumpSource, Settings
 from ...settings.toml_file import FILE_VERSION
@@ -24,7 +25,7 @@ def settings_text(
     answer: InitAnswer, settings: Settings, folder: Path, files: dict[str, Path]
 ) -> str:
     """`files` are the files that this run was given, by their settings key."""
-    if isinstance(settings.source, DumpSource):
+    if isinstance(settings.source, DumpSource) and settings.source.path != STANDARD_INPUT:
         files = files | {"dump": settings.source.path}
     paths = [f"{key} = {_value(os.path.relpath(path, folder))}" for key, path in files.items()]
     sections = [_source(answer, settings, paths), _readers(answer, settings, folder), _gates()]

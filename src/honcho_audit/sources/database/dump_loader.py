@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from logging import NullHandler, getLogger
 from typing import Any
 
 import psycopg
@@ -10,12 +12,15 @@ from psycopg.sql import SQL, Identifier, Literal
 from ...errors import AuditError
 from ...text import listed
 from .dsn import Target
-from .dump_file import REDUMP
+from .dump_limits import REDUMP
 from .dump_reader import CopyBlock
 from .tables import INDEXES, TABLES, column_type, is_honcho
 
 Connection = psycopg.Connection[Any]
 Origin = tuple[str, str]
+
+# When a refusal ends a COPY early, psycopg logs Postgres's complaint, which may quote a row.
+getLogger("psycopg").addHandler(NullHandler())
 
 
 def load_dump(
@@ -41,14 +46,23 @@ def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: Collecti
     staged: dict[Origin, dict[str, list[str]]] = {}
     for block in blocks:
         origin = (block.database, block.schema)
+        if not block.columns and is_honcho(staged.get(origin, ())):
+            block = replace(block, columns=_usual_columns(block.table, staged[origin]))
         if not _is_ours(block):
             continue
         tables = staged.setdefault(origin, {})
         stage = _stage(list(staged).index(origin))
         if not tables:
             connection.execute(SQL("CREATE SCHEMA {}").format(Identifier(stage)))
-        tables[block.table] = block.columns
-        _copy(connection, Identifier(stage, block.table), block, vectors)
+        table = Identifier(stage, block.table)
+        if block.table not in tables:
+            connection.execute(SQL("CREATE UNLOGGED TABLE {} ()").format(table))
+        # Each partition is a block of its own, and may order its columns differently.
+        known = tables.setdefault(block.table, [])
+        if added := [name for name in block.columns if name not in known]:
+            _add_columns(connection, table, block.table, added, vectors)
+            known += added
+        _copy(connection, table, block)
     found = [origin for origin, tables in staged.items() if is_honcho(tables)]
     if not found:
         raise AuditError(
@@ -64,8 +78,8 @@ def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: Collecti
         stage, schema = _stage(list(staged).index(origin)), origin[1]
         rename = SQL("ALTER SCHEMA {} RENAME TO {}")
         connection.execute(rename.format(Identifier(stage), Identifier(schema)))
-        for table, columns in staged[origin].items():
-            _index(connection, Identifier(schema, table), table, columns)
+        for name, columns in staged[origin].items():
+            _index(connection, Identifier(schema, name), name, columns)
 
 
 def _stage(number: int) -> str:
@@ -82,19 +96,31 @@ def _is_ours(block: CopyBlock) -> bool:
     return bool(read)
 
 
-def _copy(
-    connection: Connection, table: Identifier, block: CopyBlock, vectors: Collection[str]
+def _usual_columns(table: str, others: dict[str, list[str]]) -> list[str]:
+    """For an empty table that a dump without a schema only names."""
+    has_tenants = "tenant_id" in others.get("workspaces", ())
+    return [name for name in TABLES[table] if has_tenants or name != "tenant_id"]
+
+
+def _add_columns(
+    connection: Connection, table: Identifier, name: str, added: list[str], vectors: Collection[str]
 ) -> None:
     columns = SQL(", ").join(
-        SQL("{} {}").format(Identifier(name), SQL(column_type(block.table, name, vectors=vectors)))
-        for name in block.columns
+        SQL("ADD {} {}").format(Identifier(column), SQL(column_type(name, column, vectors=vectors)))
+        for column in added
     )
-    connection.execute(SQL("CREATE UNLOGGED TABLE {} ({})").format(table, columns))
-    if block.table in vectors and "embedding" in block.columns:
+    connection.execute(SQL("ALTER TABLE {} {}").format(table, columns))
+    if name in vectors and "embedding" in added:
         # Trying to compress a vector's digits costs more than all the rest of the load.
         connection.execute(SQL("ALTER TABLE {} ALTER embedding SET STORAGE EXTERNAL").format(table))
-    statement = SQL("COPY {} FROM STDIN (FREEZE, ENCODING {})")
-    with connection.cursor().copy(statement.format(table, Literal(block.encoding))) as copy:
+
+
+def _copy(connection: Connection, table: Identifier, block: CopyBlock) -> None:
+    columns = SQL(", ").join(map(Identifier, block.columns))
+    statement = SQL("COPY {} ({}) FROM STDIN (FREEZE, ENCODING {}, {})").format(
+        table, columns, Literal(block.encoding), SQL(block.options)
+    )
+    with connection.cursor().copy(statement) as copy:
         for chunk in block.chunks:
             copy.write(chunk)
 

@@ -1,131 +1,176 @@
-"""Picks the COPY rows out of a plain dump. Nothing else in it is interpreted or run."""
+"""Picks the rows of Honcho's tables out of a plain dump. Nothing in it is run."""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import IO
 
 from ...errors import AuditError
 from ...records import Record
-from .dump_file import REDUMP
+from . import dump_limits as limits
+from .dump_ending import Ending
+from .dump_inserts import COPY_OPTIONS, as_csv, insert_rows, not_plain_values
+from .dump_layout import COLUMNS, TABLE, Layout, Name, name_of, names_in
+from .dump_text import DumpText
+from .tables import TABLES, is_honcho
 
-MAX_LINE_BYTES = 16 * 2**20
-MAX_UNPACKED_BYTES = 256 * 2**30
-# Before it has shown any table data, a real dump holds only its schema.
-MAX_SCRIPT_BYTES = 64 * 2**20
-
-_CHUNK = 2**18
-_NAME = r'(?:"(?:[^"]|"")+"|[^\s".,()]+)'
-_COPY = re.compile(rf"COPY (?:({_NAME})\.)?({_NAME}) (?:\(({_NAME}(?:, {_NAME})*)\))? FROM stdin;")
-_INSERT = re.compile(rf"INSERT INTO (?:{_NAME}\.)?\"?(?:messages|workspaces|alembic_version)\"? ")
-_MARKER = re.compile(r"-- PostgreSQL database (cluster )?dump( complete)?")
-_STATEMENTS = (b"COPY ", b"INSERT INTO ", b"\\connect ", b"SET client_encoding", b"-- PostgreSQL")
-_END_OF_ROWS = b"\n\\.\n"
+# Other lines are comments, or warnings that a terminal mixed in.
+_START = re.compile(rb"^(?:INSERT INTO |[A-Z]+[ ;]|\\|-- PostgreSQL |-- Data for )", re.MULTILINE)
+_COPY = re.compile(rf"COPY {TABLE} (?:{COLUMNS})? FROM stdin;")
+_INSERT = re.compile(
+    rf"INSERT INTO {TABLE} (?:{COLUMNS} )?(?:OVERRIDING SYSTEM VALUE )?VALUES".encode()
+)
+_OTHER_INSERT = re.compile(rf"INSERT INTO {TABLE}")
+_DATA_COMMENT = re.compile(r"-- Data for Name: (.{1,63}); Type: TABLE DATA; Schema: (.{1,63}?);")
+_SETTING = re.compile(r"SET (client_encoding|standard_conforming_strings) = '?(\w+)'?;")
+_BYTES_TO_RECOGNISE = 2**18
+# A flood of tiny statements must reach the limit as soon as real ones would.
+_LEAST_BYTES = 64
 
 
 class CopyBlock(Record):
+    """Some of a table's rows. A table that the dump only names has neither columns nor rows."""
+
     database: str
     schema: str
     table: str
     columns: list[str]
     encoding: str
     chunks: Iterator[bytes]
+    options: str = "FORMAT text"
+
+
+@dataclass
+class _Database:
+    name: str = ""
+    layout: Layout = field(default_factory=Layout)
+    parts: dict[Name, int] = field(default_factory=dict)
+    """The tables that had rows, and in which part of the file."""
+    announced: set[Name] = field(default_factory=set)
+    has_inserts: bool = False
+
+    def empty_tables(self) -> list[Name]:
+        """An empty table has no INSERT. Only a comment tells it from one that was left out."""
+        names = (self.announced or self.layout.columns) if self.has_inserts else ()
+        empty = {self.layout.root(name) for name in names} - self.parts.keys()
+        return sorted(name for name in empty if name[1] in TABLES)
+
+    def require_known_partitions(self) -> None:
+        """Without the schema, only its name hints that a table is a partition."""
+        for schema, stray in sorted(self.parts.keys() - self.layout.columns.keys()):
+            table = max((t for t in TABLES if f"{stray}_".startswith(f"{t}_")), key=len, default="")
+            if not table or (schema, table) in self.parts:
+                continue
+            if is_honcho([name for name in TABLES if (schema, name) in self.parts]):
+                raise AuditError(
+                    f"The dump has no schema to say whether {stray} is a partition of {table}.",
+                    "Dump it again without --data-only, or with --load-via-partition-root.",
+                )
 
 
 class DumpReader:
     def __init__(self, stream: IO[bytes], on_read: Callable[[int], None] = lambda _: None) -> None:
-        self._stream = stream
-        self._on_read = on_read
-        self._buffer = b""
-        self._position = 0
-        self._unpacked = 0
+        self._text = DumpText(stream, on_read)
+        self._ending = Ending()
+        self._database = _Database()
+        self._databases = {"": self._database}
+        self._settings = {"client_encoding": "UTF8", "standard_conforming_strings": "on"}
 
     def blocks(self) -> Iterator[CopyBlock]:
-        database, encoding, script_bytes = "", "UTF8", 0
-        unfinished: set[str | None] | None = None
-        while raw := self._line():
-            script_bytes += len(raw)
-            if script_bytes > MAX_SCRIPT_BYTES or (unfinished is None and script_bytes > _CHUNK):
-                raise _foreign() if unfinished is None else _over("SQL", MAX_SCRIPT_BYTES)
-            if not raw.startswith(_STATEMENTS):
-                continue
-            line = raw.decode(errors="replace").rstrip()
-            if marker := _MARKER.fullmatch(line):
-                unfinished = unfinished or set()
-                (unfinished.discard if marker[2] else unfinished.add)(marker[1])
-            elif line.startswith("\\connect "):
-                database = line.split()[-1]
-            elif setting := re.fullmatch(r"SET client_encoding = '(\w+)';", line):
-                encoding = setting[1].replace("SQL_ASCII", "UTF8")
-            elif _INSERT.match(line):
+        try:
+            for number, block in enumerate(self._scan(), 1):
+                if number > limits.MAX_TABLES:
+                    raise limits.too_many("tables and partitions", f"{limits.MAX_TABLES:,}")
+                yield block
+        except EOFError:
+            self._ending.require_whole()
+            raise limits.truncated("it ends within a statement") from None
+        self._ending.require_whole()
+        for database in self._databases.values():
+            database.require_known_partitions()
+            for name in database.empty_tables():
+                columns = database.layout.columns.get(name, [])
+                yield CopyBlock(database.name, *name, columns, "UTF8", iter(()))
+
+    def _scan(self) -> Iterator[CopyBlock]:
+        text, script_bytes, counted = self._text, 0, 0
+        while (start := text.skip_to(_START)) is not None:
+            script_bytes += max(text.offset - counted, _LEAST_BYTES)
+            counted = text.offset
+            if not self._ending.is_dump and script_bytes > _BYTES_TO_RECOGNISE:
+                raise limits.foreign()
+            if script_bytes > limits.MAX_SCRIPT_BYTES:
+                raise limits.over("SQL", limits.MAX_SCRIPT_BYTES)
+            if start == b"INSERT INTO " and (insert := text.take(_INSERT)):
+                yield from self._inserted(insert)
+                counted = text.offset
+            elif start:
+                raw = text.statement() if start[:1].isalpha() else text.line()
+                line = raw.decode(errors="replace").rstrip()
+                if copy := _COPY.fullmatch(line):
+                    yield from self._copied(copy)
+                    counted = text.offset
+                else:
+                    self._note(line)
+
+    def _note(self, line: str) -> None:
+        self._ending.note(line)
+        self._database.layout.note(line)
+        if line.startswith("\\connect "):
+            name = line.split()[-1]
+            self._database = self._databases.setdefault(name, _Database(name))
+        elif line == "\\." and self._ending.is_dump:
+            raise limits.damaged("the start of a table", "its rows have no COPY line")
+        elif setting := _SETTING.fullmatch(line):
+            self._settings[setting[1]] = setting[2]
+        elif data := _DATA_COMMENT.match(line):
+            self._database.announced.add((data[2], data[1]))
+        elif insert := _OTHER_INSERT.match(line):
+            _, table = self._database.layout.root(name_of(insert[1], insert[2]))
+            if table in TABLES and self._ending.is_dump:
+                raise not_plain_values(f"a row of {table}")
+
+    def _copied(self, copy: re.Match[str]) -> Iterator[CopyBlock]:
+        chunks = self._text.copy_rows()
+        if root := self._wanted(name_of(copy[1], copy[2])):
+            yield self._block(root, names_in(copy[3]), chunks)
+        for _ in chunks:
+            pass
+
+    def _inserted(self, insert: re.Match[bytes]) -> Iterator[CopyBlock]:
+        schema, table, named = (part.decode(errors="replace") for part in insert.groups(b""))
+        name, rows = name_of(schema, table), insert_rows(self._text, insert[0])
+        self._database.has_inserts = True
+        if root := self._wanted(name):
+            columns = names_in(named) or self._database.layout.columns.get(name)
+            if not columns:
                 raise AuditError(
-                    "This dump was made with --inserts, so it has no COPY rows.", REDUMP
+                    "The dump names no columns: it has INSERT statements, but no schema.",
+                    "Dump it again without --data-only, or with --column-inserts.",
                 )
-            elif copy := _COPY.fullmatch(line):
-                schema, table = _unquoted(copy[1] or "public"), _unquoted(copy[2])
-                columns = [_unquoted(name) for name in re.findall(_NAME, copy[3] or "")]
-                chunks = self._rows()
-                yield CopyBlock(database, schema, table, columns, encoding, chunks)
-                for _ in chunks:
-                    pass
-        if unfinished is None:
-            raise _foreign()
-        if unfinished:
-            raise _truncated()
+            doubled = self._settings["standard_conforming_strings"] == "off"
+            chunks = as_csv(rows, root[1], doubled_backslashes=doubled)
+            yield self._block(root, columns, chunks, COPY_OPTIONS)
+        for _ in rows:
+            pass
 
-    def _fill(self) -> bool:
-        """Replaces the buffer with the next whole lines, all ending in a bare newline."""
-        data = self._stream.read(_CHUNK)
-        if data and not data.endswith(b"\n"):
-            rest = self._stream.readline(MAX_LINE_BYTES)
-            if len(data) - data.rfind(b"\n") - 1 + len(rest) >= MAX_LINE_BYTES:
-                raise _over("one line", MAX_LINE_BYTES)
-            data += rest
-        self._unpacked += len(data)
-        if self._unpacked > MAX_UNPACKED_BYTES:
-            raise _over("unpacked size", MAX_UNPACKED_BYTES)
-        self._on_read(self._unpacked)
-        # COPY escapes a carriage return in data, so a bare one belongs to the line end.
-        self._buffer = data.replace(b"\r", b"") if b"\r" in data else data
-        self._position = 0
-        return bool(data)
+    def _wanted(self, name: Name) -> Name | None:
+        """Notes that a table's rows begin. Returns the table to load them into, if any."""
+        root = self._database.layout.root(name)
+        part = self._database.parts.setdefault(root, self._ending.part)
+        if root[1] not in TABLES:
+            self._ending.is_dump = True
+            return None
+        if part != self._ending.part:
+            raise AuditError(
+                f"The file holds several dumps of {root[1]}, one after another.",
+                "Give one dump; write it with > and not >>.",
+            )
+        self._ending.note_rows()
+        return root
 
-    def _line(self) -> bytes:
-        if self._position >= len(self._buffer) and not self._fill():
-            return b""
-        start = self._position
-        self._position = self._buffer.find(b"\n", start) + 1 or len(self._buffer)
-        return self._buffer[start : self._position]
-
-    def _rows(self) -> Iterator[bytes]:
-        while self._position < len(self._buffer) or self._fill():
-            start = self._position
-            if self._buffer.startswith(_END_OF_ROWS[1:], start):
-                self._line()
-                return
-            self._position = self._buffer.find(_END_OF_ROWS, start) + 1 or len(self._buffer)
-            rows = self._buffer[start : self._position]
-            if not rows.endswith(b"\n"):
-                break
-            yield rows
-        raise _truncated()
-
-
-def _unquoted(name: str) -> str:
-    return name[1:-1].replace('""', '"') if name.startswith('"') else name
-
-
-def _foreign() -> AuditError:
-    return AuditError(
-        "This file is not a Postgres dump.", "Give a file from pg_dump or pg_dumpall, or its gzip."
-    )
-
-
-def _truncated() -> AuditError:
-    return AuditError("The dump is truncated: it ends before pg_dump's closing line.", REDUMP)
-
-
-def _over(what: str, limit: int) -> AuditError:
-    return AuditError(
-        f"The dump is over the limit for {what}, {limit // 2**20:,} MiB.",
-        "Dump only Honcho's schema (pg_dump -n), or restore it yourself and use --dsn.",
-    )
+    def _block(
+        self, name: Name, columns: list[str], chunks: Iterator[bytes], *options: str
+    ) -> CopyBlock:
+        encoding = self._settings["client_encoding"].replace("SQL_ASCII", "UTF8")
+        return CopyBlock(self._database.name, *name, columns, encoding, chunks, *options)

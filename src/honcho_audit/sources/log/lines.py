@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ...errors import UsageError
-from ...files import note_inputs
+from ...files import STANDARD_INPUT, note_inputs
 
-STANDARD_INPUT = Path("-")
 # The rest of a longer line is read as further lines, which match nothing.
 _LONGEST_LINE = 2**16
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -93,13 +92,12 @@ def lines_of(path: Path) -> Iterator[Line]:
 
 def _opened(path: Path, stack: ExitStack) -> IO[bytes]:
     file: Any
+    note_inputs(path)
     if path != STANDARD_INPUT:
-        note_inputs(path)
         file = stack.enter_context(path.open("rb"))
     elif sys.stdin is None or sys.stdin.isatty():
         raise UsageError("--log - has nothing to read.", "Pipe Honcho's log into this command.")
     else:
-        note_inputs(Path("/dev/stdin"))
         file = sys.stdin.buffer
     start = file.peek(2)[:2]
     if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):

@@ -1,0 +1,76 @@
+"""Prints pg_dump's custom, tar and directory formats as plain text, with pg_restore."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Generator
+from pathlib import Path
+from typing import IO
+
+from ...errors import AuditError
+from .dump_limits import CHUNK, REDUMP, truncated
+from .embedded import install_directory
+
+Chunks = Generator[bytes, None, None]
+
+# The schema says which table a partition belongs to, and names the columns of an INSERT.
+_OPTIONS = ("--section=pre-data", "--section=data", "--no-owner", "--no-comments", "--file=-")
+
+
+def restored_file(file: IO[bytes]) -> Chunks:
+    # A buffered file's own seek may leave the descriptor where it is.
+    os.lseek(file.fileno(), 0, os.SEEK_SET)
+    yield from _restored(file.fileno())
+
+
+def restored_folder(folder: Path) -> Chunks:
+    # pg_restore prints an uncompressed table as it is, without noticing that it was cut.
+    for path in folder.glob("[0-9]*.dat*"):
+        with path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - 2))
+            if size < 2 or (path.suffix == ".dat" and file.read() != b"\n\n"):
+                raise truncated(f"its file {path.name} is cut short")
+    yield from _restored(subprocess.DEVNULL, folder.absolute())
+
+
+def _restored(stdin: int, *folder: Path) -> Chunks:
+    """pg_restore only prints here. It has no connection, so nothing in the archive runs."""
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(
+            [install_directory() / "bin" / "pg_restore", *_OPTIONS, *folder],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env={"LC_ALL": "C", "PATH": os.defpath},
+        ) as process,
+    ):
+        assert process.stdout is not None
+        try:
+            # A short chunk is the last, and the cause of a failure must come before its effects.
+            while len(chunk := process.stdout.read(CHUNK)) == CHUNK:
+                yield chunk
+            if process.wait() != 0:
+                errors.seek(0)
+                raise _failure(errors.read(2000).decode(errors="replace"))
+            if chunk:
+                yield chunk
+        finally:
+            process.kill()
+
+
+def _failure(complaint: str) -> AuditError:
+    if newer := re.search(r"unsupported version \(([1-9]\.\d+)\) in file header", complaint):
+        return AuditError(
+            f"The archive is from a newer pg_dump than this audit reads (format {newer[1]}).",
+            "Upgrade honcho-audit, or pipe that release's `pg_restore -f - FILE` into --dump -.",
+        )
+    if "does not support compression" in complaint or "compression method" in complaint:
+        return AuditError(
+            "The archive was made with pg_dump's own lz4 or zstd compression.",
+            "Pipe `pg_restore -f - FILE` into --dump -, or dump it again without --compress.",
+        )
+    reason = complaint.strip().rpartition("error: ")[2].partition("\n")[0] or "it is unreadable"
+    return AuditError(f"The dump is truncated, damaged or not from pg_dump ({reason}).", REDUMP)

@@ -1,0 +1,54 @@
+"""What a dump's schema says about its tables: their columns, and which are partitions."""
+
+import re
+from dataclasses import dataclass, field
+
+Name = tuple[str, str]
+"""A schema and a table."""
+
+# Postgres cuts a name at 63 bytes, and gives a table at most 1,600 columns.
+NAME = r'(?:"(?:[^"]|""){1,63}"|[^\s".,();]{1,63})'
+TABLE = rf"(?:({NAME})\.)?({NAME})"
+COLUMNS = rf"\(({NAME}(?:, ?{NAME}){{0,1599}})\)"
+
+_CREATE = re.compile(rf"CREATE (?:UNLOGGED |FOREIGN )?TABLE (?:IF NOT EXISTS )?{TABLE} \(")
+_COLUMN = re.compile(rf"^    (?!CONSTRAINT |NOT NULL )({NAME}) ", re.MULTILINE)
+_INHERITS = re.compile(rf"^INHERITS \({TABLE}[,)]", re.MULTILINE)
+_ATTACH = re.compile(rf"ALTER TABLE (?:ONLY )?{TABLE} ATTACH PARTITION {TABLE} ")
+# A column's default or generated expression may run over several lines.
+_STRING = re.compile(r"""("[^"]*")|'[^']*'""")
+
+
+@dataclass
+class Layout:
+    columns: dict[Name, list[str]] = field(default_factory=dict)
+    parents: dict[Name, Name] = field(default_factory=dict)
+
+    def note(self, statement: str) -> None:
+        if attach := _ATTACH.match(statement):
+            self.parents[name_of(attach[3], attach[4])] = name_of(attach[1], attach[2])
+        elif create := _CREATE.match(statement):
+            name, body = name_of(create[1], create[2]), _STRING.sub(r"\1", statement)
+            columns = [unquoted(column) for column in _COLUMN.findall(body)]
+            if inherits := _INHERITS.search(body):
+                self.parents[name] = name_of(inherits[1], inherits[2])
+                columns = [*self.columns.get(self.parents[name], ()), *columns]
+            self.columns[name] = list(dict.fromkeys(columns))
+
+    def root(self, name: Name) -> Name:
+        """The table whose rows these are. The bound ends a cycle, which only damage can make."""
+        for _ in range(32):
+            name = self.parents.get(name, name)
+        return name
+
+
+def name_of(schema: str | None, table: str) -> Name:
+    return unquoted(schema or "public"), unquoted(table)
+
+
+def names_in(columns: str | None) -> list[str]:
+    return [unquoted(name) for name in re.findall(NAME, columns or "")]
+
+
+def unquoted(name: str) -> str:
+    return name[1:-1].replace('""', '"') if name.startswith('"') else name
