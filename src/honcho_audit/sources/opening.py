@@ -32,8 +32,14 @@ class Database(Record):
     ) -> Iterator[Snapshot]:
         """Each call is a new transaction."""
         log.info("Reading %s", self.label)
+        schema = settings.schema or self.target.schema
         with open_snapshot(self.target, settings.timeout, show_sql) as db:
-            db.label, db.warnings = self.label, attach_honcho(db, settings.schema, settings.tenant)
+            db.label, db.warnings = self.label, attach_honcho(db, schema, settings.tenant)
+            if self.target.schema not in (None, schema):
+                db.warnings.append(
+                    f"Schema {schema} was read, as --schema, DB_SCHEMA or the settings file says, "
+                    f"and not the URL's {self.target.schema}."
+                )
             db.shows_stored_text = settings.reveal
             yield db
 

@@ -65,7 +65,7 @@ def _choose_schema(candidates: list[str], wanted: str | None) -> str:
     if wanted is not None and wanted not in candidates:
         raise AuditError(
             f"Schema {wanted} holds no Honcho tables.",
-            f"They are in {listed(candidates, 8)}: correct --schema or DB_SCHEMA.",
+            f"They are in {listed(candidates, 8)}: correct --schema, DB_SCHEMA or ?schema=.",
         )
     return wanted or candidates[0]
 

@@ -25,6 +25,11 @@ _DEFAULTS = {
     "keepalives_interval": 5,
     "keepalives_count": 3,
 }
+# Prisma's and Supabase's settings for a client's own pool. One plain connection needs none.
+_POOL_PARAMETERS = (
+    *("pgbouncer", "connection_limit", "pool_timeout", "socket_timeout", "statement_cache_size"),
+    *("max_connection_lifetime", "max_idle_connection_lifetime", "supa", "workaround"),
+)
 
 
 class Target(Record):
@@ -32,6 +37,8 @@ class Target(Record):
 
     keywords: dict[str, Any] = field(repr=False)
     embedded: bool = False
+    schema: str | None = None
+    """From the `schema=` of a Prisma URL."""
 
     def value(self, keyword: str) -> str:
         variable = {"dbname": "PGDATABASE"}.get(keyword, f"PG{keyword.upper()}")
@@ -76,14 +83,33 @@ def parse_dsn(dsn: str, origin: str) -> Target:
     dsn = dsn.strip()
     try:
         keywords = _url_keywords(dsn) if re.match(r"[\w+]+://", dsn) else conninfo_to_dict(dsn)
+        schema = keywords.pop("schema", None)
         make_conninfo(**keywords)
-    except (ArgumentError, ValueError, psycopg.Error):
-        raise UsageError(
-            f"The connection string from {origin} is not a Postgres URL or keyword list.",
+    except (ArgumentError, ValueError, psycopg.Error) as error:
+        raise _refusal(dsn, origin, str(error)) from None
+    return Target(keywords, schema=str(schema) if schema else None)
+
+
+def _refusal(dsn: str, origin: str, complaint: str) -> UsageError:
+    subject = f"The connection string from {origin}"
+    unknown = re.match(r'invalid connection option "([\w.-]{1,40})"', complaint)
+    # The rest of a password that lacks its quoting can look like a parameter.
+    if not unknown or re.search(r"://.*@.*\?.*@", dsn):
+        return UsageError(
+            f"{subject} is not a Postgres URL or keyword list.",
             "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ in the password "
             "as %40, and only parameters that libpq knows. For a dump file, use --dump.",
-        ) from None
-    return Target(keywords)
+        )
+    if re.search(rf"password\s*=\s*[^'\s&]*[\s&]+{re.escape(unknown[1])}\s*=", dsn):
+        return UsageError(
+            f"{subject} has an unknown parameter right after its password.",
+            "Remove it. If it is part of the password, percent-encode that in a URL, or put it "
+            "in single quotes in a keyword list.",
+        )
+    return UsageError(
+        f"{subject} has an unknown parameter, {unknown[1]}.",
+        "Remove it, or use libpq's name for it, such as sslmode or connect_timeout.",
+    )
 
 
 def _url_keywords(dsn: str) -> dict[str, Any]:
@@ -95,4 +121,5 @@ def _url_keywords(dsn: str) -> dict[str, Any]:
     keywords: dict[str, Any] = url.translate_connect_args(username="user", database="dbname")
     if "host" in keywords:
         keywords["host"] = unquote(keywords["host"])
-    return keywords | {name: ",".join(values) for name, values in url.normalized_query.items()}
+    query = {name: ",".join(values) for name, values in url.normalized_query.items()}
+    return keywords | {name: query[name] for name in query if name not in _POOL_PARAMETERS}
