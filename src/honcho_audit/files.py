@@ -15,6 +15,11 @@ inputs: set[object] = set()
 """Every file that this run reads or was told to read."""
 
 
+def expanded(path: str) -> Path:
+    """Leaves ~ as it is for a user without a home, where pathlib would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def _identity(path: Path) -> object:
     """The same under every name, link and letter case."""
     try:

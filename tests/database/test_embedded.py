@@ -1,4 +1,5 @@
 import os
+import pwd
 import signal
 import subprocess
 import tempfile
@@ -7,6 +8,27 @@ from pathlib import Path
 import pytest
 
 from tests.processes import eventually, start
+
+
+@pytest.fixture
+def unknown_user(monkeypatch):
+    user = max(entry.pw_uid for entry in pwd.getpwall()) + 1
+    monkeypatch.setattr(os, "getuid", lambda: user)
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    monkeypatch.delenv("HOME")
+    return user
+
+
+def test_a_user_without_a_passwd_entry_is_told_so(audit, unknown_user):
+    result = audit("drawers", "--demo")
+    assert result.code == 3
+    assert f"user id {unknown_user} has no entry in /etc/passwd" in result.err
+
+
+def test_a_live_database_needs_no_passwd_entry_or_home(audit, sample, unknown_user):
+    assert audit(sample, "init", "-o", "-").code == 0
+    Path("honcho-audit.toml").write_text('clients = ["~/honcho.json"]')
+    assert "~/honcho.json" in audit(sample, "drawers").text
 
 
 def is_running(pid):

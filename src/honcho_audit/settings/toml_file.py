@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError, suggest
+from ..files import expanded
 from ..honcho import VARIABLES
 from .files import read_toml
 from .model import is_dsn
@@ -90,9 +91,9 @@ def _value(value: Any, kind: Any, path: Path, name: str) -> Any:
         quotes = " Put text in quotes." if str in types else ""
         raise UsageError(f"{path}: {name} must be {words}.", f"Correct its value.{quotes}")
     if kind in (Kind.PATH, Kind.PATHS):
-        items = [path.parent / Path(item).expanduser() for item in items]
+        items = [path.parent / expanded(item) for item in items]
     elif kind is Kind.PLACES:
-        items = [item if is_dsn(item) else path.parent / Path(item).expanduser() for item in items]
+        items = [item if is_dsn(item) else path.parent / expanded(item) for item in items]
     elif kind is Kind.TIME:
         items = [str(value)]
     return items if list in types else items[0]

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from ...answers.clients import ClientRow, ClientsAnswer, ReadRow
+from ...files import expanded
 from ...honcho import memory_of
 from ...records import plain
 from ...states import Outcome
@@ -63,7 +63,7 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
     yield from [table(titles, rows, ("writes as", "reads"))] if rows else ()
     for row in clients:
         basis = ["Heuristic: parsed, never run."] if row.heuristic else []
-        path = row.path.replace(f"{Path.home()}/", "~/", 1)
+        path = row.path.replace(f"{expanded('~')}/", "~/", 1)
         yield aside(" ".join([f"{row.name}: {path}.", *basis, *row.notes]))
 
 

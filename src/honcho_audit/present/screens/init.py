@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...answers.init import InitAnswer
-from ...files import STANDARD_INPUT
+from ...files import STANDARD_INPUT, expanded
 from ...honcho import Reader
 from ...settings.model import DumpSource, Settings
 from ...settings.toml_file import FILE_VERSION
@@ -56,7 +56,7 @@ def next_step(answer: InitAnswer) -> str:
 
 def _portable(path: Path, folder: Path) -> str:
     """A project's own file by its relative path, and one in the home folder by ~."""
-    whole, home = path.absolute(), Path.home()
+    whole, home = path.absolute(), expanded("~")
     in_project = whole.is_relative_to(folder.absolute()) and not home.is_relative_to(
         folder.absolute()
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import UsageError
+from ...files import expanded
 from ...honcho import Client, dig
 from ...records import grouped
 from ...settings.files import read_text
@@ -100,7 +101,7 @@ def _places(path: Path, command: str) -> dict[str, str]:
         **dict.fromkeys(("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR"), str(project)),
         **dict.fromkeys(_PLUGIN_ROOTS, str(plugin)),
         "PWD": str(plugin if folder.name == "hooks" else project),
-        "HOME": str(Path.home()),
+        "HOME": str(expanded("~")),
     }
 
 

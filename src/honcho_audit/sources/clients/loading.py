@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...errors import UsageError
+from ...files import expanded
 from ...honcho import Client
 from ...settings.files import read_text
 from .claude_layers import enabled_plugins, is_settings, merged_settings, user_folder
@@ -44,16 +45,19 @@ def _warning(client: Client) -> str:
 
 def usual_places() -> list[Path]:
     def folder(variable: str, name: str) -> Path:
-        return Path(os.getenv(variable) or Path.home() / name)
+        return Path(os.getenv(variable) or expanded("~") / name)
 
-    hermes = [folder("HERMES_HOME", ".hermes") / "honcho.json", Path.home() / ".hermes/honcho.json"]
+    hermes = [
+        folder("HERMES_HOME", ".hermes") / "honcho.json",
+        expanded("~/.hermes/honcho.json"),
+    ]
     shared = folder("HONCHO_CONFIG_DIR", ".honcho") / "config.json"
     # OpenClaw takes this for a file, and its Honcho plugin for a folder.
     openclaw = Path(os.getenv("OPENCLAW_CONFIG_PATH") or folder("OPENCLAW_STATE_DIR", ".openclaw"))
     places = [
         *[path for path in hermes if path.is_file()][:1],
         *sorted(hermes[1].parent.glob("profiles/*/honcho.json")),
-        Path.home() / ".honcho/config.json",
+        expanded("~/.honcho/config.json"),
         shared,
         Path(os.getenv("HONCHO_CONFIG_PATH") or shared),
         openclaw / "openclaw.json" if openclaw.is_dir() else openclaw,

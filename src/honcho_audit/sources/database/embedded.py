@@ -20,10 +20,27 @@ def install_directory() -> Path:
     return Path(spec.origin).parent / "pginstall18"
 
 
+def _require_account() -> None:
+    """initdb looks its user up, and has no option to skip that."""
+    import pwd  # Windows has none.
+
+    user = os.geteuid()
+    try:
+        pwd.getpwuid(user) if user else pwd.getpwnam("nobody")
+    except KeyError:
+        who = f"user id {user}" if user else "nobody, the user that root runs it as,"
+        raise AuditError(
+            f"The embedded Postgres cannot start: {who} has no entry in /etc/passwd.",
+            "Add one, or run as a user that has one. Under Docker, use `--user nobody` or "
+            "`-v /etc/passwd:/etc/passwd:ro`. --dsn needs no entry.",
+        ) from None
+
+
 @contextmanager
 def embedded_server() -> Iterator[Target]:
     if os.name != "posix":
         raise AuditError("--dump and --demo need Linux or macOS.", "Use WSL, or use --dsn.")
+    _require_account()
     keeper = Path(__file__).with_name("keeper.py")
     with subprocess.Popen(
         [sys.executable, "-I", "-S", keeper, install_directory()],
