@@ -1,3 +1,6 @@
+import re
+import subprocess
+
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
@@ -66,3 +69,18 @@ def test_a_split_has_choices_and_one_is_recommended(audit, sample):
     assert "peers/ada/chat (2) and peers/coder/chat (1)" in first
     assert "curl -fsS -X PUT" in second and "`audit plan`" in second
     assert "choose" not in audit(sample, "config").text
+
+
+@pytest.mark.parametrize("sessions", [1, 8])
+def test_sixty_columns_hold_the_same_commands(audit, sample, load, monkeypatch, sessions):
+    for number in range(sessions):
+        converse(sample, f"a-long-session's-name-{number}", {"ada": UNSET, "coder": UNSET})
+    database, calls = load(sample), []
+    for width in (200, 60):
+        monkeypatch.setenv("COLUMNS", str(width))
+        screen = audit(database, "config", "--reference", "bot").out
+        assert max(map(len, screen.splitlines())) <= width
+        commands = re.findall(r'(?ms)^  (?:\(for .*?done\)|curl .*?config")$', screen)
+        script = "\n".join(['curl() { printf "%s\\n" "$@"; }', *commands])
+        calls.append(subprocess.check_output(["sh", "-ec", script], text=True))
+    assert calls[0] == calls[1] and calls[0].count("/peers/coder/config") >= sessions

@@ -65,6 +65,8 @@ class Code(Block):
     """Lines to paste into a shell, so never wrapped."""
 
     text: str
+    folds: bool = False
+    """A narrow terminal may continue its lines with backslashes."""
 
 
 class Event(Block):

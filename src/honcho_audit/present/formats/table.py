@@ -13,6 +13,7 @@ from rich.text import Text
 from ...text import Quote, visible
 from ..blocks import Block, Code, Event, FindingBlock, Heading, Lead, Paragraph, Table, cell_text
 from ..report import Report
+from ..shell_lines import folded
 
 STYLES = {"plain": "", "good": "green", "warn": "yellow", "bad": "red", "quiet": "dim"}
 _GUTTER = 8
@@ -100,8 +101,10 @@ class Terminal:
                 yield from self.labelled(label, text, tone=STYLES[tone])
             case Paragraph(text, _, tone):
                 yield from self.wrap(text, style=STYLES[tone])
-            case Code(text):
-                yield from (Text(f"  {visible(line)}", "cyan") for line in text.split("\n"))
+            case Code(text, folds):
+                for line in (f"  {visible(line)}" for line in text.split("\n")):
+                    parts = folded(line, self.width) if folds else [line]
+                    yield from (Text(part, "cyan") for part in parts)
             case Table():
                 yield from self.table(block)
             case Event():

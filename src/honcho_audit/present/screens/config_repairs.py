@@ -71,6 +71,6 @@ def _change(label: str, entry: Feasible, view: View) -> Iterator[Block]:
         return
     shown, note = view.first(change.sessions, SCREEN_SESSIONS, "sessions")
     yield Paragraph(f"{change.purpose}, in {named('session', change.sessions)}:", label)
-    yield Code(curl_for_each(change.call(shown[0]), shown))
+    yield Code(curl_for_each(change.call(shown[0]), shown), folds=True)
     yield from note
     yield Paragraph(" ".join([change.will_not, *entry.notes]), " ")
