@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ...files import expanded
 from ...honcho import Client
 from .documents import Layers, read_json
 
@@ -16,7 +17,7 @@ def is_settings(path: Path) -> bool:
 
 
 def user_folder() -> Path:
-    return Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    return Path(os.getenv("CLAUDE_CONFIG_DIR") or expanded("~/.claude"))
 
 
 def merged_settings(path: Path, root: dict[str, Any], others: Iterable[Path]) -> list[Layers]:
