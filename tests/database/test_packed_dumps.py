@@ -106,6 +106,20 @@ def test_no_cut_or_changed_byte_loses_rows_silently(database, packing):
                 assert error.remedy
 
 
+@pytest.mark.parametrize("form", ["custom", "tar"])
+def test_an_archive_cut_anywhere_is_whole_or_refused(database, form):
+    path = pg_dump(database, f"--format={form}")
+    data, rows, refused = path.read_bytes(), rows_in(script_of(path)), 0
+    for size in range(600, len(data), len(data) // 150):
+        path.write_bytes(data[:size])
+        try:
+            assert rows_in(script_of(path)) == rows, size
+        except AuditError as error:
+            assert "truncated" in error.cause
+            refused += 1
+    assert refused > 100
+
+
 @pytest.mark.parametrize("options", [["-Z0"], ["-Z0", "--inserts"], [], ["--inserts"]])
 def test_a_directory_with_a_file_cut_or_missing(database, options):
     folder = pg_dump(database, "-Fd", *options)

@@ -3,13 +3,15 @@
 import os
 import re
 import subprocess
+import tarfile
 import tempfile
 from collections.abc import Generator
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from ...errors import AuditError
-from .dump_limits import CHUNK, REDUMP, truncated
+from .dump_limits import CHUNK, MAX_FILES, REDUMP, too_many, truncated
 from .embedded import install_directory
 
 Chunks = Generator[bytes, None, None]
@@ -22,6 +24,18 @@ def restored_file(file: IO[bytes]) -> Chunks:
     # A buffered file's own seek may leave the descriptor where it is.
     os.lseek(file.fileno(), 0, os.SEEK_SET)
     yield from _restored(file.fileno())
+
+
+def restored_tar(file: IO[bytes]) -> Chunks:
+    # pg_restore never stops looking for the end of a member that was cut.
+    file.seek(0)
+    try:
+        with tarfile.open(fileobj=file, mode="r:") as archive:
+            if next(islice(archive, MAX_FILES, None), None):
+                raise too_many("files", f"{MAX_FILES:,}")
+    except tarfile.TarError:
+        raise truncated("it ends within a member of its tar file") from None
+    yield from restored_file(file)
 
 
 def restored_folder(folder: Path) -> Chunks:
