@@ -22,6 +22,14 @@ def test_urls_as_hosts_hand_them_out(query, passed_on):
     assert parse_dsn(f"{URL}?{query}", "--dsn").keywords == plain | passed_on
 
 
+@pytest.mark.parametrize("login", ["", "me@", "me:hunter2@"])
+@pytest.mark.parametrize("address", ["db", "db:6543", "db:6543/x", "[::1]:6543/x"])
+def test_an_at_sign_in_a_parameter_does_not_move_the_host(login, address):
+    url = f"postgresql://{login}{address}"
+    keywords = parse_dsn(f"{url}?application_name=me@laptop", "--dsn").keywords
+    assert keywords == parse_dsn(url, "--dsn").keywords | {"application_name": "me@laptop"}
+
+
 @pytest.mark.parametrize(
     ("dsn", "words"),
     [
@@ -31,6 +39,7 @@ def test_urls_as_hosts_hand_them_out(query, passed_on):
         ("host=db password=a hunter2=b", "right after its password"),
         ("postgresql://db/x?password=a&hunter2=b", "right after its password"),
         ("postgresql://me:a@b?hunter2=c@db/x", "%40"),
+        ("postgresql://me:12/a?hunter2=c@db/x", "%40"),
         (f"jdbc:{URL}?ssl=true", "not a Postgres URL"),
     ],
 )

@@ -30,6 +30,9 @@ _POOL_PARAMETERS = (
     *("pgbouncer", "connection_limit", "pool_timeout", "socket_timeout", "statement_cache_size"),
     *("max_connection_lifetime", "max_idle_connection_lifetime", "supa", "workaround"),
 )
+_BEFORE_PARAMETERS = re.compile(
+    r"[\w+]+://(?:[^/?@]*@)?(?:\[[^\]]*\]|[^/?@:]*)(?::\d+)?(?:/[^?@]*)?\?(?=\w+=)"
+)
 
 
 class Target(Record):
@@ -94,7 +97,7 @@ def _refusal(dsn: str, origin: str, complaint: str) -> UsageError:
     subject = f"The connection string from {origin}"
     unknown = re.match(r'invalid connection option "([\w.-]{1,40})"', complaint)
     # The rest of a password that lacks its quoting can look like a parameter.
-    if not unknown or re.search(r"://.*@.*\?.*@", dsn):
+    if not unknown or re.search(r"://.*\?.*@", dsn):
         return UsageError(
             f"{subject} is not a Postgres URL or keyword list.",
             "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ in the password "
@@ -113,6 +116,9 @@ def _refusal(dsn: str, origin: str, complaint: str) -> UsageError:
 
 
 def _url_keywords(dsn: str) -> dict[str, Any]:
+    # SQLAlchemy would take an @ in a parameter, as in Azure's user=me@server, to end a password.
+    if address := _BEFORE_PARAMETERS.match(dsn):
+        dsn = address[0] + dsn[address.end() :].replace("@", "%40")
     url = make_url(dsn)
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise ValueError("another database")

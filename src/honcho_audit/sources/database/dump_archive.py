@@ -11,16 +11,27 @@ from pathlib import Path
 from typing import IO
 
 from ...errors import AuditError
-from .dump_limits import CHUNK, MAX_FILES, REDUMP, too_many, truncated
+from .dump_limits import CHUNK, MAX_FILES, REDUMP, several, too_many, truncated
 from .embedded import install_directory
 
 Chunks = Generator[bytes, None, None]
 
 # The schema says which table a partition belongs to, and names the columns of an INSERT.
 _OPTIONS = ("--section=pre-data", "--section=data", "--no-owner", "--no-comments", "--file=-")
+# Version, sizes of numbers, format. No stored text can hold the zero byte.
+_HEADER = re.compile(rb"PGDMP\x01.\x00[\x04\x08]{2}[\x01\x03]", re.DOTALL)
+_HEADER_BYTES = 11
 
 
 def restored_file(file: IO[bytes]) -> Chunks:
+    # pg_restore would print only the first, which after `pg_dump >>` is the oldest.
+    file.seek(0)
+    headers, carried = 0, b""
+    while chunk := file.read(CHUNK):
+        headers += len(_HEADER.findall(carried + chunk))
+        carried = chunk[1 - _HEADER_BYTES :]
+    if headers > 1:
+        raise several("dumps")
     # A buffered file's own seek may leave the descriptor where it is.
     os.lseek(file.fileno(), 0, os.SEEK_SET)
     yield from _restored(file.fileno())

@@ -47,6 +47,13 @@ def damaged(where: str, sign: str) -> AuditError:
     return AuditError(f"The dump is damaged at {where}: {sign}.", REDUMP)
 
 
+def several(dumps: str) -> AuditError:
+    return AuditError(
+        f"The file holds several {dumps}, one after another.",
+        "Give one dump; write it with > and not >>.",
+    )
+
+
 def foreign() -> AuditError:
     return AuditError(
         "This file is not a Postgres dump.", "Give a file from pg_dump or pg_dumpall."

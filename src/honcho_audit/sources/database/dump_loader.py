@@ -38,7 +38,10 @@ def load_dump(
         # Postgres's own message would quote the row.
         place = re.match(r"COPY (\w+), line (\d+)", error.diag.context or "")
         where = f" at row {place[2]} of {place[1]}" if place else ""
-        raise AuditError(f"The dump is damaged{where} ({type(error).__name__}).", REDUMP) from None
+        sign = "its values do not fit the columns" if place else type(error).__name__
+        if error.sqlstate == "22021":
+            sign = "it holds bytes that are not text"
+        raise AuditError(f"The dump is damaged{where}: {sign}.", REDUMP) from None
 
 
 def _load(connection: Connection, blocks: Iterable[CopyBlock], vectors: Collection[str]) -> None:

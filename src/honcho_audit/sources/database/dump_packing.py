@@ -77,7 +77,9 @@ class Unpacker:
         head = b""
         while len(head) < _HEAD and (chunk := next(chunks, b"")):
             head += chunk
-        chunks = chain([head] if head else [], chunks)
+        if not head:
+            raise AuditError("The dump is empty.", "Check that pg_dump ran without an error.")
+        chunks = chain([head], chunks)
         kind = next((kind for kind, sign in _SIGNATURES.items() if re.match(sign, head)), None)
         if kind is None:
             yield from chunks

@@ -162,10 +162,7 @@ class DumpReader:
             self._ending.is_dump = True
             return None
         if part != self._ending.part:
-            raise AuditError(
-                f"The file holds several dumps of {root[1]}, one after another.",
-                "Give one dump; write it with > and not >>.",
-            )
+            raise limits.several(f"dumps of {root[1]}")
         self._ending.note_rows()
         return root
 
