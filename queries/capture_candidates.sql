@@ -6,9 +6,10 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.created_at,
        m.content,
        CASE WHEN length(m.content) > 200 OR m.content ~ '^\[[Pp]art 1/' THEN ARRAY(
          SELECT CASE WHEN n.content ~ '^\[([Pp]art (?!1/)\d+/\d+|continued)\] ' THEN n.content END
-         FROM {{messages}} n
-         WHERE (n.workspace, n.session, n.peer) = (m.workspace, m.session, m.peer) AND n.id > m.id
-         ORDER BY n.id LIMIT 30)
+         FROM {{messages by key}} n
+         WHERE (n.workspace, n.peer) = (m.workspace, m.peer)
+           AND n.session BETWEEN m.session AND m.session AND n.id > m.id
+         ORDER BY n.session, n.id LIMIT 30)
        END AS following
 FROM (
   SELECT * FROM {{messages}} m

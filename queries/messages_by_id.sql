@@ -1,22 +1,22 @@
 -- Messages by id, each with up to :context turns before and after it in its session.
 WITH wanted AS (
-  SELECT id, workspace, session FROM {{messages}} m WHERE id = ANY (CAST(:ids AS bigint[]))
+  SELECT id, workspace, session FROM {{messages by key}} m WHERE id = ANY (CAST(:ids AS bigint[]))
 )
 SELECT id, public_id, workspace, session, peer, content, created_at,
        {{match/regex_hit}} AS regex_hit
-FROM {{messages}} m
+FROM {{messages by key}} m
 WHERE id = ANY (ARRAY(
   SELECT id FROM wanted
   -- if :context
   UNION
   SELECT near.id FROM wanted w, LATERAL (
-    (SELECT id FROM {{messages}} m
-     WHERE workspace = w.workspace AND session = w.session AND id < w.id
-     ORDER BY id DESC LIMIT :context)
+    (SELECT id FROM {{messages by key}} m
+     WHERE workspace = w.workspace AND session BETWEEN w.session AND w.session AND id < w.id
+     ORDER BY session DESC, id DESC LIMIT :context)
     UNION ALL
-    (SELECT id FROM {{messages}} m
-     WHERE workspace = w.workspace AND session = w.session AND id > w.id
-     ORDER BY id LIMIT :context)
+    (SELECT id FROM {{messages by key}} m
+     WHERE workspace = w.workspace AND session BETWEEN w.session AND w.session AND id > w.id
+     ORDER BY session, id LIMIT :context)
   ) near
   -- end
 ))

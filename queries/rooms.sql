@@ -1,5 +1,4 @@
 -- Sessions, folded where their members, settings and speakers are the same.
--- MATERIALIZED keeps stale statistics from making the planner repeat a step for every session.
 -- switches :talk
 WITH talk AS MATERIALIZED (
   SELECT workspace, session, peer, count(*) AS messages, max(created_at) AS last_at,

@@ -6,7 +6,7 @@ WITH item AS (
          coalesce(q.payload ->> 'observed', m.peer) AS peer,
          coalesce(sum(m.token_count) OVER (PARTITION BY q.work_unit_key ORDER BY q.id), 0) AS tokens
   FROM {{queue}} q
-  LEFT JOIN {{messages}} m ON m.id = q.message_id
+  LEFT JOIN LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = q.message_id OFFSET 0) m ON true
   WHERE NOT q.processed AND q.task_type <> 'reconciler'
 ), unit AS (
   SELECT work_unit_key AS key, workspace, task_type, min(session) AS session, min(peer) AS peer,

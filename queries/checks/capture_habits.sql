@@ -23,5 +23,5 @@ SELECT speaker.workspace, speaker.peer, days, last.*
 FROM speaker,
 LATERAL (SELECT public_id AS last_message, session AS last_session,
                 greatest(speaker.last_at, {{arrival}}) AS last_at
-         FROM {{messages}} m WHERE m.id = last_id OFFSET 0) last
+         FROM {{messages by key}} m WHERE m.id = last_id OFFSET 0) last
 ORDER BY workspace COLLATE "C", peer COLLATE "C"

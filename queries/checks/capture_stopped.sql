@@ -30,7 +30,7 @@ WITH talk AS MATERIALIZED (
   LEFT JOIN dated d ON d.workspace = speaker.workspace AND d.peer = coalesce(speaker.peer, '')
 )
 SELECT workspace, peer, last_at,
-       (SELECT public_id FROM {{messages}} m WHERE m.id = last_id) AS last_message,
+       (SELECT public_id FROM {{messages by key}} m WHERE m.id = last_id) AS last_message,
        count(*) FILTER (WHERE NOT since) AS sessions_before,
        count(*) FILTER (WHERE NOT since AND NOT spoke) AS empty_before,
        count(*) FILTER (WHERE since) AS empty_since,

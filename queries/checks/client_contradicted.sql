@@ -11,5 +11,5 @@ FROM saved
 HAVING count(*) > 0 AND max(created_at) >= ALL (
   SELECT s.created_at FROM {{sessions}} s
   WHERE s.name = ANY (CAST(:sessions AS text[]))
-    AND NOT EXISTS (SELECT FROM {{messages}} m
+    AND NOT EXISTS (SELECT FROM {{messages by key}} m
                     WHERE m.workspace = s.workspace AND m.session = s.name OFFSET 0))

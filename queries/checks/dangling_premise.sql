@@ -2,9 +2,10 @@
 WITH deduction AS MATERIALIZED (
   SELECT * FROM {{scope/observations}} d WHERE level <> 'explicit'
 ), dangling AS (
-  SELECT d.id FROM deduction d
-  CROSS JOIN LATERAL {{premises}} p
-  LEFT JOIN {{observations}} premise ON premise.id = p.id
+  SELECT d.id
+  -- Without the OFFSET, the join may be made again for each deduction.
+  FROM (SELECT d.id, p.id AS named FROM deduction d, LATERAL {{premises}} p OFFSET 0) d
+  LEFT JOIN {{observations}} premise ON premise.id = d.named
   GROUP BY d.id
   HAVING count(premise.id) = 0
 )

@@ -12,7 +12,7 @@ WITH conclusion AS (
   FROM unnest(CAST(:observers AS text[]), CAST(:subjects AS text[]), CAST(:times AS timestamptz[]))
          AS traced(observer, observed, at),
   LATERAL (SELECT id, workspace, observer, observed, session, level, created_at, source_ids, internal_metadata
-           FROM {{observations}} d
+           FROM {{observations by key}} d
            WHERE created_at BETWEEN at - 2 * CAST(:longest AS interval) AND at + 3 * CAST(:longest AS interval)
              -- In a form that no index serves, since the index on time is the narrow one.
              AND observer || ' ' || observed = traced.observer || ' ' || traced.observed
@@ -24,19 +24,19 @@ WITH conclusion AS (
   WHERE false -- if :ids
   GROUP BY 1
 ), marked AS (
-  -- One pass over the links spares most rows a lookup. A full join cannot become a nested loop.
+  -- One pass over the links spares most rows a lookup.
   SELECT d.id, workspace, observer, observed, session, created_at,
          coalesce(linked.premises, own.premises) AS premises,
          coalesce(linked.fingerprint, own.fingerprint)
            # hashtextextended(concat_ws(' ', workspace, observer, observed, level), 0) AS fingerprint
-  FROM conclusion d FULL JOIN linked ON linked.id = d.id,
+  FROM conclusion d LEFT JOIN linked ON linked.id = d.id,
   LATERAL (SELECT count(*) AS premises, bit_xor(hashtextextended(p.id, 0)) AS fingerprint
            FROM {{premises}} p WHERE linked.id IS NULL) own
   OFFSET 0
 ), spaced AS (
   SELECT *, lag(id) OVER alike AS earlier, created_at - lag(created_at) OVER alike AS gap
   FROM marked
-  WHERE premises > 0 AND id IS NOT NULL
+  WHERE premises > 0
   WINDOW alike AS (PARTITION BY fingerprint ORDER BY created_at, id COLLATE "C")
 ), repeat AS MATERIALIZED (
   SELECT * FROM spaced WHERE gap BETWEEN :shortest AND :longest
@@ -64,7 +64,7 @@ WITH conclusion AS (
   GROUP BY 1, 2, 3
   HAVING bool_or(ARRAY[id, earlier] && CAST(:ids AS text[])) -- if :ids
 )
-SELECT drawer.*, ARRAY(SELECT content FROM {{observations}} d
+SELECT drawer.*, ARRAY(SELECT content FROM {{observations by key}} d
                        WHERE d.id = ANY (ARRAY[earlier, examples[1]]) ORDER BY created_at) AS texts
 FROM drawer
 ORDER BY workspace COLLATE "C", observer COLLATE "C", observed COLLATE "C"

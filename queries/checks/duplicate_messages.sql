@@ -10,15 +10,15 @@ WITH turn AS (
          octet_length(m.content) >= :shortest AS is_long
   FROM (SELECT id, resent, created_at - lag(created_at) OVER earlier AS gap,
                lag(resent) OVER earlier AS after_resent, lag(id) OVER earlier AS original
-        FROM turn WINDOW earlier AS (PARTITION BY fingerprint ORDER BY created_at, id)) turn
-  JOIN {{messages}} m USING (id)
+        FROM turn WINDOW earlier AS (PARTITION BY fingerprint ORDER BY created_at, id)) turn,
+  LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = turn.id OFFSET 0) m
   -- claude-honcho 0.2.2 sends replies again, under another type, when the session ends.
   WHERE (gap <= interval '5 seconds' OR gap IS NOT NULL AND resent AND after_resent IS NOT TRUE)
     -- The same tool often runs twice in a row.
     AND NOT m.content ^@ ANY (ARRAY['[Tool] ', '[tool] '])
     -- A clone gives all its turns one time, so their gaps say nothing.
-    AND (SELECT {{state/cloned}} AND NOT EXISTS (SELECT FROM {{state/items}} q WHERE message_id = m.id)
-         FROM {{messages}} m WHERE m.id = turn.original) IS NOT TRUE
+    AND (SELECT {{state/cloned}} AND NOT EXISTS (SELECT FROM {{state/items by key}} q WHERE message_id = m.id OFFSET 0)
+         FROM {{messages by key}} m WHERE m.id = turn.original) IS NOT TRUE
 ), paired AS (
   SELECT *, lag(peer) OVER turns <> peer AND seq_in_session - lag(seq_in_session) OVER turns <= 2
             OR lead(peer) OVER turns <> peer AND lead(seq_in_session) OVER turns - seq_in_session <= 2

@@ -12,31 +12,34 @@ WITH room AS MATERIALIZED (
   SELECT room.workspace, room.session, first.*,
          -- An agent under a name of the user's choice is known by its answering.
          coalesce(agents, ARRAY(
-           SELECT peer FROM {{messages}} m
-           WHERE m.workspace = room.workspace AND m.session = room.session AND m.id > first.id
-             AND m.peer <> first.peer ORDER BY id LIMIT 1)) || first.peer AS remaining
+           SELECT peer FROM {{messages by key}} m
+           WHERE m.workspace = room.workspace
+             AND m.session BETWEEN room.session AND room.session AND m.id > first.id
+             AND m.peer <> first.peer ORDER BY session, id LIMIT 1)) || first.peer AS remaining
   FROM room, unnest(catch_alls) name,
-  LATERAL (SELECT id, peer, created_at FROM {{messages}} m
-           WHERE m.workspace = room.workspace AND m.session = room.session AND m.peer = name
-           ORDER BY id LIMIT 1) first
+  LATERAL (SELECT id, peer, created_at FROM {{messages by key}} m
+           WHERE m.workspace = room.workspace
+             AND m.session BETWEEN room.session AND room.session AND m.peer = name
+           ORDER BY session, id LIMIT 1) first
   WHERE true
     AND name = ANY (CAST(:peers AS text[])) -- if :peers
 ), silenced AS MATERIALIZED (
   SELECT start.*, ARRAY(
            SELECT DISTINCT peer COLLATE "C" FROM (
-             SELECT peer FROM {{messages}} m
-             WHERE m.workspace = start.workspace AND m.session = start.session AND m.id < start.id
-             ORDER BY id DESC LIMIT :recent) m
+             SELECT peer FROM {{messages by key}} m
+             WHERE m.workspace = start.workspace
+               AND m.session BETWEEN start.session AND start.session AND m.id < start.id
+             ORDER BY session DESC, id DESC LIMIT :recent) m
            WHERE peer <> ALL (remaining) AND peer !~ :catch_all ORDER BY 1) AS senders
   FROM start
-  WHERE NOT EXISTS (SELECT FROM {{messages}} m
+  WHERE NOT EXISTS (SELECT FROM {{messages by key}} m
                     WHERE m.workspace = start.workspace AND m.session = start.session
                       AND m.id > start.id AND m.peer <> ALL (remaining) OFFSET 0)
 )
 SELECT workspace, session, peer, senders, created_at AS since, said.*
 FROM silenced s,
 LATERAL (SELECT count(*) AS messages, (array_agg(public_id ORDER BY id))[1:4] AS examples
-         FROM {{messages}} m
+         FROM {{messages by key}} m
          WHERE m.workspace = s.workspace AND m.session = s.session AND m.peer = s.peer
            AND cardinality(s.senders) > 1
          HAVING count(*) >= :fewest AND bool_or({{scope/in_window}})) said

@@ -11,7 +11,7 @@ WITH route AS (
   GROUP BY 1, 2, 3, 4
 ), late AS MATERIALIZED (
   SELECT r.*, c.created_at AS drawer_created_at, c.dream IS NOT NULL AS has_dreamt,
-         (SELECT min({{batch_start}}) FROM {{all_observations}} d
+         (SELECT min({{batch_start}}) FROM {{all_observations by key}} d
           WHERE (d.workspace, d.session, d.observer, d.observed)
               = (r.workspace, r.session, r.observer, r.observed)) AS first_message
   FROM route r

@@ -13,15 +13,17 @@ WITH candidate AS MATERIALIZED (
   -- if :ids
   SELECT DISTINCT workspace, session
   FROM unnest(CAST(:ids AS bigint[])) AS traced(id),
-  LATERAL (SELECT workspace, session, peer FROM {{messages}} m WHERE m.id = traced.id OFFSET 0) t
+  LATERAL (SELECT workspace, session, peer FROM {{messages by key}} m WHERE m.id = traced.id OFFSET 0) t
   WHERE :fewest / 2 = (SELECT count(*) FILTER (WHERE peer = t.peer) FROM (
-                    SELECT peer FROM {{messages}} m
-                    WHERE m.workspace = t.workspace AND m.session = t.session AND m.id >= traced.id
-                    ORDER BY id LIMIT :fewest / 2) m)
+                    SELECT peer FROM {{messages by key}} m
+                    WHERE m.workspace = t.workspace
+                      AND m.session BETWEEN t.session AND t.session AND m.id >= traced.id
+                    ORDER BY session, id LIMIT :fewest / 2) m)
      OR :fewest / 2 = (SELECT count(*) FILTER (WHERE peer = t.peer) FROM (
-                    SELECT peer FROM {{messages}} m
-                    WHERE m.workspace = t.workspace AND m.session = t.session AND m.id <= traced.id
-                    ORDER BY id DESC LIMIT :fewest / 2) m)
+                    SELECT peer FROM {{messages by key}} m
+                    WHERE m.workspace = t.workspace
+                      AND m.session BETWEEN t.session AND t.session AND m.id <= traced.id
+                    ORDER BY session DESC, id DESC LIMIT :fewest / 2) m)
   -- end
 ), run AS MATERIALIZED (
   SELECT c.workspace, c.session, run.*
@@ -38,7 +40,7 @@ WITH candidate AS MATERIALIZED (
                          AND id = ANY (CAST(:ids AS bigint[])) -- if :ids
                          AS is_wanted,
                        lag(peer) OVER (ORDER BY created_at, id) <> peer AS is_first
-                FROM {{messages}} m
+                FROM {{messages by key}} m
                 WHERE m.workspace = c.workspace AND m.session = c.session
                   AND coalesce(metadata ->> 'type', '') <> ALL (CAST(:aside_types AS text[]))
                   AND left(content, 20) COLLATE "C" !~ :aside) turn) turn
@@ -57,13 +59,9 @@ WITH candidate AS MATERIALIZED (
   SELECT workspace, name AS session, true AS is_job FROM {{sessions}} s
   WHERE (metadata -> 'isSubagent' = 'true' OR name ~ '(^|-)(subagent|cron)[-_]')
     AND EXISTS (SELECT FROM run)
-), described AS MATERIALIZED (
-  -- The planner expects one run. A full join cannot become a nested loop.
-  SELECT * FROM run FULL JOIN roster USING (workspace, session)
-                    FULL JOIN unprompted USING (workspace, session)
 )
 SELECT workspace, session, peer, replies, final_replies, prompts, first_at, last_at, settings,
-       (SELECT public_id FROM {{messages}} m WHERE m.id = first_id) AS example
-FROM described
-WHERE replies IS NOT NULL AND settings IS NOT NULL AND is_job IS NULL
+       (SELECT public_id FROM {{messages by key}} m WHERE m.id = first_id) AS example
+FROM run JOIN roster USING (workspace, session) LEFT JOIN unprompted USING (workspace, session)
+WHERE is_job IS NULL
 ORDER BY workspace COLLATE "C", session COLLATE "C", replies DESC, first_id

@@ -4,7 +4,7 @@ SELECT q.workspace, task_type, min(left(error, 600) COLLATE "C") AS error, count
        (array_agg(q.id ORDER BY q.id DESC))[1:5] AS item_ids,
        (array_remove(array_agg(m.public_id ORDER BY q.id DESC), NULL))[1:5] AS message_ids
 FROM (SELECT * FROM {{queue}} q WHERE processed AND error IS NOT NULL AND {{scope/in_window}}) q
-LEFT JOIN {{messages}} m ON m.id = q.message_id
+LEFT JOIN LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = q.message_id OFFSET 0) m ON true
 WHERE true
   AND coalesce(m.session, q.payload ->> 'session_name') = :session -- if :session
   AND coalesce(m.peer, q.payload ->> 'observed') = :peer -- if :peer

@@ -12,7 +12,7 @@ WITH turn AS (
   -- if :ids
   SELECT DISTINCT m.id, m.created_at, hashtext(m.peer) AS speaker, hashtextextended(m.content, 0) AS fingerprint
   FROM unnest(CAST(:ids AS bigint[]), CAST(:sizes AS int[])) AS traced(id, size),
-  LATERAL (SELECT id, created_at, peer, content, token_count FROM {{messages}} m
+  LATERAL (SELECT id, created_at, peer, content, token_count FROM {{messages by key}} m
            WHERE m.id BETWEEN traced.id - :reach AND traced.id + :reach
              AND octet_length(content) = traced.size OFFSET 0) m
   WHERE token_count >= :fewest_tokens
@@ -32,8 +32,8 @@ WITH turn AS (
          copy.session <> first.session AND copy.created_at - first.created_at <= :soon
            AND ascii(copy.content) NOT IN (ascii('<'), ascii('[')) AS passed_on
   FROM repeat,
-  LATERAL (SELECT * FROM {{scope/messages}} m WHERE m.id = repeat.id OFFSET 0) copy,
-  LATERAL (SELECT * FROM {{messages}} m WHERE m.id = repeat.first_id OFFSET 0) first
+  LATERAL (SELECT * FROM {{scope/messages by key}} m WHERE m.id = repeat.id OFFSET 0) copy,
+  LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = repeat.first_id OFFSET 0) first
   WHERE copy.content = first.content AND copy.created_at - first.created_at <= :longest_gap
     AND starts_with(copy.metadata ->> 'type', 'assistant_') IS NOT TRUE
 ), kind AS (
@@ -47,8 +47,8 @@ WITH turn AS (
   GROUP BY 1, 2, 3, 4, 5, 6, 7
 )
 SELECT workspace, peer, source, wrote_as_agent, passed_on, settings, source_settings, messages, last_at,
-       ARRAY(SELECT (SELECT public_id FROM {{messages}} m WHERE m.id = newest.id)
+       ARRAY(SELECT (SELECT public_id FROM {{messages by key}} m WHERE m.id = newest.id)
              FROM unnest(ids) AS newest(id)) AS examples,
-       (SELECT content FROM {{messages}} m WHERE m.id = ids[1]) AS content
+       (SELECT content FROM {{messages by key}} m WHERE m.id = ids[1]) AS content
 FROM kind
 ORDER BY workspace COLLATE "C", peer COLLATE "C", ids DESC

@@ -10,7 +10,7 @@ WITH recent AS (
   FROM (SELECT id, row_number() OVER (PARTITION BY workspace, observed
                                       ORDER BY created_at DESC, id COLLATE "C") AS place
         FROM recent) ranked,
-  LATERAL (SELECT * FROM {{observations}} d WHERE id = ranked.id OFFSET 0) d
+  LATERAL (SELECT * FROM {{observations by key}} d WHERE id = ranked.id OFFSET 0) d
   WHERE place <= :each
 ), peer AS (
   SELECT workspace, observed FROM chosen GROUP BY 1, 2

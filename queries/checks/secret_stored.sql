@@ -16,7 +16,7 @@ SELECT * FROM (
   FROM {{schema}}.dream_run_changes
   WHERE true
     AND tenant_id = :tenant -- if dream_run_changes.tenant_id
-    AND workspace_name = :workspace -- if :workspace
+    AND {{in_workspace}}
   -- end
 ) small
 WHERE {{match/hinted}}

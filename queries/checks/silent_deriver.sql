@@ -17,27 +17,31 @@ WITH underived AS MATERIALIZED {{state/underived}}, quiet AS MATERIALIZED (
   FROM judged
 ), run AS MATERIALIZED (
   SELECT workspace, coalesce(in_workspace, of_speaker) = 0 AND NOT bool_or(queued) AS from_the_start,
-         bool_or(queued) AS queued,
+         bool_or(queued) AS queued, row_number() OVER () AS number, array_agg(id) AS ids,
          count(*) AS messages, sum(token_count) AS tokens, min(id) AS first_id, max(id) AS last_id,
          min(created_at) AS began_at, array_agg(DISTINCT peer COLLATE "C") AS speakers
   FROM numbered
   WHERE NOT derived
   GROUP BY GROUPING SETS ((workspace, in_workspace), (workspace, peer, of_speaker))
   HAVING count(*) >= :fewest_messages AND sum(token_count) >= :fewest_tokens
+), said AS (
+  SELECT number, m.* FROM run, unnest(ids) AS listed(id),
+  LATERAL (SELECT id, public_id, workspace, session, peer, hashtextextended(content, 0) AS fingerprint
+           FROM {{messages by key}} m WHERE m.id = listed.id OFFSET 0) m
+), latest AS (
+  SELECT workspace, observed AS peer, max({{batch_start}}) AS latest FROM {{all_observations}} d
+  WHERE EXISTS (SELECT FROM run)
+  GROUP BY 1, 2
 )
-SELECT run.*, said.examples,
-       EXISTS (SELECT FROM {{all_observations}} d
-               WHERE d.workspace = run.workspace AND d.observed = ANY (run.speakers)
-                 AND {{batch_start}} > run.last_id) AS ended
-FROM run,
-LATERAL (SELECT (array_agg(public_id ORDER BY id))[1:3] AS examples,
-                array_agg(DISTINCT session) AS sessions,
-                count(DISTINCT hashtextextended(content, 0)) * 2 < count(*) AS repetitive
-         FROM {{messages}} m
-         WHERE id BETWEEN run.first_id AND run.last_id AND workspace = run.workspace
-           AND peer = ANY (run.speakers)) said
--- Repeats are merged into earlier observations, and leave only a raised counter.
-WHERE NOT (said.repetitive AND EXISTS (
-  SELECT FROM {{observations}} d
-  WHERE d.workspace = run.workspace AND d.session = ANY (said.sessions) AND d.times_derived > 1))
+SELECT workspace, from_the_start, queued, messages, tokens, first_id, last_id, began_at, speakers,
+       said.examples, (said.latest > last_id) IS TRUE AS ended
+FROM (SELECT number, (array_agg(public_id ORDER BY id))[1:3] AS examples, max(latest) AS latest
+      FROM said LEFT JOIN latest USING (workspace, peer)
+      GROUP BY 1
+      -- Repeats are merged into earlier observations, and leave only a raised counter.
+      HAVING count(DISTINCT fingerprint) * 2 >= count(*)
+          OR bool_or((workspace, session) IN (
+               SELECT workspace, session FROM {{observations}} d WHERE times_derived > 1)) IS NOT TRUE
+) said
+JOIN run USING (number)
 ORDER BY workspace COLLATE "C", first_id, messages DESC

@@ -12,12 +12,13 @@ WITH unseen AS MATERIALIZED (
   -- The deriver writes dates out in full, and takes the year from the clock.
   WHERE CASE WHEN length(number) = 4 THEN number <> date_part('year', created_at)::text ELSE true END
     AND NOT EXISTS (
-      SELECT FROM (SELECT *, textsend(' ' || content || '  ') AS bytes FROM {{messages}} m) m
+      SELECT FROM (SELECT *, textsend(' ' || content || '  ') AS bytes FROM {{messages by key}} m) m
       WHERE m.id = ANY (d.ids)
         AND CASE WHEN position(textsend(number) IN bytes) > 0 THEN
           position(substr(bytes, position(textsend(number) IN bytes) - 1, 1) IN '0123456789.,') = 0
           AND position(substr(ltrim(substr(bytes, position(textsend(number) IN bytes) + length(number), 2),
-                                    '.,') || ' ', 1, 1) IN '0123456789') = 0 END)
+                                    '.,') || ' ', 1, 1) IN '0123456789') = 0 END
+      OFFSET 0)
 ), doubtful AS MATERIALIZED (
   SELECT min(id COLLATE "C") AS id, workspace, session, observed, batch, content COLLATE "C" AS content,
          max(created_at) AS created_at
@@ -25,9 +26,9 @@ WITH unseen AS MATERIALIZED (
 )
 SELECT d.id, d.workspace, d.session, d.observed, d.content, d.created_at,
        (SELECT string_agg(content, E'\n') FROM {{seen_messages}} seen) AS seen,
-       ARRAY(SELECT peer FROM {{members}} m WHERE (m.workspace, m.session) = (d.workspace, d.session)
+       ARRAY(SELECT peer FROM {{members by key}} m WHERE (m.workspace, m.session) = (d.workspace, d.session)
        ) AS peers
 FROM doubtful d
 -- Without its messages an observation cannot be judged.
-WHERE EXISTS (SELECT FROM {{messages}} m WHERE m.id = {{batch_start}})
+WHERE EXISTS (SELECT FROM {{messages by key}} m WHERE m.id = {{batch_start}} OFFSET 0)
 ORDER BY d.created_at DESC, d.id

@@ -5,13 +5,14 @@ WITH chosen AS (
   WHERE batch -> 0 IS NOT NULL ORDER BY created_at DESC LIMIT :most
   -- end
   -- if :moments
-  SELECT DISTINCT d.*
-  FROM unnest(CAST(:sessions AS text[]), CAST(:moments AS timestamptz[])) AS near(session, moment),
-  LATERAL (SELECT id, workspace, session, observed, batch, content, created_at
-           FROM {{observations}} d
-           WHERE session = near.session AND batch -> 0 IS NOT NULL
-             AND created_at BETWEEN moment - interval '1 day' AND moment + interval '1 day'
-           ORDER BY abs(date_part('epoch', created_at - moment)), id LIMIT :most) d
+  SELECT DISTINCT id, workspace, session, observed, batch, content, created_at
+  FROM (SELECT d.*, row_number() OVER (PARTITION BY d.session, moment
+                                       ORDER BY abs(date_part('epoch', created_at - moment)), id) AS place
+        FROM unnest(CAST(:sessions AS text[]), CAST(:moments AS timestamptz[])) AS near(session, moment)
+        JOIN {{observations}} d USING (session)
+        WHERE d.session = ANY (CAST(:sessions AS text[])) AND batch -> 0 IS NOT NULL
+          AND created_at BETWEEN moment - interval '1 day' AND moment + interval '1 day') d
+  WHERE place <= :most
   -- end
 )
 SELECT workspace, session, observed, content, {{batch_start}} AS first, {{batch_end}} AS last,

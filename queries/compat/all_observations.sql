@@ -4,12 +4,11 @@ SELECT id, workspace_name AS workspace, observer, observed, session_name AS sess
        level, times_derived, created_at, deleted_at, sync_state, sync_attempts,
        internal_metadata, source_ids, internal_metadata -> 'message_ids' AS batch
 FROM {{schema}}.documents
-WHERE true
-  AND tenant_id = :tenant -- if documents.tenant_id
-  AND workspace_name = :workspace -- if :workspace
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if documents.tenant_id
   -- if tombstones
-  AND (workspace_name, observer) IN (SELECT workspace, name FROM {{peers}} p)
-  AND (workspace_name, observed) IN (SELECT workspace, name FROM {{peers}} p)
-  AND (session_name IS NULL
-       OR (workspace_name, session_name) IN (SELECT workspace, name FROM {{sessions}} s))
+  AND workspace_name NOT IN {{dead_workspaces}}
+  AND (workspace_name, observer) NOT IN {{dead_peers}}
+  AND (workspace_name, observed) NOT IN {{dead_peers}}
+  AND (workspace_name, coalesce(session_name, '')) NOT IN {{dead_sessions}}
   -- end

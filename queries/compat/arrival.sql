@@ -10,16 +10,16 @@ SELECT CASE
 -- Each OFFSET 0 keeps min() and max() from walking the index on created_at instead.
 FROM (SELECT
   -- if message_embeddings
-  (SELECT min(created_at) FROM (SELECT * FROM {{embeddings}} e WHERE message = m.public_id OFFSET 0) e)
+  (SELECT min(created_at) FROM (SELECT * FROM {{embeddings by key}} e WHERE message = m.public_id OFFSET 0) e)
   -- end
   NULL::timestamptz -- unless message_embeddings
   AS embedded,
-  (SELECT min(created_at) FROM (SELECT * FROM {{queue}} q WHERE message_id = m.id OFFSET 0) q
+  (SELECT min(created_at) FROM (SELECT * FROM {{queue by key}} q WHERE message_id = m.id OFFSET 0) q
    WHERE task_type = 'representation') AS queued,
   greatest(
-    (SELECT s.created_at FROM {{sessions}} s WHERE s.workspace = m.workspace AND s.name = m.session),
+    (SELECT s.created_at FROM {{sessions by key}} s WHERE s.workspace = m.workspace AND s.name = m.session),
     (SELECT max(created_at)
-     FROM (SELECT created_at FROM {{messages}} o WHERE id BETWEEN m.id - 20 AND m.id - 1 OFFSET 0) o
+     FROM (SELECT created_at FROM {{messages by key}} o WHERE id BETWEEN m.id - 20 AND m.id - 1 OFFSET 0) o
      WHERE created_at <= :as_of)
   ) AS not_before
   OFFSET 0

@@ -2,6 +2,6 @@
 -- if conclusion_source_messages
 SELECT conclusion_id AS observation, message_id AS message
 FROM {{schema}}.conclusion_source_messages
-WHERE tenant_id = :tenant -- if conclusion_source_messages.tenant_id
+WHERE {{in_tenant}} -- if conclusion_source_messages.tenant_id
 -- end
 SELECT ''::text AS observation, ''::text AS message WHERE false -- unless conclusion_source_messages

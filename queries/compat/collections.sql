@@ -2,6 +2,5 @@
 SELECT workspace_name AS workspace, observer, observed, internal_metadata -> 'dream' AS dream,
        created_at
 FROM {{schema}}.collections
-WHERE true
-  AND tenant_id = :tenant -- if collections.tenant_id
-  AND workspace_name = :workspace -- if :workspace
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if collections.tenant_id

@@ -2,12 +2,12 @@
 -- if readable.dream_runs
 SELECT id, workspace_name AS workspace, observer, observed, status, started_at
 FROM {{schema}}.dream_runs
-WHERE true
-  AND tenant_id = :tenant -- if dream_runs.tenant_id
-  AND workspace_name = :workspace -- if :workspace
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if dream_runs.tenant_id
   -- if tombstones
-  AND (workspace_name, observer) IN (SELECT workspace, name FROM {{peers}} p)
-  AND (workspace_name, observed) IN (SELECT workspace, name FROM {{peers}} p)
+  AND workspace_name NOT IN {{dead_workspaces}}
+  AND (workspace_name, observer) NOT IN {{dead_peers}}
+  AND (workspace_name, observed) NOT IN {{dead_peers}}
   -- end
 -- end
 -- unless readable.dream_runs

@@ -2,6 +2,5 @@
 SELECT message_id AS message, workspace_name AS workspace, session_name AS session,
        peer_name AS peer, sync_state, sync_attempts, created_at
 FROM {{schema}}.message_embeddings
-WHERE true
-  AND tenant_id = :tenant -- if message_embeddings.tenant_id
-  AND workspace_name = :workspace -- if :workspace
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if message_embeddings.tenant_id

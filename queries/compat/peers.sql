@@ -2,7 +2,6 @@
 SELECT workspace_name AS workspace, name, configuration, internal_metadata, created_at,
        starts_with(name, 'scope.') AS is_scope
 FROM {{schema}}.peers
-WHERE true
-  AND tenant_id = :tenant -- if peers.tenant_id
-  AND workspace_name = :workspace -- if :workspace
-  AND deleted_at IS NULL AND workspace_name IN (SELECT name FROM {{workspaces}} w) -- if tombstones
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if peers.tenant_id
+  AND deleted_at IS NULL AND workspace_name NOT IN {{dead_workspaces}} -- if tombstones

@@ -2,6 +2,6 @@
 -- if document_sources
 SELECT derived_id AS id, source_id AS premise
 FROM {{schema}}.document_sources
-WHERE tenant_id = :tenant -- if document_sources.tenant_id
+WHERE {{in_tenant}} -- if document_sources.tenant_id
 -- end
 SELECT ''::text AS id, ''::text AS premise WHERE false -- unless document_sources

@@ -4,7 +4,7 @@ SELECT jsonb_array_elements_text(coalesce(
   -- if document_sources
   (SELECT jsonb_agg(s.source_id ORDER BY s.position) FROM {{schema}}.document_sources s
    WHERE s.derived_id = d.id
-     AND s.tenant_id = :tenant -- if document_sources.tenant_id
+     AND {{in_tenant}} -- if document_sources.tenant_id
   ),
   -- end
   (SELECT ids FROM (VALUES (d.source_ids),

@@ -3,8 +3,7 @@
 SELECT id, workspace_name AS workspace, message_id, task_type, work_unit_key, payload, processed,
        error, created_at
 FROM {{schema}}.queue
-WHERE true
-  AND workspace_name = :workspace -- if :workspace
+WHERE {{in_workspace}}
   -- if shared_queue
   AND (tenant_id = :tenant
        OR tenant_id IS NULL AND workspace_name IN (

@@ -5,10 +5,7 @@ SELECT c.conclusion_id AS id, run.workspace, run.observer, run.observed, c.sessi
 FROM {{schema}}.dream_run_changes c JOIN {{dream_runs}} run ON run.id = c.run_id
 WHERE c.kind = 'removed' AND c.conclusion_id IS NOT NULL AND c.content IS NOT NULL
   AND c.tenant_id = :tenant -- if dream_run_changes.tenant_id
-  -- if tombstones
-  AND (c.session_name IS NULL
-       OR (run.workspace, c.session_name) IN (SELECT workspace, name FROM {{sessions}} s))
-  -- end
+  AND (run.workspace, coalesce(c.session_name, '')) NOT IN {{dead_sessions}} -- if tombstones
 -- end
 -- unless dream_history
 SELECT '' AS id, '' AS workspace, '' AS observer, '' AS observed, '' AS session, '' AS level,

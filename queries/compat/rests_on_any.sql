@@ -5,6 +5,6 @@ OR d.internal_metadata -> 'premise_ids' ?| CAST(:premises AS text[])
 -- if document_sources
 OR d.id IN (SELECT derived_id FROM {{schema}}.document_sources
             WHERE source_id = ANY (CAST(:premises AS text[]))
-              AND tenant_id = :tenant -- if document_sources.tenant_id
+              AND {{in_tenant}} -- if document_sources.tenant_id
            )
 -- end

@@ -2,7 +2,6 @@
 SELECT workspace_name AS workspace, name, is_active, configuration, metadata, internal_metadata,
        created_at
 FROM {{schema}}.sessions
-WHERE true
-  AND tenant_id = :tenant -- if sessions.tenant_id
-  AND workspace_name = :workspace -- if :workspace
-  AND deleted_at IS NULL AND workspace_name IN (SELECT name FROM {{workspaces}} w) -- if tombstones
+WHERE {{in_workspace}}
+  AND {{in_tenant}} -- if sessions.tenant_id
+  AND deleted_at IS NULL AND workspace_name NOT IN {{dead_workspaces}} -- if tombstones

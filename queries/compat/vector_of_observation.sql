@@ -2,7 +2,7 @@
 -- if documents.embedding
 SELECT {{vector}} FROM {{schema}}.documents stored
 WHERE stored.id = d.id
-  AND tenant_id = :tenant -- if documents.tenant_id
+  AND {{in_tenant}} -- if documents.tenant_id
 LIMIT 1
 -- end
 SELECT NULL::bytea -- unless documents.embedding

@@ -2,6 +2,6 @@
 SELECT name, configuration, metadata
 FROM {{schema}}.workspaces
 WHERE true
-  AND tenant_id = :tenant -- if workspaces.tenant_id
+  AND {{in_tenant}} -- if workspaces.tenant_id
   AND name = :workspace -- if :workspace
   AND deleted_at IS NULL -- if tombstones

@@ -17,7 +17,7 @@ WITH next AS MATERIALIZED (
   SELECT unnest(CAST(:ids AS text[])), 'Infinity'
 ), chosen AS (
   SELECT d.*, overlap
-  FROM ranked, LATERAL (SELECT * FROM {{observations}} d WHERE id = ranked.id OFFSET 0) d
+  FROM ranked, LATERAL (SELECT * FROM {{observations by key}} d WHERE id = ranked.id OFFSET 0) d
 )
 SELECT ids, workspace, observed, batch, content, created_at, times_derived,
        {{vector_of_observation}} AS vector,

@@ -2,7 +2,7 @@
 -- the same passes. `batch` numbers the passes. Of several copies, one carries the vector.
 WITH asked AS MATERIALIZED (
   SELECT id, workspace, session, observed, batch, content, created_at, sync_state
-  FROM {{all_observations}} d
+  FROM {{all_observations by key}} d
   WHERE id = ANY (CAST(:ids AS text[]))
     AND (batch -> 0 IS NOT NULL OR EXISTS (SELECT FROM {{citations}} c WHERE observation = d.id))
 ), written AS (
@@ -12,8 +12,9 @@ WITH asked AS MATERIALIZED (
   FROM (SELECT workspace, session, observed, batch, min(created_at) AS at
         FROM asked GROUP BY 1, 2, 3, 4) pass,
   LATERAL (SELECT id, workspace, session, observed, batch, content, created_at, sync_state
-           FROM {{observations}} d
-           WHERE workspace = pass.workspace AND session = pass.session AND batch = pass.batch
+           FROM {{observations by key}} d
+           -- In a form that no index serves, since the index on time is the narrow one.
+           WHERE workspace = pass.workspace AND (session = pass.session) IS TRUE AND batch = pass.batch
              AND created_at BETWEEN pass.at - interval '1 minute' AND pass.at + interval '1 minute'
            OFFSET 0) d
   WHERE d.observed = pass.observed
@@ -21,7 +22,7 @@ WITH asked AS MATERIALIZED (
 SELECT id, observed AS speaker, content, number AS batch,
        CASE WHEN copy = 1 THEN {{vector_of_observation}} END AS vector,
        ARRAY(SELECT m.id FROM {{citations}} c,
-             LATERAL (SELECT id FROM {{messages}} m WHERE public_id = c.message OFFSET 0) m
+             LATERAL (SELECT id FROM {{messages by key}} m WHERE public_id = c.message OFFSET 0) m
              WHERE c.observation = d.id ORDER BY m.id) AS cited,
        (SELECT count(*) FROM {{citations}} c WHERE c.observation = d.id) AS citations
 FROM (SELECT *, dense_rank() OVER (ORDER BY batch, workspace, session, observed) AS number,

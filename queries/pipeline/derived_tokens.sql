@@ -4,7 +4,7 @@ FROM {{batches}} d,
 LATERAL (
   SELECT sum(m.token_count) AS tokens
   FROM {{batch_spans}} span,
-  LATERAL (SELECT * FROM {{scope/messages}} m WHERE id BETWEEN span.first AND span.last OFFSET 0) m
+  LATERAL (SELECT * FROM {{scope/messages by key}} m WHERE id BETWEEN span.first AND span.last OFFSET 0) m
   WHERE m.peer = d.observed AND m.session = coalesce(d.session, m.session)
 ) said
 WHERE said.tokens IS NOT NULL

@@ -10,7 +10,7 @@ WITH batch AS (
     SELECT min(m.created_at) AS oldest, max(m.created_at) AS newest, sum(m.token_count) AS tokens,
            (array_agg(m.id ORDER BY m.created_at))[1] AS oldest_id
     FROM {{batch_spans}} span,
-    LATERAL (SELECT * FROM {{scope/messages}} m WHERE id BETWEEN span.first AND span.last OFFSET 0) m
+    LATERAL (SELECT * FROM {{scope/messages by key}} m WHERE id BETWEEN span.first AND span.last OFFSET 0) m
     WHERE m.peer = d.observed AND m.session = coalesce(d.session, m.session)
   ) said
   WHERE d.derived_at >= said.newest
@@ -20,7 +20,7 @@ WITH batch AS (
               WHEN tokens < :gate AND :max_age > 0 AND total >= :max_age THEN greatest(:max_age, filling)
               ELSE filling END AS gate
   FROM batch
-  WHERE total <= 60 OR (SELECT {{arrival}} FROM {{messages}} m WHERE m.id = oldest_id) IS NULL
+  WHERE total <= 60 OR (SELECT {{arrival}} FROM {{messages by key}} m WHERE m.id = oldest_id) IS NULL
 ), binned AS (
   SELECT *, width_bucket(total - gate, CAST(:edges AS float8[])) AS bucket FROM timed
 )

@@ -4,6 +4,6 @@ FROM unnest(CAST(:public_ids AS text[])) AS wanted(message),
 LATERAL (SELECT {{vector}} AS vector, created_at, count(*) OVER () AS chunks
          FROM {{schema}}.message_embeddings
          WHERE message_id = wanted.message
-           AND tenant_id = :tenant -- if message_embeddings.tenant_id
+           AND {{in_tenant}} -- if message_embeddings.tenant_id
          ORDER BY id -- if message_embeddings.id
          LIMIT 1) chunk

@@ -10,9 +10,10 @@ WITH newest AS (
     AND NOT {{state/cloned}}
   ORDER BY created_at DESC, id DESC LIMIT :limit
 )
-SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at, newest.total,
+SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_at, m.total,
        (m.created_at < s.created_at - interval '1 minute') IS TRUE AS imported
-FROM newest
-JOIN {{messages}} m USING (id)
+FROM (SELECT m.*, total
+      FROM newest, LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = newest.id OFFSET 0) m
+      OFFSET 0) m
 JOIN {{sessions}} s ON s.workspace = m.workspace AND s.name = m.session
 ORDER BY m.created_at DESC, m.id DESC

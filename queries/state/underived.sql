@@ -10,13 +10,7 @@ WITH batch AS MATERIALIZED (
     SELECT {{batch_start}} FROM {{all_observations}} d
     WHERE batch -> 1 IS NULL AND jsonb_typeof(batch) = 'array' AND jsonb_typeof(batch -> 0) = 'number'
     UNION ALL
-    SELECT listed.id FROM batch d, LATERAL {{batch_ids}} listed
-    UNION ALL
-    SELECT m.id
-    FROM batch d CROSS JOIN LATERAL {{batch_spans}} span
-    JOIN {{messages}} m ON (m.workspace, m.session, m.peer) = (d.workspace, d.session, d.observed)
-                       AND m.id BETWEEN span.first AND span.last
-    WHERE jsonb_typeof(d.batch -> 0) = 'array'
+    SELECT listed.id FROM batch d, LATERAL {{batch_members}} listed
     -- if conclusion_source_messages
     UNION ALL
     SELECT m.id FROM {{citations}} c JOIN {{messages}} m ON m.public_id = c.message

@@ -1,5 +1,7 @@
 -- The message with this public or integer id, or the observation with it and its copies.
 SELECT (SELECT min(id) FROM {{messages}} m WHERE public_id = :row_id OR id = :number) AS message,
-       ARRAY(SELECT copy.id FROM {{all_observations}} d
-             JOIN {{all_observations}} copy USING (workspace, observed, content)
+       ARRAY(SELECT copy.id FROM {{all_observations}} d,
+             LATERAL (SELECT * FROM {{all_observations}} copy
+                      WHERE (workspace, observed, content) = (d.workspace, d.observed, d.content)
+                      OFFSET 0) copy
              WHERE d.id = :row_id AND (copy.id = d.id OR copy.deleted_at IS NULL)) AS observations

@@ -13,8 +13,9 @@ SELECT count(*) FILTER (WHERE whole) AS total,
              ORDER BY created_at, id -- unless :newest
              LIMIT :limit) AS found,
        ARRAY(SELECT DISTINCT ARRAY[member.workspace, member.peer]
-             FROM (SELECT DISTINCT workspace, session, peer FROM hit WHERE whole) speaker
+             FROM (SELECT workspace, session, ARRAY[min(peer COLLATE "C"), max(peer COLLATE "C")] AS speakers
+                   FROM hit WHERE whole GROUP BY 1, 2) said
              JOIN {{members}} member USING (workspace, session)
-             WHERE member.peer <> speaker.peer AND member.active AND NOT member.is_scope
+             WHERE member.peer <> ANY (speakers) AND member.active AND NOT member.is_scope
        ) AS fellows
 FROM hit

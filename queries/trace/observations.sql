@@ -9,6 +9,6 @@ SELECT id, workspace, observer, observed, session, level, content, times_derived
             WHEN {{batch_start}} IS NOT NULL THEN 'batch'
             WHEN d.batch = '[]' OR EXISTS (SELECT FROM {{premises}} p) THEN 'premise'
        END AS origin
-FROM {{all_observations}} d
+FROM {{all_observations by key}} d
 WHERE id = ANY (CAST(:ids AS text[]))
 ORDER BY created_at, id COLLATE "C"

@@ -3,6 +3,8 @@ WITH RECURSIVE step(derived, premise) AS (
   SELECT d.id, p.id FROM {{all_observations}} d, LATERAL {{premises}} p
   WHERE d.id = ANY (CAST(:ids AS text[]))
   UNION
-  SELECT d.id, p.id FROM step JOIN {{observations}} d ON d.id = step.premise, LATERAL {{premises}} p
+  SELECT d.id, p.id FROM step,
+  LATERAL (SELECT * FROM {{observations by key}} d WHERE d.id = step.premise OFFSET 0) d,
+  LATERAL {{premises}} p
 )
 SELECT DISTINCT premise FROM step WHERE premise IS NOT NULL

@@ -11,7 +11,8 @@ WITH hit AS MATERIALIZED (
 SELECT hit.*, coalesce(d.content, later.content) AS replacement,
        d.id IS NOT NULL AND d.deleted_at IS NULL AS replacement_is_live
 FROM hit
-LEFT JOIN {{all_observations}} d ON d.id = hit.replaced_by
+LEFT JOIN LATERAL (SELECT * FROM {{all_observations by key}} d
+                   WHERE d.id = hit.replaced_by OFFSET 0) d ON true
 LEFT JOIN (SELECT id, min(content) AS content FROM {{removals}} r
            WHERE id IN (SELECT replaced_by FROM hit) GROUP BY 1) later ON later.id = hit.replaced_by
 ORDER BY hit.created_at DESC, hit.id COLLATE "C"

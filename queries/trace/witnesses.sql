@@ -7,7 +7,7 @@ WITH hit AS MATERIALIZED (
   SELECT id, workspace, session, observed, batch
   FROM {{all_observations}} d WHERE deleted_at IS NOT NULL AND {{match/exactly}}
 ), dreamt AS MATERIALIZED {{trace/dreamt_away}}, removal AS (
-  SELECT m.id FROM hit m JOIN deleted d ON {{batch_holds}}
+  SELECT m.id FROM deleted d CROSS JOIN LATERAL {{batch_members}} listed JOIN hit m ON {{batch_holds}}
   UNION
   SELECT m.id FROM deleted d
   JOIN {{citations}} c ON c.observation = d.id JOIN hit m ON m.public_id = c.message
@@ -23,7 +23,9 @@ WITH hit AS MATERIALIZED (
                   removal.id IS NOT NULL OR item.id IS NULL AND removed_at >= m.created_at AS removed,
                   true AS linked, true AS routed, true AS reasoning, false AS unqueued) evidence
 )
-(SELECT m.id FROM open m JOIN {{observations}} d ON {{batch_holds}} WHERE fate = 'unmatched' LIMIT 1)
+(SELECT m.id
+ FROM {{observations}} d CROSS JOIN LATERAL {{batch_members}} listed JOIN open m ON {{batch_holds}}
+ WHERE fate = 'unmatched' AND d.session IN (SELECT session FROM open) LIMIT 1)
 UNION ALL
 (SELECT m.id FROM open m
  JOIN {{citations}} c ON c.message = m.public_id JOIN {{observations}} d ON d.id = c.observation

@@ -165,7 +165,8 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
         replayed = audit(database, "recall", "--replay", *tenant, "--json").json
         assert replayed["exit_code"] == (3 if "without" in shape else 0), shape
         assert audit("diff", database.dsn, database.dsn, *tenant).code == 0
-        only_later = {"tenants", "any_tombstone", "unattributed_queue"}
+        only_later = {"tenants", "any_tombstone", "unattributed_queue", "compat/in_tenant"}
+        only_later |= {f"compat/dead_{kind}" for kind in ("workspaces", "peers", "sessions")}
         vectors = {
             "compat/embeddings",
             "checks/embedding_failed",

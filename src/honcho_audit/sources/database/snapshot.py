@@ -1,15 +1,19 @@
 """One read-only, repeatable-read transaction, and typed rows from it."""
 
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import json
+import pickle
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from itertools import islice
+from sys import intern
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, TypeVar, cast
 
 import psycopg
-from psycopg.rows import kwargs_row
+from psycopg.rows import DictRow, dict_row
 from sqlalchemy import Connection, CursorResult, NullPool, TextClause, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
@@ -23,7 +27,10 @@ from .sql import compose
 Row = TypeVar("Row")
 
 LOCK_TIMEOUT = timedelta(seconds=3)
+_NAMES = {"workspace", "session", "peer", "speaker", "observer", "observed"}
 _PAGE_ROWS = 500
+_SPOOLED_ROWS = 50
+_SPOOL_IN_MEMORY = 8 * 2**20
 
 
 @dataclass
@@ -42,17 +49,28 @@ class Snapshot:
 
     def rows(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> list[Row]:
         with self._translated():
-            return [row_type(**row) for row in self._run(query, values).mappings()]
+            return [row_type(**_named(row)) for row in self._run(query, values).mappings()]
 
     def stream(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> Iterator[Row]:
-        """For results that grow with the tables. No other query may run until it ends.
+        """For results that grow with the tables.
 
-        SQLAlchemy streams through a cursor, which would rule out a parallel plan.
+        The query ends before the first row is given, so the caller's time never counts against the
+        timeout. A server-side cursor would do that too, and rule out a parallel plan.
         """
         statement, values = self._statement(query, values)
         sql = statement.compile(dialect=self.connection.dialect).string
-        with self._translated(), self._driver.cursor(row_factory=kwargs_row(row_type)) as cursor:
-            yield from cursor.stream(sql, values)
+        with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
+            with (
+                self._translated(),
+                self._driver.cursor(row_factory=dict_row) as cursor,
+                closing(cast(Generator[DictRow], cursor.stream(sql, values))) as rows,
+            ):
+                while page := list(islice(rows, _SPOOLED_ROWS)):
+                    _write(spool, page)
+            end = spool.tell()
+            spool.seek(0)
+            while spool.tell() < end:
+                yield from (row_type(**_named(row)) for row in pickle.load(spool))
 
     def pages(
         self,
@@ -62,7 +80,7 @@ class Snapshot:
         page_rows: int = _PAGE_ROWS,
         **values: Any,
     ) -> Iterator[Row]:
-        """Like stream(), for a slow consumer: the timeout applies to each page."""
+        """Like stream(), for results as large as the tables. The timeout applies to each page."""
         with self._translated(), self._run(query, values, yield_per=page_rows) as result:
             yield from (row_type(**row) for row in result.mappings())
 
@@ -88,9 +106,7 @@ class Snapshot:
             yield
         except ConnectionLostError:
             raise
-        except Exception as error:
-            # A stream that the error interrupted still holds the connection, until it is dropped.
-            traceback.clear_frames(error.__traceback__)
+        except Exception:
             self._plain("ROLLBACK TO SAVEPOINT isolated")
             if self._met_a_lock:
                 # Waiting out the same lock once per check would take minutes.
@@ -138,7 +154,11 @@ def open_snapshot(
     target: Target, timeout: timedelta, show_sql: Callable[[str], None] | None = None
 ) -> Iterator[Snapshot]:
     engine = create_engine(
-        "postgresql+psycopg://", creator=target.connect, poolclass=NullPool, use_native_hstore=False
+        "postgresql+psycopg://",
+        creator=target.connect,
+        poolclass=NullPool,
+        use_native_hstore=False,
+        json_deserializer=_json,
     )
     try:
         connection = engine.connect()
@@ -163,6 +183,9 @@ def open_snapshot(
             work_mem="64MB",
             # The planner misjudges text matches and JSON arrays, then sorts whole tables.
             enable_mergejoin="off",
+            # Stale statistics expect one row where there are thousands. So every join is hashed,
+            # and a lookup is spelt out: a subquery, or LATERAL with OFFSET 0.
+            enable_nestloop="off",
             # It also expects half of all rows to match, and so would scan on one core.
             parallel_tuple_cost=0.002,
             # A shared hash table can outgrow the 64 MB of /dev/shm that Docker gives a server.
@@ -173,6 +196,24 @@ def open_snapshot(
     finally:
         with suppress(DBAPIError):
             connection.close()
+
+
+def _named(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """Names recur in most rows of most queries, so each is held once."""
+    return {key: intern(v) if key in _NAMES and type(v) is str else v for key, v in row.items()}
+
+
+def _json(document: str | bytes) -> Any:
+    return json.loads(document, object_pairs_hook=lambda pairs: {intern(k): v for k, v in pairs})
+
+
+def _write(spool: IO[bytes], page: object) -> None:
+    try:
+        pickle.dump(page, spool)
+        spool.flush()
+    except OSError as error:
+        cause = f"A large result does not fit in the temporary folder ({error.strerror})."
+        raise AuditError(cause, "Point TMPDIR at a writable disk with more room.") from None
 
 
 def _require_server(connection: Connection) -> None:

@@ -1,6 +1,7 @@
 """Turns the files in queries/ into statements for one database.
 
 `{{name}}` is replaced by queries/compat/name.sql, or by queries/name.sql if it has a folder.
+`{{name by key}}` is for a lookup that is repeated for many rows: the fact `by_key` holds inside it.
 A line that ends in `-- if X` or `-- unless X` is kept only when X does or does not hold; on a
 line of its own the guard runs to `-- end`. X is one of FACTS, or `:value` for a bound value that
 is neither None nor False. A value that the file does not bind is listed in a `-- switches` line.
@@ -13,7 +14,7 @@ from importlib.resources import files
 
 from .tables import TABLES
 
-FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector"} | {
+FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key"} | {
     fact
     for table, columns in TABLES.items()
     for fact in (
@@ -23,7 +24,7 @@ FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector"} | {
         *(f"{table}.{c}" for c in columns),
     )
 }
-_FRAGMENT = re.compile(r"\{\{([\w/]+)\}\}")
+_FRAGMENT = re.compile(r"\{\{([\w/]+)( by key)?\}\}")
 Guards = dict[str, bool]
 
 
@@ -66,7 +67,8 @@ def compose(name: str, facts: Collection[str], schema: str) -> str:
         if match[1] == "schema":
             # SQLAlchemy would read an unescaped colon as the start of a bound value.
             return quoted(schema).replace(":", r"\:")
-        return f"({compose(match[1] if '/' in match[1] else f'compat/{match[1]}', facts, schema)})"
+        inner = match[1] if "/" in match[1] else f"compat/{match[1]}"
+        return f"({compose(inner, {*facts, 'by_key'} if match[2] else facts, schema)})"
 
     kept = (
         code

@@ -40,7 +40,7 @@ CORE_TABLES = (
 ALL_VECTORS, OBSERVATION_VECTORS = ("documents", "message_embeddings"), ("documents",)
 INDEXES = {
     "messages": ("id", "public_id", "workspace_name, session_name, id"),
-    "documents": ("id", "session_name"),
+    "documents": ("id", "session_name", "created_at"),
     "message_embeddings": ("message_id",),
     "queue": ("message_id",),
     "document_sources": ("derived_id",),
