@@ -34,14 +34,14 @@ class Growth(InDrawer):
 @once
 def drawers_of(audit: Audit) -> dict[Drawer, DrawerStats]:
     """Drawers with live observations in scope."""
-    return {row.drawer: row for row in audit.db.rows("drawers", DrawerStats)}
+    return {row.drawer: row for row in audit.db.stream("drawers", DrawerStats)}
 
 
 @once
 def whole_drawers(audit: Audit) -> dict[Drawer, DrawerStats]:
     if not audit.scope.narrowed:
         return drawers_of(audit)
-    return {row.drawer: row for row in audit.db.rows("drawers", DrawerStats, **UNSCOPED)}
+    return {row.drawer: row for row in audit.db.stream("drawers", DrawerStats, **UNSCOPED)}
 
 
 def size_of(audit: Audit, drawer: Drawer) -> int:

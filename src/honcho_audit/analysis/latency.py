@@ -1,5 +1,6 @@
 """How long derivation takes, apart from the wait at the batch gate."""
 
+from functools import cached_property
 from itertools import pairwise
 
 from ..records import Record
@@ -26,8 +27,11 @@ class Latencies(Record):
     rows: list[Latency]
 
     def of(self, workspace: str | None = None, speaker: str | None = None) -> Latency | None:
-        wanted = (workspace, speaker, None)
-        return next((r for r in self.rows if (r.workspace, r.speaker, r.bucket) == wanted), None)
+        return self._by_speaker.get((workspace, speaker))
+
+    @cached_property
+    def _by_speaker(self) -> dict[tuple[str | None, str | None], Latency]:
+        return {(row.workspace, row.speaker): row for row in self.rows if row.bucket is None}
 
     @property
     def histogram(self) -> dict[str, int]:

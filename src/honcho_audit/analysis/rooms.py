@@ -1,5 +1,6 @@
 """The sessions in scope with their members' settings, and how those compare."""
 
+import sys
 from typing import Any
 
 from ..errors import UsageError
@@ -31,12 +32,24 @@ class Rooms(Record):
 
 def load_rooms(audit: Audit, *, talk: bool, **scope: Any) -> list[Room]:
     """Without `talk`, messages are not scanned and nobody is marked as having spoken."""
+    # With a session for each user, the same agent and settings would be held once per user.
+    values: dict[str, Any] = {}
+    latest: dict[str, Member] = {}
 
-    def room(members: list[dict[str, Any]], **columns: Any) -> Room:
-        default = audit.settings.thresholds.deriver_enabled
-        return Room(members=[Member(**m) for m in members], reasoning_default=default, **columns)
+    def shared(columns: dict[str, Any]) -> dict[str, Any]:
+        return {name: values.setdefault(repr(value), value) for name, value in columns.items()}
 
-    return audit.db.rows("rooms", room, talk=talk, **{"sessions": None} | scope)
+    def member(peer: str, **columns: Any) -> Member:
+        columns, known = shared(columns), latest.get(peer)
+        if not known or any(getattr(known, name) is not value for name, value in columns.items()):
+            latest[peer] = Member(sys.intern(peer), **columns)
+        return latest[peer]
+
+    def room(members: list[dict[str, Any]], sessions: list[str], **columns: Any) -> Room:
+        seats, default = [member(**m) for m in members], audit.settings.thresholds.deriver_enabled
+        return Room(sessions=sessions, members=seats, reasoning_default=default, **shared(columns))
+
+    return list(audit.db.stream("rooms", room, talk=talk, **{"sessions": None} | scope))
 
 
 @once

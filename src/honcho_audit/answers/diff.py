@@ -10,7 +10,7 @@ from ..baseline import against, baseline_of
 from ..checks import lost_observations
 from ..findings import Finding, Findings
 from ..honcho import MEMBER_SETTINGS, Drawer, Room
-from ..records import Inline, Record
+from ..records import Inline, Record, grouped
 from ..states import Movement, Standing
 from ..text import minute
 from .base import Answer
@@ -86,7 +86,7 @@ def side_of(audit: Audit, before: Side | None = None) -> Side:
 
 def _still_there(audit: Audit, before: Side) -> dict[Drawer, int]:
     newest = max((row.last_at for row in before.drawers.values() if row.last_at), default=None)
-    rows = audit.db.rows("drawers", DrawerStats, since=before.scope.since, until=newest)
+    rows = audit.db.stream("drawers", DrawerStats, since=before.scope.since, until=newest)
     return {row.drawer: row.observations for row in rows}
 
 
@@ -131,12 +131,15 @@ def diff_answer(before: Side, after: Side) -> DiffAnswer:
 def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
     # Messages that a drawer's observer was there to hear, whatever the settings made of them.
     heard: Counter[Drawer] = Counter()
+    drawers = sorted({*before.drawers, *after.drawers})
+    about = grouped(drawers, lambda drawer: (drawer.workspace, drawer.observed))
     for (workspace, session, speaker), total in after.messages.items():
         added = total - before.messages.get((workspace, session, speaker), 0)
-        sides = filter(None, (side.rooms.get((workspace, session)) for side in (before, after)))
-        for observer in {member.peer for room in sides for member in room.members if member.active}:
-            heard[Drawer(workspace, observer, speaker)] += max(0, added)
-    for drawer in sorted({*before.drawers, *after.drawers}):
+        rooms = [room for s in (before, after) if (room := s.rooms.get((workspace, session)))]
+        for drawer in about.get((workspace, speaker), ()) if added > 0 else ():
+            seats = (room.member(drawer.observer) for room in rooms)
+            heard[drawer] += added * any(member and member.active for member in seats)
+    for drawer in drawers:
         old, new = (
             s.drawers[drawer].observations if drawer in s.drawers else 0 for s in (before, after)
         )

@@ -58,10 +58,10 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     scope = (settings.tenant, settings.session, settings.since, settings.until)
     folder = ExportFolder(path, " ".join(map(str, scope)) if any(scope) else "all")
     rows = _SourcedRows(audit)
-    taken: set[datetime] = set()
+    identifiers = _Identifiers()
     try:
-        files = list(_write_drawers(audit, rows, folder, form, taken))
-        cards = list(_write_cards(audit, folder, form, taken))
+        files = list(_write_drawers(audit, rows, folder, form, identifiers))
+        cards = list(_write_cards(audit, folder, form, identifiers))
     finally:
         folder.save_manifest()
     every: list[FileRow | CardFile] = [*files, *cards]
@@ -103,20 +103,27 @@ class _SourcedRows:
         return replace(row, content=content, **plain(source_row(source)))
 
 
-def _unused(time: datetime, taken: set[datetime]) -> datetime:
+class _Identifiers:
     """Denote wants an identifier of its own for each note, and drawers begin in pairs."""
-    identifier = time.replace(microsecond=0)
-    while identifier in taken:
-        identifier += timedelta(seconds=1)
-    taken.add(identifier)
-    return identifier
+
+    def __init__(self) -> None:
+        # For each second that is taken, a later one from which to look on.
+        self._skip_to: dict[datetime, datetime] = {}
+
+    def take(self, time: datetime) -> datetime:
+        identifier, passed = time.replace(microsecond=0), []
+        while identifier in self._skip_to:
+            passed.append(identifier)
+            identifier = self._skip_to[identifier]
+        self._skip_to |= dict.fromkeys([*passed, identifier], identifier + timedelta(seconds=1))
+        return identifier
 
 
 def _write_cards(
-    audit: Audit, folder: ExportFolder, form: str, taken: set[datetime]
+    audit: Audit, folder: ExportFolder, form: str, identifiers: _Identifiers
 ) -> Iterator[CardFile]:
     for row in audit.db.stream("peer_cards", Card):
-        identifier = _unused(row.observer_created_at or _UNKNOWN_TIME, taken)
+        identifier = identifiers.take(row.observer_created_at or _UNKNOWN_TIME)
         # One line may name as a password what another only mentions.
         quoter = Quoter(audit.settings.reveal)
         for line in row.lines:
@@ -132,12 +139,12 @@ def _write_drawers(
     every_row: Iterable[Exported],
     folder: ExportFolder,
     form: str,
-    taken: set[datetime],
+    identifiers: _Identifiers,
 ) -> Iterator[FileRow]:
     for drawer, rows in groupby(every_row, lambda row: row.drawer):
         getLogger(__name__).info("Exporting %s", drawer)
         first = next(rows)
-        identifier = _unused(first.drawer_created_at or first.created_at, taken)
+        identifier = identifiers.take(first.drawer_created_at or first.created_at)
         counter: Counter[str] = Counter()
         shown = _prepared(chain([first], rows), counter, reveal=audit.settings.reveal)  # noqa: B031
         title = drawer if audit.settings.reveal else drawer._make(map(mask, drawer))

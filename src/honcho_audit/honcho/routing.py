@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, cast
 
 from ..records import Record
@@ -37,13 +37,17 @@ class Setting(Record):
     """What the innermost layer holds, which is often null."""
 
 
+_usual_setting = cache(Setting)
+
+
 def _resolve(default: bool, **layers: object) -> Setting:
     """Layers run from the innermost outward."""
     stored = next(iter(layers.values()))
+    setting = _usual_setting if stored is None or isinstance(stored, bool) else Setting
     for layer, value in layers.items():
         if (flag := as_flag(value)) is not None:
-            return Setting(flag, cast(Layer, layer), stored)
-    return Setting(default, "default", stored)
+            return setting(flag, cast(Layer, layer), stored)
+    return setting(default, "default", stored)
 
 
 def _stored_reasoning(configuration: object) -> object:
@@ -122,14 +126,21 @@ class Room(Record):
         return [member for member in self.members if member.active and not member.is_scope]
 
     def member(self, peer: str) -> Member | None:
-        return next((member for member in self.members if member.peer == peer), None)
+        return self._by_name.get(peer)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Member]:
+        return {member.peer: member for member in self.members}
+
+    @cached_property
+    def _watching(self) -> tuple[str, ...]:
+        return tuple(m.peer for m in self.members if m.active and m.observe_others.effective)
 
     def observers_of(self, speaker: str) -> list[str]:
         member = self.member(speaker)
         if not self.reasoning.effective or (member and not member.observe_me.effective):
             return []
-        watching = {m.peer for m in self.members if m.active and m.observe_others.effective}
-        return sorted({speaker, *watching})
+        return sorted({speaker, *self._watching})
 
     def promised_drawers(self) -> Iterator[Drawer]:
         for speaker in self.participants:

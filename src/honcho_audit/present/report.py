@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import lru_cache, partial
+from operator import is_
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,14 +69,27 @@ def _bare(block: Block) -> Block:
 
 
 def masked(value: Value) -> Value:
-    """A copy with credentials masked everywhere, since names and errors can hold them too."""
+    """With credentials masked everywhere, since names and errors can hold them too.
+
+    Only the parts that change are copied.
+    """
     copy: Any = value
     if isinstance(value, str | Path) and not isinstance(value, Enum):
-        copy = _mask(str(value))
+        copy = value if (text := _mask(str(value))) == value else text
     elif isinstance(value, dict):
-        copy = {masked(key): masked(item) for key, item in value.items()}
+        if changed := _masked_parts([*value, *value.values()]):
+            copy = dict(zip(changed[: len(value)], changed[len(value) :], strict=True))
     elif isinstance(value, list | tuple):
-        copy = getattr(value, "_make", type(value))(map(masked, value))
+        if changed := _masked_parts(value):
+            copy = getattr(value, "_make", type(value))(changed)
     elif is_dataclass(value) and not isinstance(value, Quote | type):
-        copy = replace(value, **{f.name: masked(getattr(value, f.name)) for f in fields(value)})
+        names = [entry.name for entry in fields(value)]
+        if changed := _masked_parts([getattr(value, name) for name in names]):
+            copy = replace(value, **dict(zip(names, changed, strict=True)))
     return copy  # type: ignore[no-any-return]
+
+
+def _masked_parts(parts: Sequence[Any]) -> list[Any] | None:
+    """None where all stay as they are."""
+    changed = list(map(masked, parts))
+    return None if all(map(is_, changed, parts)) else changed

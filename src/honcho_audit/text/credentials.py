@@ -97,6 +97,8 @@ SHAPES = (
         "password or key",
         "passw|passp|secret|비밀번호|"
         + "|".join(word + end for word in ("key", "token") for end in _AFTER_A_LABEL),
+        # The first letters spare most places in a long log the trial of each word.
+        r"(?=[abprstABPRST_비])"
         r"(?i:passw(?:or)?d|passphrase|secret(?:[_-]?key[_-]?base)?(?:\*\*)?|비밀번호"
         r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
         r"[\"']? *(?:[=:]|(?<= )is |는 ) *" + _BOLD_END + _VALUE,

@@ -1,8 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from ...answers.config import ConfigAnswer
+from ...answers.config import ConfigAnswer, RouteRow
 from ...honcho import MEMBER_SETTINGS, Seat, Setup, Sitters
-from ...records import grouped, plain
+from ...records import grouped
 from ...text import counted, listed, named
 from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
 from ..findings import check_names, finding_blocks, no_fault, worst_tone
@@ -10,6 +11,16 @@ from .config_repairs import repair_blocks
 
 SCREEN_SETUPS = 6
 SCREEN_WORKSPACES = 6
+
+
+class _CsvRoute(NamedTuple):
+    workspace: str
+    session: str
+    speaker: str
+    observers: Sequence[str]
+    reasoning: bool
+    observe_me: bool
+    observe_others: bool
 
 
 def screen(answer: ConfigAnswer, view: View) -> Screen:
@@ -24,9 +35,14 @@ def screen(answer: ConfigAnswer, view: View) -> Screen:
         _headline(answer),
         worst_tone(answer.findings),
         [*blocks, *note, *repair_blocks(answer, view), *_notes(answer)],
-        ("workspace", "session", "speaker", "observers", "reasoning", *MEMBER_SETTINGS),
-        [plain(r) | {name: s.effective for name, s in r.settings.items()} for r in answer.routes],
+        _CsvRoute._fields,
+        list(map(_csv_route, answer.routes)),
     )
+
+
+def _csv_route(row: RouteRow) -> _CsvRoute:
+    flags = {name: setting.effective for name, setting in row.settings.items()}
+    return _CsvRoute(row.workspace, row.session, row.speaker, row.observers, **flags)
 
 
 def _headline(answer: ConfigAnswer) -> str:
