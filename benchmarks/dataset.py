@@ -3,8 +3,7 @@
 import random
 from pathlib import Path
 
-from honcho_audit.sources.database.tables import TABLES, column_type
-from honcho_audit.sources.demo.builder import Sample
+from benchmarks.layout import create_indexes, create_tables
 
 RARE_NUMBER, RARE_KOREAN, RARE_LATIN, COMMON_WORD = (
     "0.8537",
@@ -34,54 +33,6 @@ _KOREAN = (
     "열고 닫고 저장해 보내고 느린 "
     "빠른 비어 있는 작은 오래된 새로운 밤마다 매주 함께 먼저 다음에 그리고 하지만 그래서 다시 지금"
 )
-_SHARED_INDEXES = {
-    "messages": ["(created_at)", "(peer_name)", "(workspace_name)"],
-    "documents": [
-        *("(observed)", "(observer)", "(session_name)", "(workspace_name)", "(sync_state)"),
-        *("USING gin (source_ids)", "(deleted_at) WHERE deleted_at IS NOT NULL"),
-    ],
-    "message_embeddings": ["(message_id)", "(session_name)", "(sync_state)", "(workspace_name)"],
-    "queue": [
-        *("(id)", "(created_at)", "(processed)", "(work_unit_key, processed, id)"),
-        "(message_id) WHERE message_id IS NOT NULL",
-    ],
-}
-_INDEXES = {
-    "3.0": {
-        "messages": [
-            *("UNIQUE (id)", "UNIQUE (public_id)", "(session_name, id) INCLUDE (created_at)"),
-            "UNIQUE (workspace_name, session_name, seq_in_session)",
-            "USING gin (to_tsvector('english', content))",
-        ],
-        "documents": ["UNIQUE (id)", "(created_at)"],
-        "sessions": ["UNIQUE (name, workspace_name)"],
-        "session_peers": ["UNIQUE (workspace_name, session_name, peer_name)"],
-    },
-    "3.6": {
-        "messages": [
-            *("UNIQUE (tenant_id, id)", "UNIQUE (tenant_id, public_id)"),
-            "UNIQUE (tenant_id, workspace_name, session_name, seq_in_session)",
-            "(tenant_id, workspace_name, peer_name, created_at)",
-            "(tenant_id, workspace_name, session_name, id) INCLUDE (created_at, token_count)",
-            "USING gin (tenant_id, workspace_name, to_tsvector('english', content))",
-            "USING gin (tenant_id, workspace_name, content gin_trgm_ops)",
-        ],
-        "documents": [
-            *("UNIQUE (tenant_id, id)", "(tenant_id, workspace_name, session_name)"),
-            "(tenant_id, observer, observed, workspace_name, created_at)",
-            "(tenant_id, workspace_name, created_at, id) WHERE deleted_at IS NULL",
-        ],
-        "document_sources": [
-            "UNIQUE (tenant_id, derived_id, source_id)",
-            "(source_id, workspace_name)",
-        ],
-        "conclusion_source_messages": [
-            *("UNIQUE (tenant_id, conclusion_id, message_id)", "(message_id, workspace_name)"),
-        ],
-        "sessions": ["UNIQUE (tenant_id, name, workspace_name)"],
-        "session_peers": ["UNIQUE (tenant_id, workspace_name, session_name, peer_name)"],
-    },
-}
 # From 3.2 premises move to a table, and from 3.5 new observations cite a message.
 _RESHAPE = """
 INSERT INTO document_sources (workspace_name, derived_id, source_id, position)
@@ -90,8 +41,6 @@ SELECT workspace_name, id, source, n FROM documents,
 INSERT INTO conclusion_source_messages (workspace_name, conclusion_id, message_id)
 SELECT workspace_name, id, bench.id('m', (internal_metadata #>> '{message_ids, 1}')::bigint)
 FROM documents, bench.size WHERE level = 'explicit' AND created_at > bench.at(blocks * 9);
-CREATE EXTENSION pg_trgm;
-CREATE EXTENSION btree_gin;
 """
 
 
@@ -106,36 +55,21 @@ def sentences(chance):
 
 
 def build(database, shape, messages, people=20):
-    layout = Sample("bench", tenant="default" if shape == "3.6" else None)
-    later = {"tenants", "document_sources", "conclusion_source_messages", "queue_item_batches"}
     with database.connect(autocommit=True) as connection:
         run = connection.execute
         run("SET maintenance_work_mem = '1GB'; CREATE SCHEMA bench; CREATE EXTENSION vector")
-        for table in TABLES.keys() - (
-            set() if layout.tenant else {*later, "dream_runs", "dream_run_changes"}
-        ):
-            columns = [
-                f"{name} {'vector(1536)' if name == 'embedding' else column_type(table, name)}"
-                + " DEFAULT 'default'" * (name == "tenant_id")
-                for name in layout.columns(table)
-            ]
-            run(f"CREATE TABLE {table} ({', '.join(columns)})")
-        run("CREATE TABLE bench.size (blocks bigint, revision text, people int)")
-        revision = "4f9c2a7e8d31" if layout.tenant else "e4eba9cfaa6f"
-        run("INSERT INTO bench.size VALUES (%s, %s, %s)", [messages // 10, revision, people])
+        create_tables(connection, shape, "vector(1536)")
+        run("CREATE TABLE bench.size (blocks bigint, people int)")
+        run("INSERT INTO bench.size VALUES (%s, %s)", [messages // 10, people])
         run("CREATE TABLE bench.sentence (n int PRIMARY KEY, text text)")
         with connection.cursor().copy("COPY bench.sentence FROM STDIN") as copy:
             for row in enumerate(sentences(random.Random(1))):
                 copy.write_row(row)
         run("ANALYZE; SET jit = off")
         run(Path(__file__).with_name("fill.sql").read_text())
-        if layout.tenant:
+        if shape == "3.6":
             run(_RESHAPE)
         run("DROP SCHEMA bench CASCADE")
-        for indexes in (_SHARED_INDEXES, _INDEXES[shape]):
-            for table, definitions in indexes.items():
-                for definition in definitions:
-                    unique = "UNIQUE" * definition.startswith("UNIQUE")
-                    run(f"CREATE {unique} INDEX ON {table} {definition.removeprefix('UNIQUE')}")
+        create_indexes(connection, shape, for_text=True)
         run("VACUUM (FREEZE, ANALYZE)")
         run("CHECKPOINT")

@@ -34,7 +34,6 @@ SELECT b, 'session-' || b % 2000 AS session, 'person-' || chr(97 + (b % people):
             ELSE '' END AS planted
 FROM bench.size, generate_series(0::bigint, blocks - 1) b;
 
-INSERT INTO alembic_version SELECT revision FROM bench.size;
 INSERT INTO workspaces (name, configuration, created_at) VALUES ('bench', '{}', bench.at(0));
 INSERT INTO peers (workspace_name, name, configuration, internal_metadata, created_at)
 SELECT 'bench', name, '{}', '{"peer_card": ["ATTRIBUTE: Likes tidy logs"]}', bench.at(0)

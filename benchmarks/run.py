@@ -11,13 +11,14 @@ from pathlib import Path
 from tabulate import tabulate
 
 import honcho_audit
-from benchmarks import dataset, stores
+from benchmarks import dataset, growth, stores
 from benchmarks.measure import AUDIT, median, once
 from honcho_audit.sources.database.dsn import parse_dsn
 from honcho_audit.sources.demo.story import founding_case
 from tests.clusters import cluster, installations
 from tests.servers import Database
 
+PARTS = ["commands", "shapes", "users", "memory", "dump", "startup", "transcripts"]
 SHAPES = ("3.0", "3.6")
 TRACES = {
     "trace, rare number": dataset.RARE_NUMBER,
@@ -175,9 +176,8 @@ def main():
     parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
     parser.add_argument("--megabytes", type=int, default=1000, help="of each other store")
     parser.add_argument("--dump-size", type=int, help="default: the largest")
-    parser.add_argument(
-        "--parts", nargs="*", default=["commands", "memory", "dump", "startup", "transcripts"]
-    )
+    parser.add_argument("--shape-size", type=int, default=200, help="messages, then ten times that")
+    parser.add_argument("--parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     options = parser.parse_args()
     # An installed package has its bytecode; an editable one may not.
     compileall.compile_dir(Path(honcho_audit.__file__).parent, quiet=1)
@@ -199,6 +199,11 @@ def main():
         if options.against:
             largest = {s: database_for(admin, s, options.sizes[-1]) for s in SHAPES}
             print(comparison_table(largest, options.against, options.runs), end="\n\n", flush=True)
+        if "shapes" in options.parts:
+            table = growth.growth_table(admin, folder, options.shape_size, options.runs)
+            print(table, end="\n\n", flush=True)
+        if "users" in options.parts:
+            print(growth.users_table(admin, folder), end="\n\n", flush=True)
         rows = startup_rows(admin) if "startup" in options.parts else []
         rows += memory_rows(admin, options.runs) if "memory" in options.parts else []
         if "dump" in options.parts:
