@@ -35,7 +35,6 @@ def test_every_form_loads_the_same(audit, sample, database, form):
     ("options", "change", "words"),
     [
         (["-Fc"], lambda data: data[: len(data) - 300], "truncated"),
-        (["-Fc"], lambda data: data.replace(b"\n", b"\r\n"), "without -t"),
         (["-Fp"], lambda data: data[: data.index(b"rye")], "truncated"),
         (["-Fp"], lambda data: data[: data.index(b"COPY public.queue")], "truncated"),
         (["-Fp"], lambda data: gzip.compress(data)[:-200], "truncated"),
@@ -58,6 +57,18 @@ def test_a_bad_dump_is_refused(audit, database, options, change, words):
     path = pg_dump(database, *options)
     path.write_bytes(change(path.read_bytes()))
     assert words in refusal(audit, path)
+
+
+@pytest.mark.parametrize(("form", "minute"), [("-Fc", 9), ("-Fc", ord("\n")), ("-Ft", 9)])
+def test_an_archive_that_passed_through_a_terminal_is_called_that(audit, database, form, minute):
+    path = pg_dump(database, form)
+    data = bytearray(path.read_bytes())
+    # The header holds the time of the dump, where a ten is a line feed too.
+    data[data.index(b"PGDMP") + 18] = minute
+    path.write_bytes(data.replace(b"\n", b"\r\n"))
+    complaint = refusal(audit, path)
+    assert "changed to CR LF" in complaint
+    assert "without -t" in complaint
 
 
 def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeypatch):

@@ -21,9 +21,18 @@ _OPTIONS = ("--section=pre-data", "--section=data", "--no-owner", "--no-comments
 # Version, sizes of numbers, format. No stored text can hold the zero byte.
 _HEADER = re.compile(rb"PGDMP\x01.\x00[\x04\x08]{2}[\x01\x03]", re.DOTALL)
 _HEADER_BYTES = 11
+_FIRST_ENTRY = re.compile(rb"SET client_encoding = '\w+';(\r*)\n")
+
+
+def _require_intact_lines(file: IO[bytes]) -> None:
+    """A terminal turns each LF into CR LF. pg_restore may then crash, or see an empty archive."""
+    file.seek(0)
+    if (entry := _FIRST_ENTRY.search(file.read(CHUNK))) and entry[1]:
+        raise AuditError("The dump is damaged: its line endings were changed to CR LF.", REDUMP)
 
 
 def restored_file(file: IO[bytes]) -> Chunks:
+    _require_intact_lines(file)
     # pg_restore would print only the first, which after `pg_dump >>` is the oldest.
     file.seek(0)
     headers, carried = 0, b""
@@ -38,6 +47,7 @@ def restored_file(file: IO[bytes]) -> Chunks:
 
 
 def restored_tar(file: IO[bytes]) -> Chunks:
+    _require_intact_lines(file)
     # pg_restore never stops looking for the end of a member that was cut.
     file.seek(0)
     try:
