@@ -24,7 +24,7 @@ _HEADER_BYTES = 11
 _FIRST_ENTRY = re.compile(rb"SET client_encoding = '\w+';(\r*)\n")
 
 
-def _require_intact_lines(file: IO[bytes]) -> None:
+def require_intact_lines(file: IO[bytes]) -> None:
     """A terminal turns each LF into CR LF. pg_restore may then crash, or see an empty archive."""
     file.seek(0)
     if (entry := _FIRST_ENTRY.search(file.read(CHUNK))) and entry[1]:
@@ -32,7 +32,6 @@ def _require_intact_lines(file: IO[bytes]) -> None:
 
 
 def restored_file(file: IO[bytes]) -> Chunks:
-    _require_intact_lines(file)
     # pg_restore would print only the first, which after `pg_dump >>` is the oldest.
     file.seek(0)
     headers, carried = 0, b""
@@ -47,7 +46,6 @@ def restored_file(file: IO[bytes]) -> Chunks:
 
 
 def restored_tar(file: IO[bytes]) -> Chunks:
-    _require_intact_lines(file)
     # pg_restore never stops looking for the end of a member that was cut.
     file.seek(0)
     try:

@@ -21,7 +21,7 @@ from typing import IO, Any
 from ...errors import AuditError
 from ...text import listed
 from . import dump_limits as limits
-from .dump_archive import Chunks, restored_file, restored_folder, restored_tar
+from .dump_archive import Chunks, require_intact_lines, restored_file, restored_folder, restored_tar
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -94,6 +94,7 @@ class Unpacker:
         elif kind == "archive":
             restored = restored_file if head.startswith(b"PGDMP") else restored_tar
             with self._on_disk(chunks, file) as archive:
+                require_intact_lines(archive)
                 yield from self._limited(kind, restored(archive))
         elif kind == "zip":
             with self._on_disk(chunks, file) as archive:
