@@ -1,5 +1,5 @@
 -- Live observations per drawer.
-SELECT d.*, c.dream
+SELECT d.*, c.dream ->> 'last_dream_at' AS dreamt
 FROM (
   SELECT workspace, observer, observed, count(*) AS observations,
          count(*) FILTER (WHERE level = 'explicit') AS explicit,

@@ -10,7 +10,14 @@ from .audit import (
     require_something_to_search,
     warnings_of,
 )
-from .deriver import deriver_signs, dream_runs, dream_states, unread_history, work_units
+from .deriver import (
+    deriver_signs,
+    dream_runs,
+    dream_states,
+    overdue_dreams,
+    unread_history,
+    work_units,
+)
 from .drawers import DrawerStats, drawers_of, growth_of, size_of, whole_drawers
 from .latency import PERCENTILES, Latency, measure_latency
 from .readers import client_readers, drawers_read_by, readers_of

@@ -1,6 +1,8 @@
 """What the deriver has to do, and whether it is alive."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 
 from ..honcho import DeriverSigns, DreamRuns, DreamState, WorkUnit
 from ..states import DreamEnd, Life
@@ -35,9 +37,17 @@ def deriver_signs(audit: Audit) -> DeriverSigns:
     return replace(_stored_signs(audit), work_is_overdue=overdue)
 
 
-@once
-def dream_states(audit: Audit) -> list[DreamState]:
-    return audit.db.rows("pipeline/dreams", DreamState)
+def dream_states(audit: Audit) -> Iterator[DreamState]:
+    return audit.db.stream("pipeline/dreams", DreamState)
+
+
+def overdue_dreams(audit: Audit) -> list[DreamState]:
+    now, thresholds = audit.scope.as_of, audit.settings.thresholds
+    idle_since = now - timedelta(minutes=thresholds.dream_idle_minutes)
+    due = audit.db.stream(
+        "pipeline/dreams", DreamState, due=thresholds.dream_documents, idle_since=idle_since
+    )
+    return [state for state in due if state.overdue(now, thresholds)]
 
 
 @once

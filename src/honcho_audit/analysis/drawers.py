@@ -1,7 +1,6 @@
 """How much each drawer holds, and how it grew."""
 
 from datetime import datetime
-from typing import Any
 
 from ..honcho import Drawer, InDrawer
 from ..records import grouped
@@ -16,7 +15,8 @@ class DrawerStats(InDrawer):
     inductive: int = 0
     first_at: datetime | None = None
     last_at: datetime | None = None
-    dream: Any = None
+    dreamt: str | None = None
+    """The time of its last dream, as stored."""
 
     @property
     def levels(self) -> dict[str, int]:

@@ -46,4 +46,5 @@ def measure_latency(audit: Audit) -> Latencies:
     thresholds = audit.settings.thresholds
     gate, max_age = thresholds.batch_tokens, thresholds.batch_max_age_seconds
     values = {"flush": thresholds.flush_enabled or not gate, "gate": gate, "max_age": max_age}
-    return Latencies(audit.db.rows("pipeline/latency", Latency, **values, edges=[*_EDGES.values()]))
+    rows = audit.db.stream("pipeline/latency", Latency, **values, edges=[*_EDGES.values()])
+    return Latencies([*rows])

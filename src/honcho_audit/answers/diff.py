@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
-from ..analysis import Audit, DrawerStats, drawers_of, require_rows, rooms_of, warnings_of
+from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
 from ..baseline import against, baseline_of
 from ..checks import lost_observations
 from ..findings import Finding, Findings
-from ..honcho import MEMBER_SETTINGS, Drawer, Room
+from ..honcho import Drawer
 from ..records import Inline, Record, grouped
 from ..states import Movement, Standing
 from ..text import minute
@@ -55,27 +56,49 @@ class DiffAnswer(Answer):
     recall: Inline[RecallCover]
 
 
+class Size(NamedTuple):
+    observations: int
+    dreamt: str | None
+
+
+class Seat(NamedTuple):
+    """Equal seats are one object, since a large install has few kinds."""
+
+    member: bool
+    observe_me: bool
+    observe_others: bool
+
+
+class Seating(NamedTuple):
+    reasoning: bool
+    dreams: bool
+    seats: Mapping[str, Seat]
+
+
 class Side(Answer):
     """All that is compared of one side, so that its database can be closed."""
 
-    drawers: Mapping[Drawer, DrawerStats]
-    kept: Mapping[Drawer, int]
-    """How many of the other side's observations are still here."""
+    drawers: Mapping[Drawer, Size]
+    newest: datetime | None
+    lost: Mapping[Drawer, int]
+    """How many of the other side's observations are no longer here."""
     recall: RecallCover
-    rooms: Mapping[tuple[str, str], Room]
+    rooms: Mapping[tuple[str, str], Seating]
     messages: Mapping[tuple[str, str, str], int]
+    """By workspace, session and speaker: how many more than the other side has, if any."""
 
 
 def side_of(audit: Audit, before: Side | None = None) -> Side:
     require_rows(audit)
     findings, checks = run_checks(audit, checks_of("check"))
-    talk = audit.db.stream("pipeline/settled_messages", dict[str, Any])
+    drawers, newest = _sizes(audit)
     return Side(
-        drawers_of(audit),
-        _still_there(audit, before) if before else {},
+        drawers,
+        newest,
+        _lost_since(audit, before) if before else {},
         recall_cover(audit, checks),
-        {(room.workspace, name): room for room in rooms_of(audit).all for name in room.sessions},
-        {(row["workspace"], row["session"], row["peer"]): row["messages"] for row in talk},
+        dict(_seatings(audit)),
+        dict(_added(audit, before.messages if before else {})),
         findings=findings,
         checks=checks,
         warnings=warnings_of(audit),
@@ -84,15 +107,46 @@ def side_of(audit: Audit, before: Side | None = None) -> Side:
     )
 
 
-def _still_there(audit: Audit, before: Side) -> dict[Drawer, int]:
-    newest = max((row.last_at for row in before.drawers.values() if row.last_at), default=None)
-    rows = audit.db.stream("drawers", DrawerStats, since=before.scope.since, until=newest)
-    return {row.drawer: row.observations for row in rows}
+def _sizes(audit: Audit) -> tuple[dict[Drawer, Size], datetime | None]:
+    """With the time of the newest observation."""
+    sizes, newest = {}, None
+    for row in audit.db.stream("drawers", DrawerStats):
+        sizes[row.drawer] = Size(row.observations, row.dreamt)
+        newest = max(filter(None, (newest, row.last_at)), default=None)
+    return sizes, newest
+
+
+def _seatings(audit: Audit) -> Iterator[tuple[tuple[str, str], Seating]]:
+    seat = cache(Seat)
+    for room in rooms_of(audit).all:
+        seats = {
+            m.peer: seat(m.active, m.observe_me.effective, m.observe_others.effective)
+            for m in room.members
+        }
+        seating = Seating(room.reasoning.effective, room.feature("dream", "enabled"), seats)
+        yield from (((room.workspace, session), seating) for session in room.sessions)
+
+
+def _lost_since(audit: Audit, before: Side) -> dict[Drawer, int]:
+    lost = Counter({drawer: size.observations for drawer, size in before.drawers.items()})
+    rows = audit.db.stream("drawers", DrawerStats, since=before.scope.since, until=before.newest)
+    for row in rows:
+        lost[row.drawer] -= row.observations
+    return +lost
+
+
+def _added(
+    audit: Audit, earlier: Mapping[tuple[str, str, str], int]
+) -> Iterator[tuple[tuple[str, str, str], int]]:
+    for row in audit.db.stream("pipeline/settled_messages", dict[str, Any]):
+        place = (row["workspace"], row["session"], row["peer"])
+        if (added := row["messages"] - earlier.get(place, 0)) > 0:
+            yield place, added
 
 
 def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Finding]:
     shared = before.drawers.keys() & after.drawers.keys()
-    dreamt = {d for d in shared if before.drawers[d].dream != after.drawers[d].dream}
+    dreamt = {d for d in shared if before.drawers[d].dreamt != after.drawers[d].dreamt}
     lost = {row.drawer: row.lost for row in changes if row.lost}
     return list(lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt))
 
@@ -133,12 +187,11 @@ def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
     heard: Counter[Drawer] = Counter()
     drawers = sorted({*before.drawers, *after.drawers})
     about = grouped(drawers, lambda drawer: (drawer.workspace, drawer.observed))
-    for (workspace, session, speaker), total in after.messages.items():
-        added = total - before.messages.get((workspace, session, speaker), 0)
+    for (workspace, session, speaker), added in after.messages.items():
         rooms = [room for s in (before, after) if (room := s.rooms.get((workspace, session)))]
-        for drawer in about.get((workspace, speaker), ()) if added > 0 else ():
-            seats = (room.member(drawer.observer) for room in rooms)
-            heard[drawer] += added * any(member and member.active for member in seats)
+        for drawer in about.get((workspace, speaker), ()):
+            seats = (room.seats.get(drawer.observer) for room in rooms)
+            heard[drawer] += added * any(seat and seat.member for seat in seats)
     for drawer in drawers:
         old, new = (
             s.drawers[drawer].observations if drawer in s.drawers else 0 for s in (before, after)
@@ -146,16 +199,14 @@ def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
         change = Movement.STOPPED if heard[drawer] else Movement.IDLE
         if new != old:
             change = Movement.SHRANK if new < old else Movement.GREW if old else Movement.NEW
-        lost = max(0, old - after.kept.get(drawer, 0))
-        yield DrawerChange(drawer, old, new, change, heard[drawer], lost)
+        yield DrawerChange(drawer, old, new, change, heard[drawer], after.lost.get(drawer, 0))
 
 
-def _settings_in(room: Room) -> dict[tuple[str | None, str], bool]:
-    values: dict[tuple[str | None, str], bool] = {(None, "reasoning"): room.reasoning.effective}
-    values[None, "dreams"] = room.feature("dream", "enabled")
-    for member in room.members:
-        values[member.peer, "member"] = member.active
-        values |= {(member.peer, name): member.setting(name).effective for name in MEMBER_SETTINGS}
+def _settings_in(room: Seating) -> dict[tuple[str | None, str], bool]:
+    values: dict[tuple[str | None, str], bool] = {(None, "reasoning"): room.reasoning}
+    values[None, "dreams"] = room.dreams
+    for peer, seat in room.seats.items():
+        values |= {(peer, name): value for name, value in seat._asdict().items()}
     return values
 
 

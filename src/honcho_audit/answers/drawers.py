@@ -19,8 +19,9 @@ from ..analysis import (
 from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.rows import Observation
 from ..checks import split_drawer
-from ..honcho import Drawer, Reader, dreamt_at
+from ..honcho import Drawer, Reader
 from ..records import IfAny, Inline, Record, ScreenOnly, by_workspace
+from ..text import stored_time
 from .base import DEFAULT_LIMIT, Answer, cut
 from .checking import checks_of, run_checks
 from .rows import DrawerSize, MessageRow, ObservationRow, Quoting, SourceRow, source_row
@@ -121,7 +122,7 @@ def _workspace(
     rows = [
         DrawerRow(
             *(row.drawer, row.observations, round(row.observations / total, 4), row.levels),
-            *(row.first_at, row.last_at, dreamt_at(row.dream), row.drawer in promised),
+            *(row.first_at, row.last_at, stored_time(row.dreamt), row.drawer in promised),
             row.drawer in read if read else None,
             size_of(audit, row.drawer),
             row.drawer in readers_of(audit).in_doubt or None,

@@ -9,7 +9,6 @@ from ..analysis import (
     Audit,
     Latency,
     deriver_signs,
-    drawers_of,
     dream_runs,
     dream_states,
     measure_latency,
@@ -103,10 +102,11 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
     def speaker(**row: Any) -> SpeakerRow:
         return SpeakerRow(**row, timings=_timings(latency.of(row["workspace"], row["speaker"])))
 
-    speakers = audit.db.rows("pipeline/speakers", speaker, **observed_speakers(audit))
+    speakers = list(audit.db.stream("pipeline/speakers", speaker, **observed_speakers(audit)))
     shown, signs = speakers[: audit.settings.limit_or(None)], deriver_signs(audit)
     life, units = signs.state(now, thresholds), work_units(audit)
-    written = max((row.last_at for row in drawers_of(audit).values() if row.last_at), default=None)
+    newest = _newest_rows(audit)
+    written = max((row.created_at for row in newest.observations), default=None)
     faults = {all_checks()[f.check].flow: f for f in findings[::-1] if f.ongoing and f.is_fault}
     quiet = Flow.WORKING if life is Life.ALIVE and written else Flow.UNKNOWN
     state = next((flow for flow in Flow if flow in faults), quiet)
@@ -118,7 +118,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
         dream_runs=dream_runs(audit),
         cost=cost_of(audit),
-        newest=_newest_rows(audit),
+        newest=newest,
         thresholds=thresholds.described(),
         fault=faults.get(state),
         written_at=written,

@@ -14,8 +14,9 @@ def find(audit: Audit) -> Found:
     if not (read := readers_of(audit).drawers):
         raise Skipped("no reader is known here, so no card is known to be read")
     cards = {card.drawer for card in audit.db.stream("checks/cards", Card, peer=None)}
-    dreams = {state.drawer: state for state in dream_states(audit)}
-    for drawer in sorted(set(read) - cards - readers_of(audit).unsure):
+    without = set(read) - cards - readers_of(audit).unsure
+    dreams = {s.drawer: s for s in (dream_states(audit) if without else ()) if s.drawer in without}
+    for drawer in sorted(without):
         rooms = rooms_of(audit).by_workspace.get(drawer.workspace, [])
         if drawer not in dreams or not any(room.feature("peer_card", "create") for room in rooms):
             continue

@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..analysis import Audit, rooms_of
@@ -15,10 +15,13 @@ CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTIN
 def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
     """The change that gives the odd sessions the usual value, and how many sessions have that."""
     seen: dict[tuple[str, str, str], dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for room in rooms_of(audit).all:
+    rooms = rooms_of(audit).all
+    # A user of one room cannot drift, and in a large install that is nearly everyone.
+    seats = Counter(member.peer for room in rooms for member in room.participants)
+    for room in rooms:
         if room.dormant or room.of_subagent or not room.reasoning.effective:
             continue
-        for member in room.participants:
+        for member in (member for member in room.participants if seats[member.peer] > 1):
             for name in MEMBER_SETTINGS if len(room.participants) > 1 else ("observe_me",):
                 seen[room.workspace, member.peer, name][member.setting(name).effective] += (
                     room.sessions

@@ -1,4 +1,4 @@
-from ..analysis import Audit, dream_runs, dream_states, rooms_of
+from ..analysis import Audit, dream_runs, overdue_dreams, rooms_of
 from ..findings import Check, Combined, Found, Skipped
 from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
@@ -14,8 +14,7 @@ _UNFINISHED = {DreamEnd.FAILED: "failed", DreamEnd.INTERRUPTED: "was interrupted
 
 
 def _overdue(audit: Audit) -> list[DreamState]:
-    thresholds = audit.settings.thresholds
-    late = [state for state in dream_states(audit) if state.overdue(audit.scope.as_of, thresholds)]
+    late = overdue_dreams(audit)
     enabled = {
         (room.workspace, session)
         for room in (rooms_of(audit).all if late else ())

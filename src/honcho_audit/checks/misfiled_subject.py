@@ -23,9 +23,10 @@ def find(audit: Audit) -> Found:
     agents = rooms_of(audit).agents()
 
     def matters(row: Misfiled) -> bool:
+        if row.misfiled < FEWEST or (row.workspace, row.subject) not in agents:
+            return row.misfiled >= FEWEST
         size = size_of(audit, Drawer(row.workspace, row.observed, row.observed))
-        share = SHARE_ABOUT_AN_AGENT if (row.workspace, row.subject) in agents else 0
-        return row.misfiled >= max(FEWEST, size * share)
+        return row.misfiled >= size * SHARE_ABOUT_AN_AGENT
 
     found = filter(matters, audit.db.rows("checks/misfiled_subject", Misfiled))
     for workspace, every in by_workspace(found).items():

@@ -1,8 +1,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
-from ..analysis import Audit, drawers_of, rooms_of
+from ..analysis import Audit, rooms_of
 from ..findings import Check, Combined, Found, of_kind
 from ..honcho import Room, looks_like_agent
 from ..states import Severity, Stage
@@ -57,12 +58,11 @@ def _suspects(rooms: list[Room], subjects: set[str]) -> Iterator[tuple[str, Seve
 
 
 def find(audit: Audit) -> Found:
-    subjects: dict[str, set[str]] = defaultdict(set)
-    for drawer in drawers_of(audit):
-        subjects[drawer.workspace].add(drawer.observed)
+    rows = audit.db.stream("checks/split_identity", dict[str, Any])
+    subjects = {row["workspace"]: set(row["peers"]) for row in rows}
     for workspace, rooms in rooms_of(audit).by_workspace.items():
         groups: dict[tuple[str, Severity], list[list[str]]] = defaultdict(list)
-        for sign, severity, alike in _suspects(rooms, subjects[workspace]):
+        for sign, severity, alike in _suspects(rooms, subjects.get(workspace, set())):
             if len(alike) > 1:
                 groups[sign, severity].append(sorted(alike))
         for (sign, severity), found in groups.items():

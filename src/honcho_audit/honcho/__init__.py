@@ -4,7 +4,7 @@ from .api import route
 from .client import DEFAULT_LEVEL, LEVELS, Client, Read, member_flags
 from .comparison import DEFAULT_REFERENCE, Comparison, Difference, compare
 from .drawer import Drawer, InDrawer, Reader, memory_of
-from .dreams import DreamRuns, DreamState, dreamt_at
+from .dreams import DreamRuns, DreamState
 from .queueing import DeriverSigns, WorkUnit, error_class
 from .repairs import Change, Repair, merged
 from .roles import AGENT_NAMES, is_agent_name, looks_like_agent, role_in_session

@@ -1,18 +1,12 @@
 """When Honcho lets a drawer dream."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from ..states import DreamEnd
 from ..text import stored_time
 from .drawer import InDrawer
 from .queueing import LONGEST_DREAM
-from .routing import dig
 from .thresholds import Thresholds
-
-
-def dreamt_at(dream: object) -> datetime | None:
-    return stored_time(dig(dream, "last_dream_at"))
 
 
 class DreamRuns(InDrawer):
@@ -27,22 +21,18 @@ class DreamRuns(InDrawer):
 
 
 class DreamState(InDrawer):
-    explicit: int
+    undreamt: int
+    """The explicit observations that came since its last dream."""
     posted_since: int
-    """Those of them that the API added after the deriver last wrote here."""
-    dream: Any
+    """Those that the API added after the deriver last wrote here."""
+    dreamt: str | None
     last_session: str | None
     active_at: datetime
     queued: bool
 
     @property
     def last_dream_at(self) -> datetime | None:
-        return dreamt_at(self.dream)
-
-    @property
-    def undreamt(self) -> int:
-        baseline = dig(self.dream, "last_dream_document_count")
-        return max(0, self.explicit - (baseline if isinstance(baseline, int) else 0))
+        return stored_time(self.dreamt)
 
     def never_scheduled(self, thresholds: Thresholds) -> bool:
         """Only the deriver looks whether a dream is due, and only when it writes to the drawer."""

@@ -10,6 +10,7 @@ from .drawer import Drawer
 
 MEMBER_SETTINGS = ("observe_me", "observe_others")
 Layer = Literal["session", "peer", "workspace", "default"]
+_FEW_MEMBERS = 8
 
 # Honcho validates settings with pydantic, which accepts these spellings of a boolean.
 _SPELLINGS = {
@@ -59,6 +60,12 @@ def _stored_reasoning(configuration: object) -> object:
     return dig(configuration, "deriver", "enabled")
 
 
+def _derive(record: Record, **values: object) -> None:
+    """A cached_property would give each record a dict, which doubles what 20,000 users take."""
+    for name, value in values.items():
+        object.__setattr__(record, name, value)
+
+
 class Member(Record):
     peer: str
     peer_configuration: Any
@@ -67,18 +74,14 @@ class Member(Record):
     is_scope: bool
     spoke: bool
     wrote_as_agent: bool
+    observe_me: Setting = field(init=False)
+    observe_others: Setting = field(init=False)
 
-    @cached_property
-    def observe_me(self) -> Setting:
-        return _resolve(
-            True,
-            session=dig(self.session_configuration, "observe_me"),
-            peer=dig(self.peer_configuration, "observe_me"),
-        )
-
-    @cached_property
-    def observe_others(self) -> Setting:
-        return _resolve(False, session=dig(self.session_configuration, "observe_others"))
+    def __post_init__(self) -> None:
+        here, everywhere = self.session_configuration, self.peer_configuration
+        me = _resolve(True, session=dig(here, "observe_me"), peer=dig(everywhere, "observe_me"))
+        others = _resolve(False, session=dig(here, "observe_others"))
+        _derive(self, observe_me=me, observe_others=others)
 
     def setting(self, name: str) -> Setting:
         return self.observe_me if name == "observe_me" else self.observe_others
@@ -105,13 +108,23 @@ class Room(Record):
     messages: int = 0
     dormant: bool = False
     of_subagent: bool = False
+    reasoning: Setting = field(init=False)
+    participants: list[Member] = field(init=False)
+    _watching: tuple[str, ...] = field(init=False)
 
-    @cached_property
-    def reasoning(self) -> Setting:
-        return _resolve(
+    def __post_init__(self) -> None:
+        reasoning = _resolve(
             self.reasoning_default,
             session=_stored_reasoning(self.session_configuration),
             workspace=_stored_reasoning(self.workspace_configuration),
+        )
+        active = [member for member in self.members if member.active]
+        present = [member for member in active if not member.is_scope]
+        _derive(
+            self,
+            reasoning=reasoning,
+            participants=self.members if len(present) == len(self.members) else present,
+            _watching=tuple(member.peer for member in active if member.observe_others.effective),
         )
 
     def feature(self, *path: str) -> bool:
@@ -121,20 +134,14 @@ class Room(Record):
             True, session=dig(session, *path), workspace=dig(workspace, *path)
         ).effective
 
-    @cached_property
-    def participants(self) -> list[Member]:
-        return [member for member in self.members if member.active and not member.is_scope]
-
     def member(self, peer: str) -> Member | None:
-        return self._by_name.get(peer)
+        if len(self.members) > _FEW_MEMBERS:
+            return self._by_name.get(peer)
+        return next((member for member in self.members if member.peer == peer), None)
 
     @cached_property
     def _by_name(self) -> dict[str, Member]:
         return {member.peer: member for member in self.members}
-
-    @cached_property
-    def _watching(self) -> tuple[str, ...]:
-        return tuple(m.peer for m in self.members if m.active and m.observe_others.effective)
 
     def observers_of(self, speaker: str) -> list[str]:
         member = self.member(speaker)

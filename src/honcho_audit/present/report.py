@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass, replace
+from datetime import datetime
 from enum import Enum
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from operator import is_
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ from .findings import fresh, severity_counts
 Value = TypeVar("Value")
 # Stored text was masked in full when it was quoted.
 _mask = lru_cache(maxsize=4096)(partial(mask, spare_ids=True))
+_WITHOUT_TEXT = {bool, int, float, datetime, type(None)}
 
 
 class Report(Record):
@@ -82,14 +84,19 @@ def masked(value: Value) -> Value:
     elif isinstance(value, list | tuple):
         if changed := _masked_parts(value):
             copy = getattr(value, "_make", type(value))(changed)
-    elif is_dataclass(value) and not isinstance(value, Quote | type):
-        names = [entry.name for entry in fields(value)]
+    else:
+        names = _field_names(copy.__class__)
         if changed := _masked_parts([getattr(value, name) for name in names]):
-            copy = replace(value, **dict(zip(names, changed, strict=True)))
+            copy = replace(copy, **dict(zip(names, changed, strict=True)))
     return copy  # type: ignore[no-any-return]
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [f.name for f in fields(kind)] if is_dataclass(kind) and kind is not Quote else []
 
 
 def _masked_parts(parts: Sequence[Any]) -> list[Any] | None:
     """None where all stay as they are."""
-    changed = list(map(masked, parts))
+    changed = [part if type(part) in _WITHOUT_TEXT else masked(part) for part in parts]
     return None if all(map(is_, changed, parts)) else changed
