@@ -6,6 +6,7 @@ WITH conclusion AS (
   FROM {{observations}} d
   WHERE level <> 'explicit'
     AND :peer IN (observer, observed) -- if :peer
+    AND created_at >= CAST(:since AS timestamptz) - 2 * CAST(:longest AS interval) -- if :since
   -- end
   -- if :ids
   SELECT DISTINCT ON (id) d.*
@@ -21,7 +22,9 @@ WITH conclusion AS (
 ), linked AS (
   SELECT id, count(*) AS premises, bit_xor(hashtextextended(premise, 0)) AS fingerprint
   FROM {{premise_links}} link
-  WHERE false -- if :ids
+  WHERE true
+    AND false -- if :ids
+    AND false -- if :since
   GROUP BY 1
 ), marked AS (
   -- One pass over the links spares most rows a lookup.

@@ -1,13 +1,26 @@
 -- What a speaker's own drawer got in a session before an observer's drawer began to fill there.
 -- Times pick the sessions to look at; message ids decide, since copies are written moments apart.
-WITH route AS (
+-- switches :since
+WITH promised AS (
   SELECT * FROM unnest(CAST(:workspaces AS text[]), CAST(:sessions AS text[]),
                        CAST(:observers AS text[]), CAST(:speakers AS text[])
   ) AS r(workspace, session, observer, observed)
+), route AS MATERIALIZED (
+  TABLE promised -- unless :since
+  -- if :since
+  -- Where all that the window holds has its copy, nothing earlier needs to be read.
+  SELECT DISTINCT r.* FROM promised r
+  JOIN {{observations}} d ON (d.workspace, d.session, d.observer, d.observed)
+                           = (r.workspace, r.session, r.observed, r.observed)
+  WHERE {{scope/in_window}}
+    AND NOT EXISTS (SELECT FROM {{all_observations}} held
+                    WHERE (held.workspace, held.observer, held.observed, held.content)
+                        = (r.workspace, r.observer, r.observed, d.content) AND {{scope/in_window}})
+  -- end
 ), began AS MATERIALIZED (
   SELECT workspace, session, observer, observed, min(created_at) AS first_at
   FROM {{all_observations}} d
-  WHERE batch IS NOT NULL
+  WHERE batch IS NOT NULL AND EXISTS (SELECT FROM route)
   GROUP BY 1, 2, 3, 4
 ), late AS MATERIALIZED (
   SELECT r.*, c.created_at AS drawer_created_at, c.dream IS NOT NULL AS has_dreamt,

@@ -6,6 +6,7 @@ WITH recent AS MATERIALIZED (
 SELECT array_agg(id ORDER BY id COLLATE "C") AS ids, content, max(created_at) AS created_at,
        bool_or(level = 'explicit') AS is_explicit
 FROM recent
-WHERE created_at >= (SELECT min(created_at) FROM recent WHERE content COLLATE "C" ~* :hints)
+WHERE created_at >= (SELECT min(created_at) FROM recent
+                     WHERE textsend(lower(content COLLATE "C")) LIKE ANY (CAST(:hints AS bytea[])))
 GROUP BY content
 ORDER BY 3, content COLLATE "C"

@@ -6,18 +6,18 @@ WITH unseen AS MATERIALIZED (
   FROM (SELECT id, workspace, session, observed, batch, content, created_at,
                {{batch_array}} AS ids,
                (regexp_matches(replace(content, observed, '') COLLATE "C",
-                               '[0-9]+(?:[.,][0-9]+)+|[0-9]{3,}', 'g'))[1] AS number
+                               '[0-9][0-9.,]+[0-9]', 'g'))[1] AS number
         FROM {{scope/observations}} d
         WHERE batch -> 0 IS NOT NULL AND level = 'explicit' AND session IS NOT NULL) d
   -- The deriver writes dates out in full, and takes the year from the clock.
   WHERE CASE WHEN length(number) = 4 THEN number <> date_part('year', created_at)::text ELSE true END
     AND NOT EXISTS (
-      SELECT FROM (SELECT *, textsend(' ' || content || '  ') AS bytes FROM {{messages by key}} m) m
-      WHERE m.id = ANY (d.ids)
-        AND CASE WHEN position(textsend(number) IN bytes) > 0 THEN
-          position(substr(bytes, position(textsend(number) IN bytes) - 1, 1) IN '0123456789.,') = 0
-          AND position(substr(ltrim(substr(bytes, position(textsend(number) IN bytes) + length(number), 2),
-                                    '.,') || ' ', 1, 1) IN '0123456789') = 0 END
+      SELECT FROM (SELECT textsend(content) AS bytes, position(textsend(number) IN textsend(content)) AS at
+                   FROM {{messages by key}} m WHERE m.id = ANY (d.ids) OFFSET 0) m
+      WHERE CASE WHEN at > 0 THEN
+          (at = 1 OR position(substr(bytes, at - 1, 1) IN '0123456789.,') = 0)
+          AND position(substr(ltrim(substr(bytes, at + length(number), 2), '.,') || ' ', 1, 1)
+                       IN '0123456789') = 0 END
       OFFSET 0)
 ), doubtful AS MATERIALIZED (
   SELECT min(id COLLATE "C") AS id, workspace, session, observed, batch, content COLLATE "C" AS content,

@@ -20,7 +20,8 @@ EXAMPLES = {
     "job interview at the pharmacy": "pharmac|interview|약국|면접",
     r"^alice\M": "alice|앨리스",
 }
-_HINTS = ("25 years", "une 21", "as a dog", "in NYC", "or equivalent", "the pharmacy")
+# A byte search is quickest for text that starts with a rare letter.
+_HINTS = ("25 years", "une 21", "as a dog", "NYC", "quivalent", "pharmacy")
 
 
 class Echo(Record):

@@ -13,7 +13,7 @@ from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
 from ..records import Record, grouped
 from ..states import Severity, Stage
-from ..text import counted
+from ..text import byte_hints, counted
 from ..text.cues import PARTNER, RELATIVE
 from ..text.terms import terms_in, vocabulary
 
@@ -111,9 +111,10 @@ def touching(audit: Audit, rows: Touched) -> Found:
 
 def _stale_cards(audit: Audit, cards: list[Card]) -> Iterator[tuple[Card, Stale]]:
     by_peer = grouped(cards, lambda card: (card.workspace, card.observed))
+    hints = byte_hints(_HINTS.replace(" ?", "*").split("|"))
     for (workspace, observed), own in sorted(by_peer.items()):
         place = {"workspace": workspace, "observed": observed}
-        rows = audit.db.rows("checks/stale_card", Noted, **place, newest=NEWEST, hints=_HINTS)
+        rows = audit.db.rows("checks/stale_card", Noted, **place, newest=NEWEST, hints=hints)
         withdrawals = [(row, gone) for row in rows for gone in _withdrawn(row.content, observed)]
         for card in own if withdrawals else ():
             lines = {line: _withdrawer(line, withdrawals, rows) for line in card.readable_lines}

@@ -107,7 +107,7 @@ SHAPES = (
 )
 HINTS = list(dict.fromkeys(hint for shape in SHAPES for hint in shape.hint.split("|")))
 # Every match has the end of a label, in any case, or else a long run with no space.
-LABEL_END = "ss[wp]|_p[aw]|ecret|(ey|ken)([=:\"'는]| [ =:]| is)|밀번|url |://"
+LABEL_END = "ke[yn](?:[=:\"'는]| [ =:]| is)|ss[wp]|_p[aw]|cret|밀번|curl |://"
 LONG_RUN = "[!-~]{20}"
 
 _LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
