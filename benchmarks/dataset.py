@@ -41,6 +41,7 @@ SELECT workspace_name, id, source, n FROM documents,
 INSERT INTO conclusion_source_messages (workspace_name, conclusion_id, message_id)
 SELECT workspace_name, id, bench.id('m', (internal_metadata #>> '{message_ids, 1}')::bigint)
 FROM documents, bench.size WHERE level = 'explicit' AND created_at > bench.at(blocks * 9);
+ALTER TABLE documents ALTER source_ids TYPE jsonb USING NULL;
 """
 
 

@@ -40,6 +40,8 @@ _OTHERS = {
         "documents (tenant_id, workspace_name, session_name)",
         "documents (tenant_id, observer, observed, workspace_name, created_at)",
         "documents (tenant_id, workspace_name, created_at, id) WHERE deleted_at IS NULL",
+        "documents (tenant_id, id) "
+        "WHERE source_ids IS NOT NULL OR internal_metadata ?| '{source_ids, premise_ids}'",
         "document_sources (tenant_id, derived_id, source_id)",
         "document_sources (source_id, workspace_name)",
         "conclusion_source_messages (tenant_id, conclusion_id, message_id)",

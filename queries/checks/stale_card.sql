@@ -7,6 +7,6 @@ SELECT array_agg(id ORDER BY id COLLATE "C") AS ids, content, max(created_at) AS
        bool_or(level = 'explicit') AS is_explicit
 FROM recent
 WHERE created_at >= (SELECT min(created_at) FROM recent
-                     WHERE textsend(lower(content COLLATE "C")) LIKE ANY (CAST(:hints AS bytea[])))
+                     WHERE {{match/lowered}} LIKE ANY (CAST(:hints AS bytea[])))
 GROUP BY content
 ORDER BY 3, content COLLATE "C"

@@ -6,7 +6,7 @@
 CASE WHEN
   -- if :byte_patterns
   strpos(content, :hangul) > 0 OR -- if :hangul
-  textsend(lower(content COLLATE "C")) -- if :fold_ascii
+  {{match/lowered}} -- if :fold_ascii
   textsend(content) -- unless :fold_ascii
   LIKE ANY (CAST(:byte_patterns AS bytea[]))
   -- end

@@ -11,7 +11,7 @@ WITH next AS MATERIALIZED (
   ORDER BY created_at DESC LIMIT :window
 ), ranked AS (
   (SELECT id, {{meaning/overlap}} AS overlap
-   FROM (TABLE next UNION ALL TABLE newest) d, lower(content COLLATE "C") AS lowered
+   FROM (SELECT *, {{match/lowered}} AS lowered FROM (TABLE next UNION ALL TABLE newest) d OFFSET 0) d
    ORDER BY overlap DESC, created_at, id LIMIT 3 * :most)
   UNION ALL
   SELECT unnest(CAST(:ids AS text[])), 'Infinity'

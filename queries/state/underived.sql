@@ -5,7 +5,7 @@
 -- switches :since
 WITH stored AS MATERIALIZED (
   SELECT word, bit_or(bit) AS bits
-  FROM (SELECT id >> 6 AS word, {{state/bit}} AS bit FROM {{scope/messages}} m OFFSET '0') m
+  FROM (SELECT id >> 6 AS word, {{state/bit}} AS bit FROM {{scope/messages in full}} m OFFSET '0') m
   GROUP BY 1
 ), batch AS MATERIALIZED (
   -- A batch of one message needs no unpacking, and only a 2.4 range needs its place.
@@ -18,7 +18,7 @@ WITH stored AS MATERIALIZED (
                     ELSE batch END AS batch
         FROM (SELECT *, CASE WHEN batch -> 1 IS NULL AND batch -> 0 BETWEEN '0' AND '9e18'
                              THEN (batch -> 0)::bigint END AS id
-              FROM (SELECT workspace, session, observed, batch FROM {{all_observations}} d
+              FROM (SELECT workspace, session, observed, batch FROM {{all_observations in full}} d
                     WHERE (batch -> -1 -> -1 < (SELECT to_jsonb(min(word) << 6) FROM stored)) IS NOT TRUE -- if :since
                     OFFSET '0') d
               WHERE CASE jsonb_typeof(batch) WHEN 'array' THEN true ELSE false END OFFSET '0') d

@@ -46,7 +46,7 @@ class Record:
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
 
 
-class StoredText(list[str]):
+class StoredText(list[str | bytes]):
     """A bound value made of stored text. Cut into pieces, a secret in it would escape masking."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...records import StoredText
+from ...text import byte_hints
 from ...text.terms import Word
 
 # As many as queries/meaning/overlap.sql tests.
@@ -19,4 +20,5 @@ def overlap_values(words: Iterable[Word], weight: Callable[[str], float]) -> dic
     roots: dict[str, float] = {}
     for word in whole:
         roots.setdefault(word.root, weight(word.term))
-    return {"roots": StoredText([*roots][:MOST_ROOTS]), "weights": [*roots.values()][:MOST_ROOTS]}
+    patterns = StoredText(byte_hints([*roots][:MOST_ROOTS]))
+    return {"roots": patterns, "weights": [*roots.values()][:MOST_ROOTS]}

@@ -81,6 +81,7 @@ def other_values(
         earlier=earlier,
         workspaces=[row.workspace for row in rows],
         peers=[row.observed for row in rows],
+        subjects=sorted({row.observed for row in rows}),
         times=[row.created_at for row in rows],
         first_time=min(row.created_at for row in rows),
         contents=StoredText(row.content for row in rows),

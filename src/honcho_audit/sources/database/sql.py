@@ -2,6 +2,7 @@
 
 `{{name}}` is replaced by queries/compat/name.sql, or by queries/name.sql if it has a folder.
 `{{name by key}}` is for a lookup that is repeated for many rows: the fact `by_key` holds inside it.
+`{{name in full}}` is for a parallel pass over a whole table, and makes `in_full` hold likewise.
 A line that ends in `-- if X` or `-- unless X` is kept only when X does or does not hold; on a
 line of its own the guard runs to `-- end`. X is one of FACTS, or `:value` for a bound value that
 is neither None nor False. A value that the file does not bind is listed in a `-- switches` line.
@@ -14,7 +15,7 @@ from importlib.resources import files
 
 from .tables import TABLES
 
-FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key"} | {
+FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key", "in_full"} | {
     fact
     for table, columns in TABLES.items()
     for fact in (
@@ -24,7 +25,7 @@ FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key"} | 
         *(f"{table}.{c}" for c in columns),
     )
 }
-_FRAGMENT = re.compile(r"\{\{([\w/]+)( by key)?\}\}")
+_FRAGMENT = re.compile(r"\{\{([\w/]+)(?: (by key|in full))?\}\}")
 Guards = dict[str, bool]
 
 
@@ -68,7 +69,8 @@ def compose(name: str, facts: Collection[str], schema: str) -> str:
             # SQLAlchemy would read an unescaped colon as the start of a bound value.
             return quoted(schema).replace(":", r"\:")
         inner = match[1] if "/" in match[1] else f"compat/{match[1]}"
-        return f"({compose(inner, {*facts, 'by_key'} if match[2] else facts, schema)})"
+        within = {*facts, match[2].replace(" ", "_")} if match[2] else facts
+        return f"({compose(inner, within, schema)})"
 
     kept = (
         code
