@@ -19,7 +19,7 @@ WITH stored AS MATERIALIZED (
         FROM (SELECT *, CASE WHEN batch -> 1 IS NULL AND batch -> 0 BETWEEN '0' AND '9e18'
                              THEN (batch -> 0)::bigint END AS id
               FROM (SELECT workspace, session, observed, batch FROM {{all_observations in full}} d
-                    WHERE (batch -> -1 -> -1 < (SELECT to_jsonb(min(word) << 6) FROM stored)) IS NOT TRUE -- if :since
+                    WHERE ({{batch_end}} < (SELECT min(word) << 6 FROM stored)) IS NOT TRUE -- if :since
                     OFFSET '0') d
               WHERE CASE jsonb_typeof(batch) WHEN 'array' THEN true ELSE false END OFFSET '0') d
         OFFSET '0') d

@@ -21,15 +21,25 @@ def deduce(request, sample):
     return make
 
 
-def test_all_premises_gone(sample, findings, deduce):
+@pytest.fixture(params=[(), ("--since", "1h")], ids=["all", "since"])
+def dangling(request, sample, findings):
+    return lambda: findings(sample, "dangling-premise", *request.param)
+
+
+def test_all_premises_gone(sample, dangling, deduce):
     deleted = sample.note("ada", "ada", "Gone.", deleted_at=sample.now)
     row = deduce("removed", deleted["id"])
-    assert [finding["evidence"] for finding in findings(sample, "dangling-premise")] == [
-        [row["id"]]
-    ]
+    assert [finding["evidence"] for finding in dangling()] == [[row["id"]]]
 
 
-def test_one_premise_left_or_none_named(sample, findings, deduce):
+def test_one_premise_left_or_none_named(sample, dangling, deduce):
     deduce("removed", sample.tables["documents"][0]["id"])
     deduce()
-    assert findings(sample, "dangling-premise") == []
+    assert dangling() == []
+
+
+def test_a_trace_finds_what_was_built_on_a_row(audit, sample, deduce):
+    known = sample.note("ada", "ada", "ada owns a peel.")
+    built, _ = deduce("removed", known["id"]), deduce("removed")
+    shown = audit(sample, "trace", "peel", "--json").json["observations"]
+    assert [row["id"] for row in shown] == [known["id"], built["id"]]

@@ -65,3 +65,12 @@ def test_premises_that_are_partly_moved_to_their_table(findings):
     sample.wait(minutes=5)
     sample.deduce(known, "ada wakes early.")
     assert [finding["count"] for finding in findings(sample, CHECK)] == [1]
+
+
+def test_the_first_dream_may_lie_before_since(sample, findings):
+    known = premises(sample)
+    dream(sample, known, "rises")
+    sample.wait(seconds=40)
+    since = sample.now.isoformat()
+    dream(sample, known, "wakes")
+    assert [finding["count"] for finding in findings(sample, CHECK, "--since", since)] == [2]

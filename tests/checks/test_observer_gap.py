@@ -29,3 +29,15 @@ def test_near_misses(sample, findings):
     fact(sample, "being saved", "ada runs.")
     sample.enqueue(sample.tables["messages"][-1], ["ada", "bot"], processed=False)
     assert findings(sample, "observer-gap") == []
+
+
+def test_since_counts_what_is_missing_in_the_window(sample, load, findings):
+    sample.session("late", {"ada": USER, "bot": AGENT})
+    gaps = [fact(sample, "late", text)[0] for text in ("ada rows.", "ada sings.")]
+    copied, _ = fact(sample, "late", "ada swims.", "bot")
+    database = load(sample)
+    counts = [
+        [f["count"] for f in findings(database, "observer-gap", "--since", at.isoformat())]
+        for at in (row["created_at"] for row in (*gaps, copied))
+    ]
+    assert counts == [[2], [1], []]

@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, datetime
 
 import pytest
@@ -111,3 +112,25 @@ def test_a_clone_is_never_derived(audit, sample, findings):
     sample.purge()
     assert verdicts(audit, findings, sample) == ([], (25, 0), ("no_observation", True))
     assert "session was cloned" in audit(sample, "trace", "Turn 7").text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed):
+    chance = random.Random(seed)
+    sample.session("long", {"cy": USER})
+    said = talk(sample, 200, "cy", "long")
+    for message in said[150:]:
+        message["id"] += 2**40
+    derived, position = set(), 0
+    while batch := said[position : position + chance.choice([1, 1, 2, 7, 30])]:
+        position += len(batch)
+        ids = [message["id"] for message in batch]
+        if listed := chance.choice([None, ids, [*ids, "odd"], [[ids[0], ids[-1]]]]):
+            sample.derive(batch, "cy spoke.", internal_metadata={"message_ids": listed})
+            derived |= set(ids)
+    database = load(sample)
+    for first in (0, 70, 160):
+        since = ["--since", said[first]["created_at"].isoformat()] * bool(first)
+        (row,) = audit(database, "pipeline", "--json", "-p", "cy", *since).json["speakers"]
+        expected = sum(message["id"] in derived for message in said[first:])
+        assert (row["stored"], row["derived"]) == (200 - first, expected)

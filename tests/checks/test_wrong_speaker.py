@@ -131,3 +131,16 @@ def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):
     )
     counts = counts_for(findings, monkeypatch, sample, "wrong-speaker", *traces)
     assert counts == [[2], [2], [], []]
+
+
+def with_logs(turns):
+    logs = "".join(f"\n10:{n} GET /v2/zq/{n * 7} 200" for n in range(100))
+    return [turn + logs * turn.startswith(("bot", "claude", "clerk", "planner")) for turn in turns]
+
+
+def test_logs_in_an_agents_turns_change_no_verdict(sample, findings):
+    for number, (turns, noted) in enumerate(SOUND.values()):
+        talk(sample, with_logs(turns), noted, f"room-{number}")
+    talk(sample, with_logs(AGENTS), CREDITED)
+    found = findings(sample, "wrong-speaker")
+    assert [(finding["subjects"], finding["count"]) for finding in found] == [(["kofi"], 2)]

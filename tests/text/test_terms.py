@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from honcho_audit.text.terms import sentences_at, shares_a_language, terms_in, words_in
+from honcho_audit.text.terms import may_have, sentences_at, shares_a_language, terms_in, words_in
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,16 @@ def test_a_full_stop_in_a_number_ends_no_sentence():
 )
 def test_only_english_talk_shares_a_language_with_an_english_observation(talk, shared):
     assert shares_a_language("ada goes shopping.", talk) == shared
+
+
+def test_a_text_is_never_ruled_out_for_a_term_of_its_own():
+    chance = random.Random(5)
+    endings = ("", "s", "ies", "ied", "ing", "ed", "y", "ly", "ation", "ability", "ness", "é")
+    made_up = (
+        "".join(chance.choices("aeiouyblnrst", k=chance.randint(1, 4))) + chance.choice(endings)
+        for _ in range(3000)
+    )
+    for word in ("dying", "skies", "Using", "readToken", "three", "25k", "Éte", *made_up):
+        for term in terms_in(word):
+            assert may_have([word], [term]) == [word]
+    assert may_have(["GET /carts 200", "The kilns fire."], terms_in("kiln")) == ["The kilns fire."]

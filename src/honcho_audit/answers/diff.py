@@ -1,12 +1,9 @@
 """`audit diff`: did my fix work?"""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import cache
-from typing import Any, NamedTuple
 
-from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
 from ..baseline import against, baseline_of
 from ..checks import lost_observations
 from ..findings import Finding, Findings
@@ -15,8 +12,8 @@ from ..records import Inline, Record, grouped
 from ..states import Movement, Standing
 from ..text import minute
 from .base import Answer
-from .check import RecallCover, recall_cover
-from .checking import checks_of, run_checks
+from .check import RecallCover
+from .diff_side import Seating, Side
 
 LOSS = lost_observations.CHECK.id
 
@@ -54,94 +51,6 @@ class DiffAnswer(Answer):
     drawers: Sequence[DrawerChange]
     settings: Sequence[SettingChange]
     recall: Inline[RecallCover]
-
-
-class Size(NamedTuple):
-    observations: int
-    dreamt: str | None
-
-
-class Seat(NamedTuple):
-    """Equal seats are one object, since a large install has few kinds."""
-
-    member: bool
-    observe_me: bool
-    observe_others: bool
-
-
-class Seating(NamedTuple):
-    reasoning: bool
-    dreams: bool
-    seats: Mapping[str, Seat]
-
-
-class Side(Answer):
-    """All that is compared of one side, so that its database can be closed."""
-
-    drawers: Mapping[Drawer, Size]
-    newest: datetime | None
-    lost: Mapping[Drawer, int]
-    """How many of the other side's observations are no longer here."""
-    recall: RecallCover
-    rooms: Mapping[tuple[str, str], Seating]
-    messages: Mapping[tuple[str, str, str], int]
-    """By workspace, session and speaker: how many more than the other side has, if any."""
-
-
-def side_of(audit: Audit, before: Side | None = None) -> Side:
-    require_rows(audit)
-    findings, checks = run_checks(audit, checks_of("check"))
-    drawers, newest = _sizes(audit)
-    return Side(
-        drawers,
-        newest,
-        _lost_since(audit, before) if before else {},
-        recall_cover(audit, checks),
-        dict(_seatings(audit)),
-        dict(_added(audit, before.messages if before else {})),
-        findings=findings,
-        checks=checks,
-        warnings=warnings_of(audit),
-        source=audit.db.label,
-        scope=audit.scope,
-    )
-
-
-def _sizes(audit: Audit) -> tuple[dict[Drawer, Size], datetime | None]:
-    """With the time of the newest observation."""
-    sizes, newest = {}, None
-    for row in audit.db.stream("drawers", DrawerStats):
-        sizes[row.drawer] = Size(row.observations, row.dreamt)
-        newest = max(filter(None, (newest, row.last_at)), default=None)
-    return sizes, newest
-
-
-def _seatings(audit: Audit) -> Iterator[tuple[tuple[str, str], Seating]]:
-    seat = cache(Seat)
-    for room in rooms_of(audit).all:
-        seats = {
-            m.peer: seat(m.active, m.observe_me.effective, m.observe_others.effective)
-            for m in room.members
-        }
-        seating = Seating(room.reasoning.effective, room.feature("dream", "enabled"), seats)
-        yield from (((room.workspace, session), seating) for session in room.sessions)
-
-
-def _lost_since(audit: Audit, before: Side) -> dict[Drawer, int]:
-    lost = Counter({drawer: size.observations for drawer, size in before.drawers.items()})
-    rows = audit.db.stream("drawers", DrawerStats, since=before.scope.since, until=before.newest)
-    for row in rows:
-        lost[row.drawer] -= row.observations
-    return +lost
-
-
-def _added(
-    audit: Audit, earlier: Mapping[tuple[str, str, str], int]
-) -> Iterator[tuple[tuple[str, str, str], int]]:
-    for row in audit.db.stream("pipeline/settled_messages", dict[str, Any]):
-        place = (row["workspace"], row["session"], row["peer"])
-        if (added := row["messages"] - earlier.get(place, 0)) > 0:
-            yield place, added
 
 
 def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Finding]:

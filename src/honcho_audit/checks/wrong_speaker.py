@@ -1,9 +1,9 @@
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ..analysis import Audit
-from ..analysis.memory.credit import Derived, Miscredit, Pass, Predicates, Turn
+from ..analysis.memory.credit import Derived, Miscredit, Pass, Predicates
+from ..analysis.memory.turns import Turn
 from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
 from ..honcho.roles import is_agent_name
@@ -23,6 +23,7 @@ CHECK = Check(
 NEWEST, MOST_BATCHES = 6000, 1500
 TRACED_BATCHES, ROWS_NEARBY = 5, 80
 MARGIN, MOST_TURNS, MOST_OTHERS = 4, 100, 60
+_STRETCHES_AT_ONCE = 50
 _AGENT_WORD = re.compile(r"(?i)(?:^|[^a-z])(?:assistant|agent|ai)(?:$|[^a-z])|bot$")
 
 Batch = list[Derived]
@@ -81,11 +82,8 @@ def _miscredits(audit: Audit, batches: list[Batch], rows: list[Derived]) -> Iter
     sessions, predicate = grouped(rows, lambda row: (row.workspace, row.session)), Predicates()
     spans = [(r.workspace, r.session, r.first, r.last, r.created_at) for r, *_ in batches]
     values = columns(spans, "workspaces", "sessions", "firsts", "lasts", "times")
-    stretches: Any = audit.db.stream(
-        "checks/turns_around", dict, **values, margin=MARGIN, most=MOST_TURNS
-    )
-    for stretch in stretches:
-        batch, turns = batches[stretch["number"]], [Turn(*t) for t in stretch["turns"] or ()]
+    stretches = audit.db.column("checks/turns_around", **values, margin=MARGIN, most=MOST_TURNS)
+    for batch, turns in zip(batches, _turns_of(audit, stretches), strict=True):
         own, start = batch[0], turns[0].id if turns else 0
         others = [
             row
@@ -94,6 +92,15 @@ def _miscredits(audit: Audit, batches: list[Batch], rows: list[Derived]) -> Iter
         ]
         is_agent = _is_agent(audit, own.observed)
         yield from Pass(batch, turns, others[:MOST_OTHERS], is_agent, predicate).miscredits()
+
+
+def _turns_of(audit: Audit, stretches: list[list[int]]) -> Iterator[list[Turn]]:
+    """Neighbouring stretches overlap, so they share their turns and what is worked out of them."""
+    for start in range(0, len(stretches), _STRETCHES_AT_ONCE):
+        some = stretches[start : start + _STRETCHES_AT_ONCE]
+        ids = list({number for stretch in some for number in stretch})
+        turns = {turn.id: turn for turn in audit.db.rows("checks/turns", Turn, ids=ids)}
+        yield from ([turns[number] for number in stretch] for stretch in some)
 
 
 def _is_agent(audit: Audit, peer: str) -> bool:

@@ -107,20 +107,40 @@ def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
     return "".join(s[0] for s in sentences if any(a < s.end() and b > s.start() for a, b in spans))
 
 
-def shares_a_language(statement: str, talk: str) -> bool:
+def may_have(texts: list[str], terms: Collection[str]) -> list[str]:
+    """All the texts that have one of the terms, and some others, found without stemming them."""
+    if any(map(is_number, terms)):
+        return texts
+    # A stem keeps the start of an English word, but for a last vowel: "try" is "tri".
+    starts = re.compile("|".join(re.escape(term[:3].rstrip("eiy")) for term in sorted(terms)))
+    return [text for text in texts if not text.isascii() or starts.search(text.lower())]
+
+
+def shares_a_language(statement: str, *talk: str) -> bool:
     """Whether words alone can tell if the talk is behind the statement. In doubt, False."""
-    script, is_english = _language(talk)
+    script, is_english = _language(*talk)
     return bool(script) and script == _language(statement)[0] and (is_english or script != "LATIN")
 
 
 @lru_cache(maxsize=64)
-def _language(text: str) -> tuple[str, bool]:
-    """Its main script, and whether it reads as English."""
-    tokens = _TOKEN.findall(text.lower())
-    scripts = Counter(map(_script, tokens))
-    filler = sum(token in _FILLER for token in tokens)
+def _language(*texts: str) -> tuple[str, bool]:
+    """Their main script, and whether they read as English."""
+    scripts, filler = Counter[str](), 0
+    for its_scripts, its_filler in map(_tallies, texts):
+        scripts.update(its_scripts)
+        filler += its_filler
     script = max(scripts, key=scripts.__getitem__, default="")
-    return script, filler >= _ENGLISH_FILLER_SHARE * len(tokens)
+    return script, filler >= _ENGLISH_FILLER_SHARE * scripts.total()
+
+
+# Neighbouring batches share most of their turns.
+@lru_cache(maxsize=128)
+def _tallies(text: str) -> tuple[Counter[str], int]:
+    """Its words by script, and how many are English filler."""
+    tokens, scripts = Counter(_TOKEN.findall(text.lower())), Counter[str]()
+    for token, count in tokens.items():
+        scripts[_script(token)] += count
+    return scripts, sum(tokens[token] for token in _FILLER.intersection(tokens))
 
 
 class Rarity:

@@ -47,10 +47,10 @@ class Reading:
         return all(cosine[spoken] is not None for spoken in self.batch.spoken)
 
     @cached_property
-    def talk(self) -> str:
+    def talk(self) -> list[str]:
         """The speaker's, with earlier turns, since "ok" alone is in no language."""
         speaker = self.batch.written[0].speaker
-        return "\n".join(t.wording.content for t in self.batch.turns if t.message.peer == speaker)
+        return [t.wording.content for t in self.batch.turns if t.message.peer == speaker]
 
     @cached_property
     def turns(self) -> dict[int, Turn]:

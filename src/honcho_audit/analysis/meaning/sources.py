@@ -121,5 +121,5 @@ def _is_clear(reading: Reading) -> bool:
     }
     # Words alone miss every synonym, so there one loose observation is enough to be unsure.
     by_words = (content for content in placed if not reading.has_vectors(content))
-    words_do = all(placed[c] and shares_a_language(c, reading.talk) for c in by_words)
+    words_do = all(placed[c] and shares_a_language(c, *reading.talk) for c in by_words)
     return words_do and mostly([*placed.values(), *[True] * len(cited)])

@@ -46,7 +46,7 @@ def support_of(
     statement = row.wording.content
     closest = max([*reading.batch.seen, *row.cited], key=likeness.plain.__getitem__)
     names = (name for name in names_in(statement) if not is_a_day_or_month(name))
-    same_language = shares_a_language(statement, reading.talk)
+    same_language = shares_a_language(statement, *reading.talk)
     # Without vectors, one synonym would leave a short observation with no word that was said.
     fewest = 2 if reading.has_vectors(statement) else 3
     says_enough = len(row.wording.terms - reading.names) >= fewest and not has_gaps

@@ -4,23 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from ...records import Record
 from ...text.cues import ASSENT
 from ...text.terms import shares_a_language, terms_in, vocabulary, words_in
+from .turns import Turn, terms_of
 
 # One strong sign in a batch is enough, and so are two weak ones. A hint only joins a finding.
 HINT, WEAK, STRONG = 0, 1, 2
-_SENTENCES = re.compile(r"(?<=[.!?])\s+|[\n。]")
 _PRONOUN = re.compile(r"(?i)\b(?:(?P<first>i|my|mine|we|our)|you|your|yours)\b")
 _YOU = re.compile(r"(?i)\byou(?:rs?)?\b")
 _OWN_DEED = re.compile(
     r"(?i)\bI\b(?!(?:'\w+| will| have| can)? (?:see|hear|under|not|rem|gather|take it|get it|sav"
     r"|record|keep in mind))"
-)
-_SHARED = re.compile(
-    r"(?i)\b(?:too|also|same|likewise|as well|both|either|neither|so (?:do|am|have) i|like you)\b"
 )
 # Such an observation claims only that the peer heard it, or answered it.
 _TAKES_UP = re.compile(
@@ -49,28 +46,6 @@ class Derived(Record):
     size: int | None
     ids: list[str]
     created_at: datetime
-
-
-@dataclass
-class Turn:
-    id: int
-    peer: str
-    content: str
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(terms_in(self.content))
-
-    @cached_property
-    def lowered(self) -> str:
-        return self.content.lower()
-
-    def sentences_with(self, terms: frozenset[str]) -> list[str]:
-        """Those that have the most of the terms."""
-        parts = _SENTENCES.split(self.content.replace("\u2019", "'"))
-        counts = [len(terms & _terms_of(part)) for part in parts]
-        most = max(1, *counts)
-        return [part for part, count in zip(parts, counts, strict=True) if count == most]
 
 
 class Miscredit(Record):
@@ -136,12 +111,12 @@ class Pass:
             return None
         if _TAKES_UP.search(row.content):
             return None
-        said = frozenset().union(*(turn.terms for turn in self._own))
+        said = frozenset().union(*(turn.among(key) for turn in self._own))
         if len(unsaid := key - said) < max(3, 0.75 * len(key)):
             return None
         roots = {word.root for word in words_in(row.content) if word.term in unsaid}
         fitting = [
-            (len(unsaid & turn.terms), place)
+            (len(turn.among(unsaid)), place)
             for place, turn in enumerate(self.turns)
             if turn.peer != row.observed and sum(root in turn.lowered for root in roots) >= 2
         ]
@@ -174,13 +149,13 @@ class Pass:
 
     def _is_comparable(self, row: Derived) -> bool:
         """Whether the peer's words would have shown, had it said this."""
-        if shares_a_language(row.content, self._talk):
+        if shares_a_language(row.content, *(turn.content for turn in self._own)):
             return True
         return any(self._explains(turn, 3, 0.75) for turn in self._own)
 
     def _explains(self, turn: Turn, fewest: int, share: float) -> bool:
         keys = (frozenset(self.predicate(row)) - vocabulary(_FRAME) for row in self.rows)
-        return any(len(key & turn.terms) >= max(fewest, share * len(key)) for key in keys)
+        return any(len(turn.among(key)) >= max(fewest, share * len(key)) for key in keys)
 
     def _may_assent(self, place: int, key: frozenset[str]) -> bool:
         source, peer = self.turns[place], self.rows[0].observed
@@ -194,7 +169,8 @@ class Pass:
             return True
         # Nobody can list the ways to say yes, so the reply must be about something else.
         is_asked = not is_aside and any(s.endswith("?") for s in source.sentences_with(key))
-        return is_asked or (len(reply.terms) < 4 and not self._explains(reply, 1, 0.5))
+        is_curt = not reply.is_long and len(reply.terms) < 4
+        return is_asked or (is_curt and not self._explains(reply, 1, 0.5))
 
     def _adopted(self, row: Derived) -> Miscredit | None:
         """The same is noted about another speaker, and the peer only said it back."""
@@ -215,10 +191,10 @@ class Pass:
         is_twin = ordered[0] == self.predicate(other)[0] and 3 * len(shared) >= 2 * len(theirs)
         if not is_twin and _TAKES_UP.search(row.content):
             return
-        echoes = [t for t in self._own if 2 * len(shared & t.terms) >= len(shared)]
+        echoes = [t for t in self._own if 2 * len(t.among(shared)) >= len(shared)]
         sentences = [part for turn in echoes for part in turn.sentences_with(shared)]
         persons = {_person(part, shared) for part in sentences}
-        if "first" in persons or any(_SHARED.search(turn.content) for turn in echoes):
+        if "first" in persons or any(turn.says_the_same_holds for turn in echoes):
             return
         first_said = next((t for t in self.turns if t.peer == other.observed), None)
         if not first_said or first_said.id > (echoes[0].id if echoes else row.last):
@@ -236,14 +212,9 @@ class Pass:
             yield Miscredit(row, other.observed, next(iter(echoes), None), WEAK)
 
 
-@lru_cache(maxsize=2**13)
-def _terms_of(part: str) -> frozenset[str]:
-    return frozenset(terms_in(part))
-
-
 def _person(sentence: str, terms: frozenset[str]) -> str | None:
     """Whom the sentence says the terms of: by the pronoun before them, or else the next one."""
-    words = (w for w in re.finditer(r"\w+", sentence) if terms & _terms_of(w[0]))
+    words = (w for w in re.finditer(r"\w+", sentence) if terms & terms_of(w[0]))
     start = next((word.start() for word in words), 0)
     pronouns = list(_PRONOUN.finditer(sentence))
     before = [found for found in pronouns if found.start() < start]

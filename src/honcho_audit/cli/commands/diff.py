@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...answers.diff import Side, diff_answer, side_of
+from ...answers.diff import diff_answer
+from ...answers.diff_side import Side, side_of
 from ...files import note_inputs
 from ...present.screens.diff import screen
 from ...settings.merge import require_one_reader_of_stdin, source_named
