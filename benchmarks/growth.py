@@ -1,26 +1,25 @@
-"""What ten times the rows cost on each shape, and the memory that 20,000 users take."""
+"""What ten times the rows cost on each shape, and what long messages and 20,000 users cost."""
 
 import contextlib
 import os
-import pkgutil
 import shutil
 import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
 from tabulate import tabulate
 
-import honcho_audit
 from benchmarks import shapes
-from benchmarks.measure import AUDIT, once
+from benchmarks.measure import AUDIT, median, once
 from honcho_audit.cli.main import run
 
 USERS = 20_000
+RELEASES = ("3.0", "3.6")
+_READ_TEXT = ("check", "trace 0.8537", "trace redeploy", "trace when-is-glaze-due", "pipeline")
 # These shapes have no vectors, so a replay ends INCOMPLETE once it has found its prompts.
 _CODES = {"recall --replay": (3,)}
 
@@ -32,7 +31,7 @@ def _timed(words):
 
 
 def _seconds(name, words, folder):
-    """In a fork, which has the imports and none of the caches. Start-up would hide any growth."""
+    """In a fork of a process that is warmed up, since start-up would hide any growth."""
     shutil.rmtree(folder / "export", ignore_errors=True)
     with ProcessPoolExecutor(1, get_context("fork")) as child:
         code, seconds = child.submit(_timed, words).result()
@@ -44,7 +43,7 @@ def _seconds(name, words, folder):
 def _times(admin, folder, release, shape, messages, runs):
     times = {}
     with admin.scratch() as database:
-        shapes.build(database, release, shape, messages)
+        shapes.build(database, release, shapes.SHAPES[shape], messages)
         for state in ("stale", "fresh"):
             for name, words in shapes.commands(database, folder).items():
                 measured = (_seconds(name, words, folder) for _ in range(runs))
@@ -53,19 +52,33 @@ def _times(admin, folder, release, shape, messages, runs):
     return times
 
 
+def _warm_up(admin, folder):
+    """Imports and compiles what every run needs, on too few rows to be of use to a cache."""
+    with admin.scratch() as database:
+        shapes.build(database, "3.6", shapes.SHAPES["one session"], 10)
+        for words in shapes.commands(database, folder).values():
+            _timed(words)
+
+
+def _ratios(admin, folder, shape, release, messages, runs):
+    (folder := folder / f"{shape} {release}").mkdir()
+    small, large = (_times(admin, folder, release, shape, n * messages, runs) for n in (1, 10))
+    found = [(large[key] / small[key], large[key], release, *key) for key in large]
+    print(shape, sorted(found)[-3:], file=sys.stderr)
+    return found
+
+
 def growth_table(admin, folder, messages, runs):
-    for module in pkgutil.walk_packages(honcho_audit.__path__, "honcho_audit."):
-        if not module.name.endswith("__main__"):
-            import_module(module.name)
-    ratios = {shape: [] for shape in shapes.SHAPES}
-    for shape, release in product(shapes.SHAPES, ("3.0", "3.6")):
-        small, large = (
-            _times(admin, folder, release, shape, size, runs) for size in (messages, 10 * messages)
-        )
-        ratios[shape] += [(large[key] / small[key], large[key], release, *key) for key in large]
-        print(shape, release, max(ratios[shape]), file=sys.stderr)
+    _warm_up(admin, folder)
+    # At these sizes a run keeps one core busy.
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        cases = {
+            case: pool.submit(_ratios, admin, folder, *case, messages, runs)
+            for case in product(shapes.SHAPES, RELEASES)
+        }
     rows = []
-    for shape, found in ratios.items():
+    for shape in shapes.SHAPES:
+        found = [ratio for release in RELEASES for ratio in cases[shape, release].result()]
         worst, seconds, release, state, name = max(found)
         middle = statistics.median(ratio for ratio, *_ in found)
         rows.append([shape, middle, worst, f"{name} ({release}, {state})", seconds])
@@ -73,9 +86,23 @@ def growth_table(admin, folder, messages, runs):
     return tabulate(rows, headers, "github", floatfmt=".1f")
 
 
+def long_messages_table(admin, folder, runs):
+    rows = {name: [name] for name in _READ_TEXT}
+    for shape in (shapes.SHORT_REPLIES, shapes.SHAPES["long replies"]):
+        with admin.scratch() as database:
+            shapes.build(database, "3.0", shape, 10_000)
+            database.sql("ANALYZE")
+            ((size,),) = database.sql("SELECT sum(octet_length(content)) FROM messages")
+            commands = shapes.commands(database, folder)
+            for name, row in rows.items():
+                row.append(median([AUDIT, *commands[name]], runs, (0, 1)).seconds / size * 1e6)
+    headers = ["Seconds per MB", "Short replies", "Long replies"]
+    return tabulate(rows.values(), headers, "github", floatfmt=".2f")
+
+
 def users_table(admin, folder):
     with admin.scratch() as database:
-        shapes.build(database, "3.0", "many users", 4 * USERS)
+        shapes.build(database, "3.0", shapes.SHAPES["many users"], 4 * USERS)
         shutil.rmtree(folder / "export", ignore_errors=True)
         results = {
             name: once([AUDIT, *words], _CODES.get(name, (0, 1)))

@@ -19,6 +19,13 @@ class Measured:
     output_bytes: int
 
 
+@dataclass(frozen=True)
+class Compared:
+    theirs: Measured
+    ours: Measured
+    ratio: float
+
+
 def once(command, codes=(0,)):
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
@@ -41,7 +48,17 @@ def _peak_kilobytes(pid):
         return 0
 
 
-def median(command, runs, codes=(0,)):
-    results = [once(command, codes) for _ in range(runs)]
+def _middle(results):
     seconds = statistics.median(result.seconds for result in results)
     return Measured(seconds, max(r.megabytes for r in results), results[-1].output_bytes)
+
+
+def median(command, runs, codes=(0,)):
+    return _middle([once(command, codes) for _ in range(runs)])
+
+
+def in_turns(yardstick, command, runs):
+    """The two take turns, so that a change in the machine's load meets both."""
+    pairs = [(once(yardstick, (0, 1)), once(command, (0, 1))) for _ in range(runs)]
+    ratio = statistics.median(ours.seconds / theirs.seconds for theirs, ours in pairs)
+    return Compared(*map(_middle, zip(*pairs, strict=True)), ratio)

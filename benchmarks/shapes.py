@@ -9,13 +9,13 @@ WORKSPACE = "app"
 _FIRST_ID = 1_000_000
 _PERSON = "CASE WHEN n % 2 = 0 THEN 'ada' ELSE 'hermes' END"
 _NAME = "'user-' || translate(({})::text, '0123456789', 'bcdfgjklmp')"
-_LOGS = r"""CASE WHEN n % 2 = 0 THEN '' ELSE (
+_LOG_LINES = r"""CASE WHEN n % 2 = 0 THEN '' ELSE (
     SELECT string_agg(format(
       E'\n10:%s:07 DEBUG pool[%s] POST https://shop.example.org/v2/carts/%s?token_kind=a'
       || E' %s ms rev=%s'
       || E'\nlet token = store.readToken(request.headers["x-key"]); // ada@mill job-%s',
       k % 60, n + k, n * k, k * 3, md5(n || ' ' || k), k), '')
-    FROM generate_series(1, 130) k) END"""
+    FROM generate_series(1, {}) k) END"""
 _OF_APP = f"workspace_name = '{WORKSPACE}'"
 
 
@@ -66,7 +66,7 @@ SHAPES = {
         change=f"DELETE FROM documents WHERE {_OF_APP} "
         "AND (internal_metadata #>> '{message_ids, 0}')::int / 80 % 2 = 1"
     ),
-    "long replies": Shape(tail=_LOGS, share=0.1),
+    "long replies": Shape(tail=_LOG_LINES.format(130), share=0.1),
     "backlog": Shape(session="'chat-' || n / 20", change=_UNDERIVED.format("processed = false")),
     "queue errors": Shape(
         session="'chat-' || n / 20",
@@ -83,6 +83,8 @@ SHAPES = {
         FROM messages WHERE {_OF_APP} AND peer_name = 'ada'"""
     ),
 }
+SHORT_REPLIES = Shape(tail=_LOG_LINES.format(2), share=4.5)
+"""The same kind of text as "long replies" has, and about as many bytes of it."""
 _EARLIER = Shape(workspace="'earlier'", session="'old-' || n / 20")
 _CITATIONS = """
     INSERT INTO conclusion_source_messages (workspace_name, conclusion_id, message_id)
@@ -107,7 +109,7 @@ def _add(connection, shape, messages, first_id):
     connection.execute(shape.change)
 
 
-def build(database, release, name, messages):
+def build(database, release, shape, messages):
     """The statistics are left stale: they know only of a small, earlier workspace."""
     with database.connect(autocommit=True) as connection:
         connection.execute("SET jit = off")
@@ -115,7 +117,7 @@ def build(database, release, name, messages):
         create_indexes(connection, release)
         _add(connection, _EARLIER, 200, 100)
         connection.execute("ANALYZE")
-        _add(connection, SHAPES[name], messages, _FIRST_ID)
+        _add(connection, shape, messages, _FIRST_ID)
         if release == "3.6":
             connection.execute(_CITATIONS)
 

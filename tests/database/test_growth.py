@@ -34,7 +34,7 @@ def outgrowing(audit, new_database):
     def work_of(release, shape, messages, names):
         database, folder = new_database(), Path(str(messages))
         folder.mkdir()
-        shapes.build(database, release, shape, messages)
+        shapes.build(database, release, shapes.SHAPES[shape], messages)
         commands, found = shapes.commands(database, folder), Counter()
         for name in names:
             with counting_work() as work:
