@@ -1,5 +1,5 @@
 -- Live observations per drawer.
-SELECT d.*, c.dream ->> 'last_dream_at' AS dreamt
+SELECT d.*, c.dream ->> 'last_dream_at' AS dreamt, hashtextextended(c.dream::text, 0) AS dream_mark
 FROM (
   SELECT workspace, observer, observed, count(*) AS observations,
          count(*) FILTER (WHERE level = 'explicit') AS explicit,

@@ -6,11 +6,12 @@ WITH unseen AS MATERIALIZED (
   FROM (SELECT id, workspace, session, observed, batch, content, created_at,
                {{batch_array}} AS ids,
                (regexp_matches(replace(content, observed, '') COLLATE "C",
-                               '[0-9][0-9.,]+[0-9]', 'g'))[1] AS number
+                               '[0-9](?:[.,]?[0-9])+', 'g'))[1] AS number
         FROM {{scope/observations}} d
         WHERE batch -> 0 IS NOT NULL AND level = 'explicit' AND session IS NOT NULL) d
   -- The deriver writes dates out in full, and takes the year from the clock.
-  WHERE CASE WHEN length(number) = 4 THEN number <> date_part('year', created_at)::text ELSE true END
+  WHERE CASE length(number) WHEN 2 THEN false
+                            WHEN 4 THEN number <> date_part('year', created_at)::text ELSE true END
     AND NOT EXISTS (
       SELECT FROM (SELECT textsend(content) AS bytes, position(textsend(number) IN textsend(content)) AS at
                    FROM {{messages by key}} m WHERE m.id = ANY (d.ids) OFFSET 0) m

@@ -2,7 +2,6 @@
 -- observation counts, even a deleted one. Routing follows today's settings unless a queue row survives.
 -- Sets of ids are bitmaps, 64 ids to a word. Behind an OFFSET the planner expects few groups, and
 -- hashes them. With a quoted 0, it also lets each worker fold its own share.
--- switches :since
 WITH stored AS MATERIALIZED (
   SELECT word, bit_or(bit) AS bits
   FROM (SELECT id >> 6 AS word, {{state/bit}} AS bit FROM {{scope/messages in full}} m OFFSET '0') m
@@ -19,7 +18,10 @@ WITH stored AS MATERIALIZED (
         FROM (SELECT *, CASE WHEN batch -> 1 IS NULL AND batch -> 0 BETWEEN '0' AND '9e18'
                              THEN (batch -> 0)::bigint END AS id
               FROM (SELECT workspace, session, observed, batch FROM {{all_observations in full}} d
-                    WHERE ({{batch_end}} < (SELECT min(word) << 6 FROM stored)) IS NOT TRUE -- if :since
+                    -- if :since
+                    -- An earlier row counts too if a client dated its messages ahead.
+                    WHERE created_at >= :since OR {{batch_end}} >= (SELECT min(word) << 6 FROM stored)
+                    -- end
                     OFFSET '0') d
               WHERE CASE jsonb_typeof(batch) WHEN 'array' THEN true ELSE false END OFFSET '0') d
         OFFSET '0') d

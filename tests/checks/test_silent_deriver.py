@@ -125,7 +125,7 @@ def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed)
     while batch := said[position : position + chance.choice([1, 1, 2, 7, 30])]:
         position += len(batch)
         ids = [message["id"] for message in batch]
-        if listed := chance.choice([None, ids, [*ids, "odd"], [[ids[0], ids[-1]]]]):
+        if listed := chance.choice([None, ids, ids[::-1], [*ids, "odd"], [[ids[0], ids[-1]]]]):
             sample.derive(batch, "cy spoke.", internal_metadata={"message_ids": listed})
             derived |= set(ids)
     database = load(sample)
@@ -134,3 +134,13 @@ def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed)
         (row,) = audit(database, "pipeline", "--json", "-p", "cy", *since).json["speakers"]
         expected = sum(message["id"] in derived for message in said[first:])
         assert (row["stored"], row["derived"]) == (200 - first, expected)
+
+
+def test_messages_dated_ahead_are_derived_before_the_window(audit, sample):
+    said = talk(sample, 3)
+    sample.derive(said, "ada spoke.")
+    sample.wait(hours=1)
+    for message in said:
+        message["created_at"] = sample.now
+    (row,) = audit(sample, "pipeline", "--json", "--since", sample.now.isoformat()).json["speakers"]
+    assert (row["stored"], row["derived"]) == (3, 3)

@@ -17,6 +17,8 @@ class DrawerStats(InDrawer):
     last_at: datetime | None = None
     dreamt: str | None = None
     """The time of its last dream, as stored."""
+    dream_mark: int | None = None
+    """Changes with all that Honcho notes about its dreams."""
 
     @property
     def levels(self) -> dict[str, int]:

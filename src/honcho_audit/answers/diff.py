@@ -55,7 +55,7 @@ class DiffAnswer(Answer):
 
 def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Finding]:
     shared = before.drawers.keys() & after.drawers.keys()
-    dreamt = {d for d in shared if before.drawers[d].dreamt != after.drawers[d].dreamt}
+    dreamt = {d for d in shared if before.drawers[d].dream_mark != after.drawers[d].dream_mark}
     lost = {row.drawer: row.lost for row in changes if row.lost}
     return list(lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt))
 

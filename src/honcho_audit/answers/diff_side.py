@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 class Size(NamedTuple):
     observations: int
-    dreamt: str | None
+    dream_mark: int | None
 
 
 class Seat(NamedTuple):
@@ -80,7 +80,7 @@ def _sizes(
     """With the time of the newest observation."""
     sizes, newest = {}, None
     for row in audit.db.stream("drawers", DrawerStats):
-        sizes[row.drawer] = _shared(Size(row.observations, row.dreamt), earlier.get(row.drawer))
+        sizes[row.drawer] = _shared(Size(row.observations, row.dream_mark), earlier.get(row.drawer))
         newest = max(filter(None, (newest, row.last_at)), default=None)
     return sizes, newest
 
