@@ -30,3 +30,8 @@ def test_the_database_passes_on_every_spelling_that_python_would_find(sample, fi
         sample.say("chat", "ada", text)
     (finding,) = findings(sample, "secret-stored")
     assert finding["count"] == sum(bool(certain_credentials(text)) for text in texts) > 100
+
+
+def test_a_header_with_no_punctuation_or_capital(sample, findings):
+    sample.say("chat", "ada", "send bearer q7zr0m2kx9vt4wn8hd5lc3")
+    assert [finding["count"] for finding in findings(sample, "secret-stored")] == [1]

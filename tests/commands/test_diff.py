@@ -58,11 +58,12 @@ def test_without_a_reader_no_headline_is_an_all_clear(audit, sample, load):
 
 def test_a_dream_is_known_by_its_count_alone(audit):
     sample = healthy()
+    sample.note("ada", "ada", "ada owns a peel.")
     sample.dream("ada", "ada")
     Path("before.sql").write_bytes(sample.dump())
     sample.tables["documents"].remove(sample.tables["documents"][0])
     drawer = sample.once("collections", observer="ada", observed="ada")
-    drawer["internal_metadata"]["dream"]["last_dream_document_count"] = 0
+    drawer["internal_metadata"]["dream"]["last_dream_document_count"] = 1
     Path("after.sql").write_bytes(sample.dump())
     new = audit("diff", "before.sql", "after.sql", "--json").json["new"]
     assert [f["severity"] for f in new if f["check"] == "lost-observations"] == ["info"]

@@ -5,7 +5,7 @@ from ..findings import MOST_EVIDENCE, Check, Found
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import byte_hints, command, listed, tallied
-from ..text.credentials import HINTS, LABEL_END, LONG_RUN, certain_credentials
+from ..text.credentials import HINTS, LABEL_PIECE, LONG_RUN, RUN_MARKS, certain_credentials
 
 CHECK = Check("secret-stored", 24, Stage.CAPTURE, Severity.ERROR, heuristic=True)
 
@@ -37,7 +37,8 @@ def find(audit: Audit) -> Found:
     for row in audit.db.stream(
         "checks/secret_stored",
         Suspect,
-        label=LABEL_END,
+        label=LABEL_PIECE,
+        run_marks=byte_hints(RUN_MARKS),
         long_run=LONG_RUN,
         hints=byte_hints(HINTS),
     ):

@@ -106,9 +106,9 @@ SHAPES = (
     ),
 )
 HINTS = list(dict.fromkeys(hint for shape in SHAPES for hint in shape.hint.split("|")))
-# Every match has the end of a label, in any case, or else a long run with no space.
-LABEL_END = "ke[yn](?:[=:\"'는]| [ =:]| is)|ss[wp]|_p[aw]|cret|밀번|curl |://"
-LONG_RUN = "[!-~]{20}"
+# Every match has a piece of a label, in any case, or else a mark and a long run with no space.
+LABEL_PIECE = "ke[yn](?:[=:\"'는]| [ =:]| is)|ss[wp]|_p|c[ru][er][tl]|b[ea][as][ri]|밀번|:/"
+RUN_MARKS, LONG_RUN = "-_/AJ", "[!-~]{20}"
 
 _LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
 
