@@ -7,8 +7,9 @@ SELECT jsonb_array_elements_text(coalesce(
      AND {{in_tenant}} -- if document_sources.tenant_id
   ),
   -- end
-  (SELECT ids FROM (VALUES (d.source_ids),
-                           (d.internal_metadata -> 'source_ids'),
-                           (d.internal_metadata -> 'premise_ids')) AS place(ids)
-   WHERE jsonb_typeof(ids) = 'array' AND ids <> '[]' LIMIT 1)
+  CASE WHEN jsonb_typeof(d.source_ids) = 'array' THEN nullif(d.source_ids, '[]') END,
+  CASE WHEN jsonb_typeof(d.internal_metadata -> 'source_ids') = 'array'
+       THEN nullif(d.internal_metadata -> 'source_ids', '[]') END,
+  CASE WHEN jsonb_typeof(d.internal_metadata -> 'premise_ids') = 'array'
+       THEN d.internal_metadata -> 'premise_ids' END
 )) AS id

@@ -70,8 +70,10 @@ def find(audit: Audit) -> Found:
     def is_quiet(row: Activity) -> bool:
         return row.peer is not None and audit.scope.as_of - row.last_at > allowed
 
-    activity = audit.db.stream("checks/capture_stopped", Activity)
-    faulty = [row for row in activity if row.stopped or is_quiet(row)]
+    faulty, anyone_is_away = [], False
+    for row in audit.db.stream("checks/capture_stopped", Activity):
+        faulty += [row] if row.stopped or is_quiet(row) else []
+        anyone_is_away |= SHORTEST_SILENCE < audit.scope.as_of - row.last_at < HABIT_WINDOW
     for workspace, rows in by_workspace(faulty).items():
         quiet = list(filter(is_quiet, rows))
         combined = Combined(listed(str(row.peer) for row in quiet), len(quiet), "silence")
@@ -88,7 +90,7 @@ def find(audit: Audit) -> Found:
                 combined=combined,
             )
         yield from _empty_sessions([row for row in rows if row.stopped])
-    if not audit.settings.max_silence:
+    if anyone_is_away and not audit.settings.max_silence:
         yield from _unusual_silences(audit, {(row.workspace, row.peer) for row in faulty})
 
 

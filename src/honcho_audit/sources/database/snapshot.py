@@ -186,6 +186,8 @@ def open_snapshot(
             # Stale statistics expect one row where there are thousands. So every join is hashed,
             # and a lookup is spelt out: a subquery, or LATERAL with OFFSET 0.
             enable_nestloop="off",
+            # Our lookups hardly ever repeat a key, so remembering them only costs.
+            enable_memoize="off",
             # It also expects half of all rows to match, and so would scan on one core.
             parallel_tuple_cost=0.002,
             # A shared hash table can outgrow the 64 MB of /dev/shm that Docker gives a server.
