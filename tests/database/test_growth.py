@@ -61,3 +61,12 @@ def test_nested_loops_would_be_noticed(outgrowing, monkeypatch):
     set_local, loops = Snapshot.set_local, {"enable_nestloop": "on", "enable_hashjoin": "off"}
     monkeypatch.setattr(Snapshot, "set_local", lambda db, **given: set_local(db, **given | loops))
     assert ("config", "rooms") in outgrowing("3.0", "many users", ["config"])
+
+
+def test_fresh_statistics_on_a_small_table_cause_no_walk_through_a_session(audit, new_database):
+    database = new_database()
+    shapes.build(database, "3.0", shapes.SHAPES["one session"], 2000)
+    database.sql("ANALYZE")
+    with counting_work() as work:
+        audit("trace", "redeploy", "--dsn", database.dsn)
+    assert 0 < work["meaning/spans"] < 10_000
