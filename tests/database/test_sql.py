@@ -99,6 +99,7 @@ LINES = [
     *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),
     *(f"{line} {_SCOPE}" for line in ("check --reader ada", "grep rye --in all", "pipeline")),
+    *(f"check --only capture-stopped --as-of 2026-04-01 {scope}" for scope in ("", _SCOPE)),
     *(f"capture session.jsonl {_SCOPE}", "drawers --log honcho.log", "grep rye --also {brain}"),
 ]
 

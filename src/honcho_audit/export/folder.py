@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import AuditError, UsageError
-from ..files import is_input, replacing, write_file
+from ..files import is_input, replacing
 from ..states import FileState
 from .formats import EXPORT_VERSION
 
@@ -73,7 +73,9 @@ class ExportFolder:
     def save_manifest(self) -> None:
         files = dict(sorted(self.hashes.items()))
         manifest = {"format_version": EXPORT_VERSION, "scope": self.scope, "files": files}
-        write_file(self.path / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+        with replacing(self.path / MANIFEST) as stream:
+            json.dump(manifest, stream, indent=2)
+            stream.write("\n")
 
 
 def _hash_of(path: Path) -> str | None:
