@@ -1,10 +1,9 @@
 -- Messages that repeat an earlier one of the same session and speaker within 5 seconds.
--- A 64-bit fingerprint stands for the four texts, which keeps the sort narrow.
 WITH turn AS (
   SELECT id, created_at, metadata ->> 'type' IN ('assistant_prose', 'assistant_brief') AS resent,
-         hashtextextended(content, hashtextextended(peer, hashtextextended(session,
-           hashtextextended(workspace, 0)))) AS fingerprint
+         hashtextextended(peer, hashtextextended(session, {{match/fingerprint}})) AS fingerprint
   FROM {{scope/messages}} m
+  WHERE {{match/fingerprint}} = ANY (CAST(:repeated AS bigint[])) -- if :repeated
 ), repeat AS MATERIALIZED (
   SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.seq_in_session, m.created_at,
          octet_length(m.content) >= :shortest AS is_long

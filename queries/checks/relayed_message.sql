@@ -1,13 +1,12 @@
 -- Long messages whose text another peer wrote first, with what tells the two peers' roles.
--- A 64-bit fingerprint stands for the text, which keeps the sort narrow. With :ids, only the pairs
--- that have one of those messages, looked for within :reach ids of them.
+-- With :ids, only the pairs that have one of those messages, looked for within :reach ids of them.
 WITH turn AS (
   -- unless :ids
-  SELECT id, created_at, hashtext(peer) AS speaker,
-         hashtextextended(content, hashtext(workspace)) AS fingerprint
+  SELECT id, created_at, hashtext(peer) AS speaker, {{match/fingerprint}} AS fingerprint
   FROM {{messages}} m
   WHERE octet_length(content) >= :shortest AND token_count >= :fewest_tokens
     AND created_at >= CAST(:since AS timestamptz) - CAST(:longest_gap AS interval) -- if :since
+    AND {{match/fingerprint}} = ANY (CAST(:repeated AS bigint[])) -- if :repeated
   -- end
   -- if :ids
   SELECT DISTINCT m.id, m.created_at, hashtext(m.peer) AS speaker, hashtextextended(m.content, 0) AS fingerprint

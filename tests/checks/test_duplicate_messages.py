@@ -1,5 +1,8 @@
 from datetime import timedelta
 
+import pytest
+
+from honcho_audit.analysis import repeated_texts
 from honcho_audit.sources.demo.builder import USER
 
 LONG = "Please move the meeting to the big room."
@@ -11,7 +14,11 @@ def again(sample, message, seconds=0.003, **columns):
     sample.say(text=message["content"], created_at=when, **place)
 
 
-def test_racing_writers_same_timestamp_and_resent_replies(sample, findings):
+@pytest.mark.parametrize("most_repeated_texts", [1, 100])
+def test_racing_writers_same_timestamp_and_resent_replies(
+    sample, findings, monkeypatch, most_repeated_texts
+):
+    monkeypatch.setattr(repeated_texts, "MOST", most_repeated_texts)
     for message in (sample.say("chat", "ada", "ok"), sample.say("chat", "bot", "Done.")):
         again(sample, message)
     queued = sample.say("chat", "ada", LONG)

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit
+from ..analysis.repeated_texts import repeated_texts
 from ..findings import Check, Found, of_kind
 from ..records import Record
 from ..states import Severity, Stage
@@ -20,7 +21,10 @@ class Copies(Record):
 
 
 def find(audit: Audit) -> Found:
-    for row in audit.db.rows("checks/duplicate_messages", Copies, shortest=SHORTEST_BYTES):
+    if (repeated := repeated_texts(audit)) == []:
+        return
+    values = {"shortest": SHORTEST_BYTES, "repeated": repeated}
+    for row in audit.db.rows("checks/duplicate_messages", Copies, **values):
         yield CHECK.finding(
             row.workspace,
             ["messages"],

@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ..analysis import Audit
+from ..analysis.repeated_texts import MARGIN, repeated_texts
 from ..analysis.rows import Touched
 from ..findings import Check, Found, of_kind
 from ..honcho import role_in_session
@@ -21,7 +22,7 @@ CHECK = Check(
 )
 SHORTEST_BYTES = 80
 FEWEST_TOKENS = 16
-LONGEST_GAP = timedelta(days=1)
+LONGEST_GAP = MARGIN
 SOON = timedelta(minutes=10)
 # How many messages a trace reads around its own, in all.
 TRACE_BUDGET = 8000
@@ -43,7 +44,8 @@ class Relays(Record):
 
 
 def find(audit: Audit) -> Found:
-    return _findings(audit, ids=None)
+    if (repeated := repeated_texts(audit)) != []:
+        yield from _findings(audit, ids=None, repeated=repeated)
 
 
 def touching(audit: Audit, rows: Touched) -> Found:
