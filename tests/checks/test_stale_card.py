@@ -1,3 +1,6 @@
+import pytest
+
+from honcho_audit.checks import stale_card
 from honcho_audit.sources.demo.builder import USER
 from tests.examples.base import tell
 from tests.touching import counts_for, touched
@@ -88,3 +91,14 @@ def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):
     )
     counts = counts_for(findings, monkeypatch, sample, "stale-card", *traces)
     assert counts == [[1], [1], [], [], []]
+
+
+@pytest.mark.parametrize(("later", "stale"), [(2, True), (3, False)])
+def test_each_peer_gets_its_own_newest_rows(sample, findings, monkeypatch, later, stale):
+    monkeypatch.setattr(stale_card, "NEWEST", 3)
+    chores = [f"X did chore {number}." for number in range(20)]
+    withdrawn, busy = (WORKS, "X left Norvane.", *chores[:later]), (WORKS, *chores)
+    # The shared walk takes 30 rows: none of the first peer's, and only the last of the second's.
+    plant(sample, [withdrawn, withdrawn, busy, (WORKS, *chores[later:8]), withdrawn])
+    found = [finding["subject"] for finding in findings(sample, "stale-card")]
+    assert found == (["peera", "peerb", "peere"] if stale else [])

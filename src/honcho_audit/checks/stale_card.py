@@ -1,6 +1,8 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import groupby
+from typing import Any
 
 from ..analysis import Audit
 from ..analysis.memory.cards import (
@@ -11,7 +13,7 @@ from ..analysis.memory.cards import (
 )
 from ..analysis.rows import Touched
 from ..findings import Check, Finding, Found, of_kind
-from ..records import Record, grouped
+from ..records import Record, columns, grouped
 from ..states import Severity, Stage
 from ..text import byte_hints, counted
 from ..text.cues import PARTNER, RELATIVE
@@ -21,10 +23,12 @@ CHECK = Check(
     "stale-card", 54, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace", "memory"]
 )
 NEWEST = 2000
+_FEWEST_TO_SHARE = 4
 # Postgres looks for these. Each cue below contains one.
 _HINTS = (
-    "no longer|any ?more|stopped|quit|left|gave up|given up|sold|cancel|closed|resigned|retired"
-    "|laid off|fired|moved|switched|migrated|relocated|replaced|divorced|broke|separated"
+    *("no longer", "anymore", "any more", "stopped", "quit", "left", "gave up", "given up", "sold"),
+    *("cancel", "closed", "resigned", "retired", "laid off", "fired", "moved", "switched"),
+    *("migrated", "relocated", "replaced", "divorced", "broke", "separated"),
 )
 _CLAUSE_END = re.compile(
     r"(?i)[;,:(\u2014]|\.(?:\s|$)|\s(?:and|but|because|since|so|as|due to|now|having|which|when"
@@ -78,6 +82,8 @@ _TIES = (
 
 
 class Noted(Record):
+    workspace: str
+    observed: str
     ids: list[str]
     content: str
     created_at: datetime
@@ -92,6 +98,8 @@ class Withdrawal(Record):
 
 
 Stale = dict[str, Noted]
+Peer = tuple[str, str]
+"""A workspace and a name."""
 
 
 def find(audit: Audit) -> Found:
@@ -109,22 +117,40 @@ def touching(audit: Audit, rows: Touched) -> Found:
             yield _finding(card, stale)
 
 
-def _stale_cards(audit: Audit, cards: list[Card]) -> Iterator[tuple[Card, Stale]]:
+def _stale_cards(audit: Audit, cards: list[Card]) -> list[tuple[Card, Stale]]:
     by_peer = grouped(cards, lambda card: (card.workspace, card.observed))
-    hints = byte_hints(_HINTS.replace(" ?", "*").split("|"))
-    for (workspace, observed), own in sorted(by_peer.items()):
-        place = {"workspace": workspace, "observed": observed}
-        rows = audit.db.rows("checks/stale_card", Noted, **place, newest=NEWEST, hints=hints)
-        withdrawals = [(row, gone) for row in rows for gone in _withdrawn(row.content, observed)]
-        for card in own if withdrawals else ():
+    found = []
+    for peer, rows in _newest_about(audit, list(by_peer)):
+        withdrawals = [(row, gone) for row in rows for gone in _withdrawn(row.content, peer[1])]
+        for card in by_peer[peer] if withdrawals else ():
             lines = {line: _withdrawer(line, withdrawals, rows) for line in card.readable_lines}
             if stale := {line: row for line, row in lines.items() if row}:
-                yield card, stale
+                found.append((card, stale))
+    return sorted(found, key=lambda pair: (pair[0].workspace, pair[0].observed))
+
+
+def _newest_about(audit: Audit, peers: list[Peer]) -> Iterator[tuple[Peer, list[Noted]]]:
+    """Busy peers share one walk back in time. Each of the others gets its own."""
+
+    def walk(among: Sequence[Peer], **values: Any) -> Iterator[tuple[Peer, list[Noted]]]:
+        values |= columns(among, "workspaces", "subjects") | {"hints": byte_hints(_HINTS)}
+        rows = audit.db.stream("checks/stale_card", Noted, newest=NEWEST, **values)
+        for peer, about in groupby(rows, lambda row: (row.workspace, row.observed)):
+            left.remove(peer)
+            yield peer, [row for row in about if row.content]
+
+    left = set(peers)
+    if len(peers) >= _FEWEST_TO_SHARE:
+        yield from walk(peers, walk=2 * NEWEST * len(peers))
+    for workspace, observed in sorted(left):
+        yield from walk(
+            [(workspace, observed)], walk=NEWEST, workspace=workspace, observed=observed
+        )
 
 
 def _withdrawn(statement: str, peer: str) -> Iterator[Withdrawal]:
     """What the statement says has ended. With a peer, not what ended for someone else."""
-    if not re.search(_HINTS, statement, re.IGNORECASE) or _FOR_A_WHILE.search(statement):
+    if not any(map(statement.lower().__contains__, _HINTS)) or _FOR_A_WHILE.search(statement):
         return
     before = ""
     for clause in _CLAUSE_END.split(statement[:1000]):
