@@ -57,8 +57,8 @@ def median(command, runs, codes=(0,)):
     return _middle([once(command, codes) for _ in range(runs)])
 
 
-def in_turns(yardstick, command, runs):
+def in_turns(yardstick, command, runs, yardstick_codes=(0,)):
     """The two take turns, so that a change in the machine's load meets both."""
-    pairs = [(once(yardstick, (0, 1)), once(command, (0, 1))) for _ in range(runs)]
+    pairs = [(once(yardstick, yardstick_codes), once(command, (0, 1))) for _ in range(runs)]
     ratio = statistics.median(ours.seconds / theirs.seconds for theirs, ours in pairs)
     return Compared(*map(_middle, zip(*pairs, strict=True)), ratio)

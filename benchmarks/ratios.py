@@ -77,7 +77,7 @@ def facts_table(dsn, folder, runs):
         ("Expected numbers", dataset.NUMBER_FACTS, "false"),
         ("Absent words", dataset.WORD_FACTS, "true"),
     ):
-        result = in_turns(expecting(facts[:1], absent), expecting(facts, absent), runs)
+        result = in_turns(expecting(facts[:1], absent), expecting(facts, absent), runs, (0, 1))
         rows.append([name, result.theirs.seconds, result.ours.seconds, result.ratio])
     return tabulate(rows, ["Facts", "1, s", "50, s", "Ratio"], "github", floatfmt=".1f")
 
@@ -87,7 +87,7 @@ def release_table(databases, other, runs):
     for shape, database in databases.items():
         for name, text in TRACES.items():
             theirs, ours = (_audit(database.dsn, "trace", text, program=p) for p in (other, AUDIT))
-            result = in_turns(theirs, ours, runs)
+            result = in_turns(theirs, ours, runs, (0, 1))
             rows.append([name, shape, result.theirs.seconds, result.ours.seconds, result.ratio])
     headers = ["Command", "Schema", "Other, s", "This, s", "Ratio"]
     return tabulate(rows, headers, "github", floatfmt=".2f", disable_numparse=[1])
