@@ -10,7 +10,7 @@ WITH message AS MATERIALIZED (
   SELECT * FROM message
   UNION ALL
   SELECT workspace, session, observed, 'observation', id, created_at, content
-  FROM {{scope/observations}} d WHERE strpos(content, '<memory-context>') > 0
+  FROM {{scope/observations}} d WHERE textsend(content) LIKE '%<memory-context>%'
   UNION ALL
   SELECT workspace, session, NULL, 'summary', session, NULL, content
   FROM {{scope/summaries}} s WHERE strpos(content, '<memory-context>') > 0

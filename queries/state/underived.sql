@@ -7,7 +7,8 @@ WITH stored AS MATERIALIZED (
   FROM (SELECT id >> 6 AS word, {{state/bit}} AS bit FROM {{scope/messages in full}} m OFFSET '0') m
   GROUP BY 1
 ), batch AS MATERIALIZED (
-  -- A batch of one message needs no unpacking, and only a 2.4 range needs its place.
+  -- A batch of one message needs no unpacking, and only a 2.4 range needs its place. Comparing JSON
+  -- is slow, so the workers leave the folding to one process.
   SELECT word, batch, bit_or(bit) AS bits
   FROM (SELECT id >> 6 AS word, {{state/bit}} AS bit,
                CASE WHEN id IS NOT NULL THEN NULL
@@ -20,11 +21,12 @@ WITH stored AS MATERIALIZED (
               FROM (SELECT workspace, session, observed, batch FROM {{all_observations in full}} d
                     -- if :since
                     -- An earlier row counts too if a client dated its messages ahead.
-                    WHERE created_at >= :since OR {{batch_end}} >= (SELECT min(word) << 6 FROM stored)
+                    WHERE created_at >= :since
+                       OR batch -> -1 -> -1 >= (SELECT to_jsonb(min(word) << 6) FROM stored)
                     -- end
                     OFFSET '0') d
               WHERE CASE jsonb_typeof(batch) WHEN 'array' THEN true ELSE false END OFFSET '0') d
-        OFFSET '0') d
+        OFFSET 0) d
   GROUP BY 1, 2
 ), in_range AS MATERIALIZED (
   SELECT listed.id

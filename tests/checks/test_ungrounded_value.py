@@ -13,6 +13,11 @@ def test_a_value_that_nobody_said(sample, findings, said, stated):
     assert [finding["count"] for finding in findings(sample, "ungrounded-value")] == [1]
 
 
+def test_the_end_of_a_range_was_said(sample, findings):
+    sample.derive([sample.say("chat", "ada", "Scan 1..4096.")], "ada scans 1..4096.")
+    assert findings(sample, "ungrounded-value") == []
+
+
 def test_all_that_the_deriver_saw_counts(sample, findings):
     sample.say("chat", "bot", "Shall I use 4096?")
     batch = [sample.say("chat", "ada", "Yes.")]

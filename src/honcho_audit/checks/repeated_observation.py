@@ -1,10 +1,10 @@
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from ..analysis import Audit
@@ -163,17 +163,28 @@ def _close_pairs(rows: list[Statement], usual: list[Vector]) -> list[set[int]]:
         is_close = table[:, : len(own)] >= numpy.maximum.outer(least, least)
         for i, flags in zip(places, is_close, strict=True):
             close[i] = {places[j] for j in numpy.flatnonzero(flags)} - {i}
-    for i in (i for i in range(len(rows)) if i not in vectors):
-        for j, other in enumerate(rows):
-            if (j < i or j in vectors) and _share_their_words(rows[i], other):
+    if len(vectors) < len(rows):
+        for i, j in _sharing_words(rows):
+            if i not in vectors or j not in vectors:
                 close[i].add(j)
                 close[j].add(i)
     return close
 
 
-def _share_their_words(first: Statement, second: Statement) -> bool:
-    shared = len(first.terms & second.terms)
-    if shared < 2 or 2 * shared < SHARED_WORDS * (len(first.terms) + len(second.terms)):
+def _sharing_words(rows: list[Statement]) -> Iterator[tuple[int, int]]:
+    holders: dict[str, list[int]] = defaultdict(list)
+    for i, row in enumerate(rows):
+        earlier = Counter(chain.from_iterable(holders[term] for term in row.terms))
+        fewest = max(2, SHARED_WORDS / 2 * len(row.terms))
+        for j, shared in earlier.items():
+            if shared >= fewest and _say_the_same(row, rows[j], shared):
+                yield i, j
+        for term in row.terms:
+            holders[term].append(i)
+
+
+def _say_the_same(first: Statement, second: Statement, shared: int) -> bool:
+    if 2 * shared < SHARED_WORDS * (len(first.terms) + len(second.terms)):
         return False
     # Without vectors, a word that each has alone may be the very point.
     if min(len(first.terms), len(second.terms)) - shared > (shared >= 3):

@@ -6,6 +6,7 @@ from typing import Any
 from ..analysis import Audit, rooms_of
 from ..findings import Check, Combined, Found, of_kind
 from ..honcho import Room, looks_like_agent
+from ..records import columns
 from ..states import Severity, Stage
 from ..text import listed
 
@@ -58,7 +59,10 @@ def _suspects(rooms: list[Room], subjects: set[str]) -> Iterator[tuple[str, Seve
 
 
 def find(audit: Audit) -> Found:
-    rows = audit.db.stream("checks/split_identity", dict[str, Any])
+    seats = ((room.workspace, member) for room in rooms_of(audit).all for member in room.members)
+    speakers = {(workspace, member.peer) for workspace, member in seats if member.spoke}
+    values = columns(speakers, "workspaces", "speakers")
+    rows = audit.db.stream("checks/split_identity", dict[str, Any], **values)
     subjects = {row["workspace"]: set(row["peers"]) for row in rows}
     for workspace, rooms in rooms_of(audit).by_workspace.items():
         groups: dict[tuple[str, Severity], list[list[str]]] = defaultdict(list)

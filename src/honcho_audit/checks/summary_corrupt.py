@@ -15,7 +15,7 @@ _REASONING = re.compile(
     r"|<\|channel\|>analysis"
 )
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")
+_UNSPACED = re.compile(r"([\u3040-\u9fff])")
 FEWEST_WORDS = 60
 DISTINCT_SHARE = 0.35
 
@@ -27,7 +27,7 @@ class Summary(Record):
 
 
 def loops(text: str) -> bool:
-    words = _WORD.findall(text)
+    words = " ".join(_UNSPACED.split(text)).split()
     runs = set(zip(words, words[1:], words[2:], words[3:], strict=False))
     return len(words) >= FEWEST_WORDS and len(runs) < DISTINCT_SHARE * len(words)
 

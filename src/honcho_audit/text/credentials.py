@@ -106,9 +106,11 @@ SHAPES = (
     ),
 )
 HINTS = list(dict.fromkeys(hint for shape in SHAPES for hint in shape.hint.split("|")))
-# Every match has a piece of a label, in any case, or else a mark and a long run with no space.
+# Every match has a piece of a label, in any case, or a mark that a long run with no space follows.
+# A private key has -BEGIN instead.
 LABEL_PIECE = "ke[yn](?:[=:\"'는]| [ =:]| is)|ss[wp]|_p|c[ru][er][tl]|b[ea][as][ri]|밀번|:/"
-RUN_MARKS, LONG_RUN = "-_/AJ", "[!-~]{20}"
+RUN_MARKS = "-_/AJ"
+LONG_RUN = f"[{RUN_MARKS}][!-~]{{16}}|-B"
 
 _LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
 
