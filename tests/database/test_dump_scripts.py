@@ -68,10 +68,27 @@ def test_the_same_rows(database, new_database, options, change):
     assert contents(new_database().load(script)) == contents(database)
 
 
-@pytest.mark.parametrize("options", ["-Fp", "-Fc", "--inserts", "-a --load-via-partition-root"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        *("-Fp", "-Fc", "--inserts", "-a --load-via-partition-root"),
+        *(f"--inserts --load-via-partition-root -F{kind}" for kind in "pc"),
+    ],
+)
 def test_partitions(partitioned, new_database, options):
     script = script_of(pg_dump(partitioned, *options.split()))
     assert contents(new_database().load(script)) == contents(partitioned)
+
+
+def test_inserts_whose_partition_is_not_named(partitioned, new_database):
+    def script():
+        dump = pg_dump(partitioned, "--inserts", "--load-via-partition-root")
+        return without_comments(script_of(dump))
+
+    with pytest.raises(AuditError, match="order their columns differently"):
+        rows_in(script())
+    partitioned.sql('DROP TABLE app."New ones"')
+    assert contents(new_database().load(script())) == contents(partitioned)
 
 
 def test_partitions_without_their_schema(audit, partitioned):
@@ -101,9 +118,11 @@ def test_an_empty_table_has_no_insert(audit, sample, database, options):
 
 
 @pytest.mark.parametrize("change", [bytes, without_comments])
-@pytest.mark.parametrize("options", ["-Fp", "--data-only", "--inserts", "--rows-per-insert=3"])
+@pytest.mark.parametrize(
+    "options", ["-Fp", "-a --load-via-partition-root", "--inserts", "--rows-per-insert=3"]
+)
 def test_no_cut_loses_rows_silently(partitioned, options, change):
-    made = pg_dump(partitioned, "--load-via-partition-root", *options.split())
+    made = pg_dump(partitioned, *options.split())
     script = change(made.read_bytes())
     rows = rows_in(script)
     first_row = re.search(rb"(?m)^(COPY|INSERT INTO) public.alembic", script).start()

@@ -23,10 +23,17 @@ _STRING = re.compile(r"""("[^"]*")|'[^']*'""")
 class Layout:
     columns: dict[Name, list[str]] = field(default_factory=dict)
     parents: dict[Name, Name] = field(default_factory=dict)
+    reordered: set[Name] = field(default_factory=set)
+    """The tables under which some partition has its columns in another order."""
 
     def note(self, statement: str) -> None:
         if attach := _ATTACH.match(statement):
-            self.parents[name_of(attach[3], attach[4])] = name_of(attach[1], attach[2])
+            parent, partition = name_of(attach[1], attach[2]), name_of(attach[3], attach[4])
+            self.parents[partition] = parent
+            if partition in self.reordered or self.columns.get(partition) != self.columns.get(
+                parent
+            ):
+                self.reordered |= {parent, self.root(parent)}
         elif create := _CREATE.match(statement):
             name, body = name_of(create[1], create[2]), _STRING.sub(r"\1", statement)
             columns = [unquoted(column) for column in _COLUMN.findall(body)]

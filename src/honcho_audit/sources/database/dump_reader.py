@@ -47,7 +47,26 @@ class _Database:
     parts: dict[Name, int] = field(default_factory=dict)
     """The tables that had rows, and in which part of the file."""
     announced: set[Name] = field(default_factory=set)
+    last_announced: Name | None = None
     has_inserts: bool = False
+
+    def columns_inserted(self, name: Name) -> list[str]:
+        """With --load-via-partition-root, values keep the order of the partition they came from."""
+        source = self.last_announced
+        if not source or self.layout.root(source) != name:
+            source = name
+        if not (columns := self.layout.columns.get(source)):
+            raise AuditError(
+                "The dump names no columns: it has INSERT statements, but no schema.",
+                "Dump it again without --data-only, or with --column-inserts.",
+            )
+        if source in self.layout.reordered:
+            raise AuditError(
+                f"The partitions of {name[1]} order their columns differently, and the dump does "
+                "not say which one each INSERT comes from.",
+                "Keep the dump's comments, or dump it again with --column-inserts.",
+            )
+        return columns
 
     def empty_tables(self) -> list[Name]:
         """An empty table has no INSERT. Only a comment tells it from one that was left out."""
@@ -124,7 +143,8 @@ class DumpReader:
         elif setting := _SETTING.fullmatch(line):
             self._settings[setting[1]] = setting[2]
         elif data := _DATA_COMMENT.match(line):
-            self._database.announced.add((data[2], data[1]))
+            self._database.last_announced = (data[2], data[1])
+            self._database.announced.add(self._database.last_announced)
         elif insert := _OTHER_INSERT.match(line):
             _, table = self._database.layout.root(name_of(insert[1], insert[2]))
             if table in TABLES and self._ending.is_dump:
@@ -142,12 +162,7 @@ class DumpReader:
         name, rows = name_of(schema, table), insert_rows(self._text, insert[0])
         self._database.has_inserts = True
         if root := self._wanted(name):
-            columns = names_in(named) or self._database.layout.columns.get(name)
-            if not columns:
-                raise AuditError(
-                    "The dump names no columns: it has INSERT statements, but no schema.",
-                    "Dump it again without --data-only, or with --column-inserts.",
-                )
+            columns = names_in(named) or self._database.columns_inserted(name)
             doubled = self._settings["standard_conforming_strings"] == "off"
             chunks = as_csv(rows, root[1], doubled_backslashes=doubled)
             yield self._block(root, columns, chunks, COPY_OPTIONS)
