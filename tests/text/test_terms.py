@@ -2,7 +2,14 @@ import random
 
 import pytest
 
-from honcho_audit.text.terms import may_have, sentences_at, shares_a_language, terms_in, words_in
+from honcho_audit.text.terms import (
+    may_have,
+    sentences_at,
+    shares_a_language,
+    terms_among,
+    terms_in,
+    words_in,
+)
 
 
 @pytest.mark.parametrize(
@@ -61,3 +68,12 @@ def test_a_text_is_never_ruled_out_for_a_term_of_its_own():
         for term in terms_in(word):
             assert may_have([word], [term]) == [word]
     assert may_have(["GET /carts 200", "The kilns fire."], terms_in("kiln")) == ["The kilns fire."]
+
+
+def test_the_quick_test_for_some_terms_agrees_with_all_terms():
+    chance = random.Random(15)
+    pieces = [*"0125.,k -만", "two", "Runs", "kiln", "café", "가마", " million"]
+    for _ in range(500):
+        text, other = ("".join(chance.choices(pieces, k=8)) for _ in range(2))
+        wanted = {*terms_in(other), *terms_in(text)[-1:]}
+        assert terms_among(text, wanted) == wanted.intersection(terms_in(text))

@@ -25,7 +25,11 @@ _PART = re.compile(
     rf" ?({_DIGITS})(?:((?:{_SIGN}(?!큼)| {_SIGN}(?!(?!원)[가-힣])){{1,3}})"
     rf"|(?ai:(k|[ -]?(?:{'|'.join(WORDS)}))(?![a-z0-9_])))?"
 )
-_START = re.compile(r"(?<![A-Za-z0-9_])(?<![0-9][.,])(?!0[0-9])[0-9]")
+# The digit comes first, so that the search can skip to it. Group 1 is the rest of a bare number.
+_START = re.compile(
+    r"[0-9](?<![A-Za-z0-9_].)(?<![0-9][.,].)(?!(?<=0)[0-9])"
+    rf"([0-9]{{0,19}}(?![.,]?[0-9]|[ -]?(?:{_SIGN}|(?ai:k|{'|'.join(WORDS)}))))?"
+)
 
 
 class Amount(NamedTuple):
@@ -39,7 +43,9 @@ def amounts_in(text: str) -> Iterator[Amount]:
     position = 0
     while first := _START.search(text, position):
         position = first.end()
-        if readings := list(readings_at(text, first.start())):
+        if first[1] is not None:
+            yield Amount(first.start(), position, Decimal(first[0]))
+        elif readings := list(readings_at(text, first.start())):
             position = readings[-1].end
             yield readings[-1]
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from .credential_words import STATE
 
@@ -70,6 +71,7 @@ def is_state(word: str) -> bool:
     return bool(_STATE.fullmatch(word.lower().rstrip("!?")))
 
 
+@lru_cache(maxsize=1024)
 def look(value: str) -> Look:
     if len(value) < 4 or is_placeholder(value) or _TECHNICAL.search(value):
         return Look.TALK

@@ -20,9 +20,12 @@ _UNSPACED = f"{_HAN}\u3040-\u30fa\u30fc\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 # Indic vowel signs are not letters to Python.
 _LETTERS = rf"(?:[^\W\d_{_HANGUL}{_UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
 _TOKEN = re.compile(rf"[{_HANGUL}]+|[{_UNSPACED}]+|{_LETTERS}")
+_ASCII_TOKEN = re.compile("[a-z]+")
 # Versions, padded digits and the ends of names, which are not amounts.
-_CODE = re.compile(r"(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])")
-_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_CODE = re.compile(
+    r"(?=[0-9.])(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])"
+)
+_CAMEL_HUMP = re.compile("[A-Z](?<=[a-z].)")
 _NAME = re.compile(r"(?<=[^.!?]\s)[A-Z][A-Za-z]+")
 _SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s)|[。！？\n]|\Z)")
 # "One" is more often a pronoun.
@@ -74,12 +77,19 @@ def words_in(text: str) -> list[Word]:
     """Its numbers, then its words in order."""
     text = unicodedata.normalize("NFKC", text)
     numbers = list(_numbers(text)) if re.search("[0-9]", text) else []
-    tokens = _TOKEN.findall(_CAMEL_HUMP.sub(" ", text).lower())
-    return numbers + [word for token in tokens for word in _words_of(token)]
+    return numbers + [word for token in _tokens(text) for word in _words_of(token)]
 
 
 def terms_in(text: str) -> list[str]:
     return [word.term for word in words_in(text)]
+
+
+def terms_among(text: str, wanted: set[str]) -> set[str]:
+    """Those that it has. Quicker than terms_in() on a log, which is numbers and repeats."""
+    text = unicodedata.normalize("NFKC", text)
+    words = [word for token in set(_tokens(text)) for word in _words_of(token)]
+    words += _numbers(text) if any(map(is_number, wanted)) else ()
+    return wanted.intersection(word.term for word in words)
 
 
 @cache
@@ -160,9 +170,15 @@ class Rarity:
         return log(1 + max(self.texts, 1) / max(self._counts[term], 1))
 
 
+def _tokens(text: str) -> list[str]:
+    token = _ASCII_TOKEN if text.isascii() else _TOKEN
+    return token.findall(_CAMEL_HUMP.sub(lambda hump: f" {hump[0]}", text).lower())
+
+
 def _numbers(text: str) -> Iterator[Word]:
     for start, end, value in amounts_in(text):
-        yield Word(f"{value.normalize():f}", text[start:end])
+        typed = text[start:end]
+        yield Word(typed if typed.isdigit() else f"{value.normalize():f}", typed)
     yield from (Word(code, code) for found in _CODE.findall(text) if (code := found.strip(".")))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from ...records import Record
-from ...text.terms import Rarity, Word, terms_in, words_in
+from ...text.terms import Rarity, Word, terms_among, words_in
 from ..audit import Audit
 from .overlap import overlap_values
 from .sources import sources_of
@@ -49,7 +49,7 @@ def closest_messages(audit: Audit, text: str) -> list[Close]:
     said: list[str] = db.column("meaning/sample_messages", most=SAMPLE_ROWS)
     noted: list[str] = db.column("meaning/sample_observations", most=SAMPLE_ROWS)
     samples = [*said, *set(noted)]
-    rarity = Rarity(wanted.intersection(terms_in(sample)) for sample in samples)
+    rarity = Rarity(terms_among(sample, wanted) for sample in samples)
     usual_length = fmean([len(sample.encode()) + 1 for sample in said or [""]])
     # In a sample that is the whole, a word that it lacks would only use up a place.
     is_whole = max(len(said), len(noted)) < SAMPLE_ROWS
@@ -60,7 +60,7 @@ def closest_messages(audit: Audit, text: str) -> list[Close]:
 
     became: dict[int, set[str]] = defaultdict(set)
     rows = db.rows("meaning/similar_observations", _Noted, **values, most=OBSERVATION_CANDIDATES)
-    terms = {row.id: has for row in rows if (has := wanted.intersection(terms_in(row.content)))}
+    terms = {row.id: has for row in rows if (has := terms_among(row.content, wanted))}
     for row_id, source in sources_of(audit, terms).items():
         for origin in source.origins:
             became[origin] |= terms[row_id]
@@ -84,8 +84,8 @@ def _scored(
     for turn in audit.db.stream("meaning/neighbours", _Turn, ids=ids):
         around[turn.centre][turn.distance] = turn.id
         if turn.id not in has:
-            has[turn.id] = wanted.intersection(terms_in(turn.content))
-            speakers[turn.id] = wanted.intersection(terms_in(turn.peer))
+            has[turn.id] = terms_among(turn.content, wanted)
+            speakers[turn.id] = terms_among(turn.peer, wanted)
             lengths[turn.id] = len(turn.content.encode()) / usual_length
             in_scope |= {turn.id} if turn.in_scope else set()
     places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
