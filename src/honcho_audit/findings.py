@@ -131,6 +131,8 @@ class Check(Record):
         evidence, description = list(dict.fromkeys(rows))[:MOST_EVIDENCE], describe(self.id)
         usual: dict[str, Any] = {"severity": self.severity, "heuristic": self.heuristic}
         usual |= {"cost": description.cost, "cause": self.cause, "keys": [key] if key else subjects}
+        names = tuple(dict.fromkeys(name for _, name in evidence))
+        kinds = {kind: tuple(name for k, name in evidence if k == kind) for kind, _ in evidence}
         return Finding(
             self.id,
             workspace=workspace,
@@ -140,8 +142,9 @@ class Check(Record):
             count=count,
             fix=fix or description.fix,
             more=more if isinstance(more, str) else command(*more, workspace=workspace),
-            evidence=list(dict.fromkeys(name for _, name in evidence)),
-            rows={kind: [name for k, name in evidence if k == kind] for kind, _ in evidence},
+            # One tuple serves both where it can, since each user may have a finding.
+            evidence=next((same for same in kinds.values() if same == names), names),
+            rows=kinds,
             **usual | details,
         )
 

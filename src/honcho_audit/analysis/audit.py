@@ -88,11 +88,15 @@ def once(load: Callable[[Audit], Loaded]) -> Callable[[Audit], Loaded]:
     @wraps(load)
     def remembered(audit: Audit) -> Any:
         results = _loaded.setdefault(audit, {})
-        if load not in results:
-            results[load] = load(audit)
-        return results[load]
+        if remembered not in results:
+            results[remembered] = load(audit)
+        return results[remembered]
 
     return remembered
+
+
+def is_loaded(audit: Audit, shared: Callable[[Audit], object]) -> bool:
+    return shared in _loaded.get(audit, {})
 
 
 def warnings_of(audit: Audit) -> list[str]:

@@ -1,11 +1,12 @@
 """How much each drawer holds, and how it grew."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from ..honcho import Drawer, InDrawer
 from ..records import grouped
 from ..settings.scope import UNSCOPED
-from .audit import Audit, once
+from .audit import Audit, is_loaded, once
 
 
 class DrawerStats(InDrawer):
@@ -39,16 +40,26 @@ def drawers_of(audit: Audit) -> dict[Drawer, DrawerStats]:
     return {row.drawer: row for row in audit.db.stream("drawers", DrawerStats)}
 
 
+def _whole(audit: Audit) -> Iterator[DrawerStats]:
+    return audit.db.stream("drawers", DrawerStats, **UNSCOPED)
+
+
 @once
 def whole_drawers(audit: Audit) -> dict[Drawer, DrawerStats]:
-    if not audit.scope.narrowed:
-        return drawers_of(audit)
-    return {row.drawer: row for row in audit.db.stream("drawers", DrawerStats, **UNSCOPED)}
+    return {row.drawer: row for row in _whole(audit)}
+
+
+@once
+def _sizes(audit: Audit) -> dict[Drawer, int]:
+    """A quarter of the memory that the whole figures take."""
+    is_known = is_loaded(audit, drawers_of) and not audit.scope.narrowed
+    rows = drawers_of(audit).values() if is_known else _whole(audit)
+    return {row.drawer: row.observations for row in rows}
 
 
 def size_of(audit: Audit, drawer: Drawer) -> int:
     """All that a recall would get, whatever the scope."""
-    return row.observations if (row := whole_drawers(audit).get(drawer)) else 0
+    return _sizes(audit).get(drawer, 0)
 
 
 def growth_of(audit: Audit, period: str, **wanted: str | None) -> dict[Drawer, list[Growth]]:

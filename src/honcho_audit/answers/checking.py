@@ -103,4 +103,4 @@ def _run(
 
 def _with_excerpts(audit: Audit, finding: Finding) -> Finding:
     texts = list(dict.fromkeys(finding.quotes))[:MOST_QUOTES]
-    return replace(finding, quotes=list(map(quoter_of(audit).excerpt, texts)))
+    return replace(finding, quotes=tuple(map(quoter_of(audit).excerpt, texts)))
