@@ -68,5 +68,7 @@ def test_fresh_statistics_on_a_small_table_cause_no_walk_through_a_session(audit
     shapes.build(database, "3.0", shapes.SHAPES["one session"], 2000)
     database.sql("ANALYZE")
     with counting_work() as work:
-        audit("trace", "redeploy", "--dsn", database.dsn)
-    assert 0 < work["meaning/spans"] < 10_000
+        for line in ("trace redeploy", "trace glaze-due-when", "grep redeploy -C 2", "check"):
+            audit(*line.split(), "--dsn", database.dsn)
+    for query in ("meaning/spans", "meaning/neighbours", "messages_by_id", "checks/turns_around"):
+        assert 0 < work[query] < 50 * 2000, query

@@ -86,10 +86,7 @@ def batches_of(audit: Audit, observation_ids: Collection[str]) -> list[Batch]:
     batches = {group[0].id: group for group in grouped(rows, lambda row: row.batch).values()}
     if not batches:
         return []
-    # In a small table, the planner would sort the rest of a session to find the next two turns.
-    audit.db.set_local(enable_sort="off")
     spans = audit.db.rows("meaning/spans", _Span, ids=list(batches))
-    audit.db.set_local(enable_sort="on")
     wanted = {
         span.observation: {*span.earlier, *span.seen, *span.spoken}
         | {cited for row in batches[span.observation] for cited in row.cited}

@@ -22,7 +22,7 @@ from ...records import StoredText
 from ...text import MASK
 from .dsn import Target
 from .failures import connection_failure, query_failure
-from .sql import compose
+from .sql import compose, steps_through_a_session
 
 Row = TypeVar("Row")
 
@@ -46,6 +46,7 @@ class Snapshot:
     values: dict[str, Any] = field(default_factory=dict)
     """Bound to every query: the tenant and the scope."""
     _met_a_lock: bool = False
+    _sorts: bool = True
 
     def rows(self, query: str, row_type: Callable[..., Row], /, **values: Any) -> list[Row]:
         with self._translated():
@@ -102,12 +103,14 @@ class Snapshot:
     def isolated(self) -> Iterator[None]:
         """A query that fails inside leaves the transaction usable."""
         self._plain("SAVEPOINT isolated")
+        sorts = self._sorts
         try:
             yield
         except ConnectionLostError:
             raise
         except Exception:
             self._plain("ROLLBACK TO SAVEPOINT isolated")
+            self._sorts = sorts
             if self._met_a_lock:
                 # Waiting out the same lock once per check would take minutes.
                 self.set_local(lock_timeout=20)
@@ -125,6 +128,8 @@ class Snapshot:
         values = self.values | values
         given = {f":{name}" for name, v in values.items() if v is not None and v is not False}
         statement = text(compose(query, self.facts | given, self.schema))
+        if query != "set_local":
+            self._allow_sorts(not steps_through_a_session(statement.text))
         if self.show_sql:
             compiled = statement.compile(dialect=self.connection.dialect)
             stored = (name for name, value in values.items() if isinstance(value, StoredText))
@@ -132,6 +137,12 @@ class Snapshot:
             filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, shown)
             self.show_sql(f"-- queries/{query}.sql\n{filled};\n")
         return statement, values
+
+    def _allow_sorts(self, allowed: bool) -> None:
+        """A planner that takes a session for short sorts all of it to find the next two turns."""
+        if allowed != self._sorts:
+            self.set_local(enable_sort=allowed, enable_incremental_sort=allowed)
+            self._sorts = allowed
 
     def _run(self, query: str, values: dict[str, Any], **options: Any) -> CursorResult[Any]:
         return self.connection.execute(*self._statement(query, values), execution_options=options)

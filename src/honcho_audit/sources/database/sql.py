@@ -80,5 +80,10 @@ def compose(name: str, facts: Collection[str], schema: str) -> str:
     return _FRAGMENT.sub(fragment, "\n".join(kept))
 
 
+def steps_through_a_session(statement: str) -> bool:
+    """By the form that queries/compat/messages.sql asks for."""
+    return "session BETWEEN" in statement
+
+
 def quoted(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'
