@@ -7,9 +7,9 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.created_at,
        CASE WHEN length(m.content) > 200 OR m.content ~ '^\[[Pp]art 1/' THEN ARRAY(
          SELECT CASE WHEN n.content ~ '^\[([Pp]art (?!1/)\d+/\d+|continued)\] ' THEN n.content END
          FROM {{messages by key}} n
-         WHERE (n.workspace, n.peer) = (m.workspace, m.peer)
-           AND n.session BETWEEN m.session AND m.session AND n.id > m.id
-         ORDER BY n.session, n.id LIMIT 30)
+         WHERE (n.workspace, n.session, n.peer) = (m.workspace, m.session, m.peer)
+           AND n.seq_in_session > m.seq_in_session
+         ORDER BY seq_in_session LIMIT 30)
        END AS following
 FROM (
   SELECT * FROM {{messages}} m

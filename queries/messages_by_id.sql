@@ -1,6 +1,7 @@
 -- Messages by id, each with up to :context turns before and after it in its session.
 WITH wanted AS (
-  SELECT id, workspace, session FROM {{messages by key}} m WHERE id = ANY (CAST(:ids AS bigint[]))
+  SELECT id, workspace, session, seq_in_session FROM {{messages by key}} m
+  WHERE id = ANY (CAST(:ids AS bigint[]))
 )
 SELECT id, public_id, workspace, session, peer, content, created_at,
        {{match/regex_hit}} AS regex_hit
@@ -11,12 +12,12 @@ WHERE id = ANY (ARRAY(
   UNION
   SELECT near.id FROM wanted w, LATERAL (
     (SELECT id FROM {{messages by key}} m
-     WHERE workspace = w.workspace AND session BETWEEN w.session AND w.session AND id < w.id
-     ORDER BY session DESC, id DESC LIMIT :context)
+     WHERE workspace = w.workspace AND session = w.session AND seq_in_session < w.seq_in_session
+     ORDER BY seq_in_session DESC LIMIT :context)
     UNION ALL
     (SELECT id FROM {{messages by key}} m
-     WHERE workspace = w.workspace AND session BETWEEN w.session AND w.session AND id > w.id
-     ORDER BY session, id LIMIT :context)
+     WHERE workspace = w.workspace AND session = w.session AND seq_in_session > w.seq_in_session
+     ORDER BY seq_in_session LIMIT :context)
   ) near
   -- end
 ))

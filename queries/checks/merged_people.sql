@@ -21,13 +21,11 @@ WITH seat AS MATERIALIZED (
          rest ~ '^\d+-lid(-|$)' OR (channel ~ '-signal$' AND rest !~ '^\d{9,}') AS other_kind,
          -- Imported files come before the first turn.
          (SELECT id FROM {{messages by key}} m
-          WHERE m.workspace = pair.workspace
-            AND m.session BETWEEN pair.session AND pair.session AND m.peer = one
-            AND NOT starts_with(content, '<prior_') ORDER BY session, id LIMIT 1) AS one_from,
+          WHERE m.workspace = pair.workspace AND m.session = pair.session AND m.peer = one
+            AND NOT starts_with(content, '<prior_') ORDER BY seq_in_session LIMIT 1) AS one_from,
          (SELECT id FROM {{messages by key}} m
-          WHERE m.workspace = pair.workspace
-            AND m.session BETWEEN pair.session AND pair.session AND m.peer = other
-            AND NOT starts_with(content, '<prior_') ORDER BY session, id LIMIT 1) AS other_from,
+          WHERE m.workspace = pair.workspace AND m.session = pair.session AND m.peer = other
+            AND NOT starts_with(content, '<prior_') ORDER BY seq_in_session LIMIT 1) AS other_from,
          EXISTS (SELECT FROM {{scope/messages by key}} m
                  WHERE m.workspace = pair.workspace AND m.session = pair.session OFFSET 0) AS in_scope
   FROM pair, substring(session COLLATE "C" FROM :channel) channel,

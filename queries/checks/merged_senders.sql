@@ -13,28 +13,27 @@ WITH room AS MATERIALIZED (
          -- An agent under a name of the user's choice is known by its answering.
          coalesce(agents, ARRAY(
            SELECT peer FROM {{messages by key}} m
-           WHERE m.workspace = room.workspace
-             AND m.session BETWEEN room.session AND room.session AND m.id > first.id
-             AND m.peer <> first.peer ORDER BY session, id LIMIT 1)) || first.peer AS remaining
+           WHERE m.workspace = room.workspace AND m.session = room.session
+             AND m.seq_in_session > first.seq_in_session AND m.peer <> first.peer
+           ORDER BY seq_in_session LIMIT 1)) || first.peer AS remaining
   FROM room, unnest(catch_alls) name,
-  LATERAL (SELECT id, peer, created_at FROM {{messages by key}} m
-           WHERE m.workspace = room.workspace
-             AND m.session BETWEEN room.session AND room.session AND m.peer = name
-           ORDER BY session, id LIMIT 1) first
+  LATERAL (SELECT seq_in_session, peer, created_at FROM {{messages by key}} m
+           WHERE m.workspace = room.workspace AND m.session = room.session AND m.peer = name
+           ORDER BY seq_in_session LIMIT 1) first
   WHERE true
     AND name = ANY (CAST(:peers AS text[])) -- if :peers
 ), silenced AS MATERIALIZED (
   SELECT start.*, ARRAY(
            SELECT DISTINCT peer COLLATE "C" FROM (
              SELECT peer FROM {{messages by key}} m
-             WHERE m.workspace = start.workspace
-               AND m.session BETWEEN start.session AND start.session AND m.id < start.id
-             ORDER BY session DESC, id DESC LIMIT :recent) m
+             WHERE m.workspace = start.workspace AND m.session = start.session
+               AND m.seq_in_session < start.seq_in_session
+             ORDER BY seq_in_session DESC LIMIT :recent) m
            WHERE peer <> ALL (remaining) AND peer !~ :catch_all ORDER BY 1) AS senders
   FROM start
   WHERE NOT EXISTS (SELECT FROM {{messages by key}} m
                     WHERE m.workspace = start.workspace AND m.session = start.session
-                      AND m.id > start.id AND m.peer <> ALL (remaining) OFFSET 0)
+                      AND m.seq_in_session > start.seq_in_session AND m.peer <> ALL (remaining) OFFSET 0)
 )
 SELECT workspace, session, peer, senders, created_at AS since, said.*
 FROM silenced s,

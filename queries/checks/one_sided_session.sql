@@ -13,17 +13,18 @@ WITH candidate AS MATERIALIZED (
   -- if :ids
   SELECT DISTINCT workspace, session
   FROM unnest(CAST(:ids AS bigint[])) AS traced(id),
-  LATERAL (SELECT workspace, session, peer FROM {{messages by key}} m WHERE m.id = traced.id OFFSET 0) t
+  LATERAL (SELECT workspace, session, peer, seq_in_session FROM {{messages by key}} m
+           WHERE m.id = traced.id OFFSET 0) t
   WHERE :fewest / 2 = (SELECT count(*) FILTER (WHERE peer = t.peer) FROM (
                     SELECT peer FROM {{messages by key}} m
-                    WHERE m.workspace = t.workspace
-                      AND m.session BETWEEN t.session AND t.session AND m.id >= traced.id
-                    ORDER BY session, id LIMIT :fewest / 2) m)
+                    WHERE m.workspace = t.workspace AND m.session = t.session
+                      AND m.seq_in_session >= t.seq_in_session
+                    ORDER BY seq_in_session LIMIT :fewest / 2) m)
      OR :fewest / 2 = (SELECT count(*) FILTER (WHERE peer = t.peer) FROM (
                     SELECT peer FROM {{messages by key}} m
-                    WHERE m.workspace = t.workspace
-                      AND m.session BETWEEN t.session AND t.session AND m.id <= traced.id
-                    ORDER BY session DESC, id DESC LIMIT :fewest / 2) m)
+                    WHERE m.workspace = t.workspace AND m.session = t.session
+                      AND m.seq_in_session <= t.seq_in_session
+                    ORDER BY seq_in_session DESC LIMIT :fewest / 2) m)
   -- end
 ), run AS MATERIALIZED (
   SELECT c.workspace, c.session, run.*

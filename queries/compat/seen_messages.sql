@@ -2,19 +2,15 @@
 -- every speaker's messages that had arrived, to the batch's end or its token limit.
 SELECT id, content FROM (
   SELECT id, content, created_at, sum(token_count) OVER (ORDER BY id) - token_count AS tokens_before
-  FROM ((SELECT id, content, created_at, 0 AS token_count FROM {{messages by key}} m
-         WHERE workspace = d.workspace
-           AND session BETWEEN d.session AND d.session AND id < {{batch_start}}
-         ORDER BY session DESC, id DESC LIMIT 1)
-        UNION ALL
-        (SELECT id, content, created_at, token_count FROM {{messages by key}} m
-         WHERE workspace = d.workspace AND session = d.session
-           AND id BETWEEN {{batch_start}} AND {{batch_end}})
-        UNION ALL
-        (SELECT id, content, created_at, token_count FROM {{messages by key}} m
-         WHERE workspace = d.workspace
-           AND session BETWEEN d.session AND d.session AND id > {{batch_end}}
-         ORDER BY session, id LIMIT 20)) turn
+  FROM (SELECT d.workspace, d.session, {{batch_start}} AS first, {{batch_end}} AS last) b,
+  LATERAL {{batch_places}} places,
+  LATERAL ((SELECT id, content, created_at, 0 AS token_count FROM {{messages by key}} m
+            WHERE workspace = d.workspace AND session = d.session AND seq_in_session < places.first
+            ORDER BY seq_in_session DESC LIMIT 1)
+           UNION ALL
+           (SELECT id, content, created_at, token_count FROM {{messages by key}} m
+            WHERE workspace = d.workspace AND session = d.session AND seq_in_session >= places.first
+            ORDER BY seq_in_session LIMIT coalesce(places.last - places.first + 21, 0))) turn
 ) turn
 WHERE id <= {{batch_end}} OR (tokens_before < :input_tokens AND created_at <= d.created_at)
 UNION

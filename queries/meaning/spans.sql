@@ -5,7 +5,7 @@ WITH own AS MATERIALIZED (
   SELECT d.id, d.workspace, d.created_at, spoken.*,
          (SELECT count(DISTINCT id) FROM {{batch_ids}} named) AS named
   FROM {{all_observations by key}} d,
-  LATERAL (SELECT min(m.session) AS session, min(m.id) AS first, max(m.id) AS last,
+  LATERAL (SELECT min(m.session) AS session, min(seq_in_session) AS first, max(seq_in_session) AS last,
                   coalesce(array_agg(DISTINCT m.id ORDER BY m.id), '{}') AS ids
            FROM {{linked_messages}} m WHERE link = 'batch') spoken
   WHERE d.id = ANY (CAST(:ids AS text[]))
@@ -15,17 +15,15 @@ SELECT own.id AS observation, own.ids AS spoken, before.ids[2:] AS earlier,
        before.ids[1:1]
        || ARRAY(SELECT id FROM {{messages by key}} m
                 WHERE workspace = own.workspace AND session = own.session
-                  AND id BETWEEN own.first AND own.last
-                ORDER BY id LIMIT 200)
+                  AND seq_in_session BETWEEN own.first AND own.last
+                ORDER BY seq_in_session LIMIT 200)
        || ARRAY(SELECT id FROM (SELECT id, created_at FROM {{messages by key}} m
-                                WHERE workspace = own.workspace
-                                  AND session BETWEEN own.session AND own.session
-                                  AND id > own.last
-                                ORDER BY session, id LIMIT 2) m
+                                WHERE workspace = own.workspace AND session = own.session
+                                  AND seq_in_session > own.last
+                                ORDER BY seq_in_session LIMIT 2) m
                 WHERE created_at <= own.created_at) AS seen
 FROM own,
 LATERAL (SELECT ARRAY(SELECT id FROM {{messages by key}} m
-                      WHERE workspace = own.workspace
-                        AND session BETWEEN own.session AND own.session AND id < own.first
-                      ORDER BY session DESC, id DESC LIMIT greatest(1, 8 - 2 * cardinality(own.ids))) AS ids
+                      WHERE workspace = own.workspace AND session = own.session AND seq_in_session < own.first
+                      ORDER BY seq_in_session DESC LIMIT greatest(1, 8 - 2 * cardinality(own.ids))) AS ids
          OFFSET 0) before

@@ -16,6 +16,7 @@ CASES = [
     ("3.0", "late observer", ["check --reader hermes", "plan"]),
     ("3.6", "unobserved users with keys", ["check --since 1d", "plan --forget 0.8537"]),
     ("3.6", "many workspaces", ["check", "drawers"]),
+    ("3.0", "many workspaces", ["check", "trace redeploy"]),
     ("3.0", "one channel", ["config", "diff"]),
     ("3.0", "one session", ["trace redeploy --limit 0", "grep redeploy --limit 0"]),
     ("3.6", "flaky model", ["check", "pipeline"]),

@@ -82,7 +82,7 @@ def compose(name: str, facts: Collection[str], schema: str) -> str:
 
 def steps_through_a_session(statement: str) -> bool:
     """By the form that queries/compat/messages.sql asks for."""
-    return "session BETWEEN" in statement
+    return bool(re.search(r"ORDER BY seq_in_session(?: DESC)? LIMIT", statement))
 
 
 def quoted(identifier: str) -> str:

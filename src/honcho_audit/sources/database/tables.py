@@ -39,7 +39,10 @@ CORE_TABLES = (
 )
 ALL_VECTORS, OBSERVATION_VECTORS = ("documents", "message_embeddings"), ("documents",)
 INDEXES = {
-    "messages": ("id", "public_id", "workspace_name, session_name, id"),
+    "messages": (
+        *("id", "public_id", "workspace_name, session_name, id"),
+        "workspace_name, session_name, seq_in_session",
+    ),
     "documents": ("id", "session_name", "created_at"),
     "message_embeddings": ("message_id",),
     "queue": ("message_id",),
