@@ -1,2 +1,2 @@
 -- 64 bits that stand for `content` in its workspace, which keeps a sort narrow.
-hashtextextended(content, hashtext(workspace))
+hashtextextended(content, hashtextextended(workspace, 0))

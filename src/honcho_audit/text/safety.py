@@ -2,9 +2,12 @@
 
 import json
 import re
+from itertools import islice
 
 # Control characters, line separators, direction overrides and what XML forbids.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNESCAPED_BY_JSON = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
+_UNSAFE = re.compile(f"[\0-\x1f{_UNESCAPED_BY_JSON}]")
+_UNSAFE_IN_JSON = re.compile(f"[{_UNESCAPED_BY_JSON}]")
 
 
 def visible(text: str, keep: str = "") -> str:
@@ -12,10 +15,20 @@ def visible(text: str, keep: str = "") -> str:
     return _UNSAFE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
-def safe_json(value: object, indent: int | None = None) -> str:
+def safe_json(value: object) -> str:
     """JSON that keeps other scripts readable."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    return _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+    return _escaped(json.dumps(value, ensure_ascii=False))
+
+
+def safe_json_document(value: object) -> str:
+    """Likewise, indented and with a last line end. dumps() would hold all its pieces at once."""
+    pieces = json.JSONEncoder(ensure_ascii=False, indent=2).iterencode(value)
+    stretches = iter(lambda: _escaped("".join(islice(pieces, 10_000))), "")
+    return "".join([*stretches, "\n"])
+
+
+def _escaped(document: str) -> str:
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", document)
 
 
 def code_span(text: str) -> str:

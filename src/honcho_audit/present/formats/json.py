@@ -1,7 +1,7 @@
 """The JSON document: the answer's own fields, and the headline."""
 
 from ...records import plain
-from ...text import safe_json
+from ...text import safe_json_document
 from ..report import Report
 
 FORMAT_VERSION = 1
@@ -14,4 +14,4 @@ def render(report: Report) -> str:
         "headline": report.headline,
     }
     script = {"script": report.screen.script} if report.screen.script else {}
-    return safe_json(document | plain(report.answer) | script, indent=2) + "\n"
+    return safe_json_document(document | plain(report.answer) | script)

@@ -30,9 +30,8 @@ class Layout:
         if attach := _ATTACH.match(statement):
             parent, partition = name_of(attach[1], attach[2]), name_of(attach[3], attach[4])
             self.parents[partition] = parent
-            if partition in self.reordered or self.columns.get(partition) != self.columns.get(
-                parent
-            ):
+            is_alike = self.columns.get(partition) == self.columns.get(parent)
+            if not is_alike or partition in self.reordered:
                 self.reordered |= {parent, self.root(parent)}
         elif create := _CREATE.match(statement):
             name, body = name_of(create[1], create[2]), _STRING.sub(r"\1", statement)
