@@ -256,3 +256,10 @@ def test_masking_twice_changes_nothing():
 
 def test_strict_masking_hides_any_password_in_a_connection_string():
     assert mask_strictly("bad x=postgres:/u:a@b@db/x") == "bad x=postgres:/u:[masked]@db/x"
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"), [*SECRETS, ("token={}", noise(24)), ("sshpass -p {} ssh", noise(9))]
+)
+def test_unspaced_text_right_before_it_hides_nothing(template, secret):
+    assert secret not in mask(f"これを使って{template.format(secret)} ください")

@@ -59,20 +59,21 @@ _POINTER = (
 _ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'`]{3,}))"""
 _OPTIONS = r"(?:(?:\\\n|[^\n|;&]){0,160}?\s)??"
 _COMMANDS = (
-    rf"\b(?:mysql\w{{0,6}}|mariadb(?:-dump)?|7za?|unrar) {_OPTIONS}-p{_ARGUMENT}",
-    rf"\bsshpass -p ?{_ARGUMENT}",
-    rf"\b(?:mongo\w{{0,7}}|(?:docker|podman|az|oc|registry) login) {_OPTIONS}-p {_ARGUMENT}",
-    rf"\b(?:redis|valkey)-cli {_OPTIONS}-a {_ARGUMENT}",
-    rf"\b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) {_OPTIONS}-P ?{_ARGUMENT}",
-    rf"\bldap[a-z]{{3,6}} {_OPTIONS}-w {_ARGUMENT}",
-    rf"\bsmbclient {_OPTIONS}-U ?[^\s%]{{1,60}}%{_ARGUMENT}",
-    rf"\bhtpasswd -[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}} \S{{1,200}} \S{{1,60}} {_ARGUMENT}",
-    r"""\becho ["']?(?:\w{1,32}:)?([^\s"']{3,200})["']? ?\| ?"""
+    rf"(?a:\b)(?:mysql\w{{0,6}}|mariadb(?:-dump)?|7za?|unrar) {_OPTIONS}-p{_ARGUMENT}",
+    rf"(?a:\b)sshpass -p ?{_ARGUMENT}",
+    rf"(?a:\b)(?:mongo\w{{0,7}}|(?:docker|podman|az|oc|registry) login) {_OPTIONS}-p {_ARGUMENT}",
+    rf"(?a:\b)(?:redis|valkey)-cli {_OPTIONS}-a {_ARGUMENT}",
+    rf"(?a:\b)(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) {_OPTIONS}-P ?{_ARGUMENT}",
+    rf"(?a:\b)ldap[a-z]{{3,6}} {_OPTIONS}-w {_ARGUMENT}",
+    rf"(?a:\b)smbclient {_OPTIONS}-U ?[^\s%]{{1,60}}%{_ARGUMENT}",
+    rf"(?a:\b)htpasswd -[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}} \S{{1,200}} \S{{1,60}} {_ARGUMENT}",
+    r"""(?a:\b)echo ["']?(?:\w{1,32}:)?([^\s"']{3,200})["']? ?\| ?"""
     r"(?:(?:sudo )?chpasswd|sudo -S|[^\n|]{0,100}--password-stdin)",
-    r"""\b(?i:identified (?:with \w{1,40} )?by) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|"""
+    r"""(?a:\b)(?i:identified (?:with \w{1,40} )?by) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|"""
     r"([\w#$]{1,200});)",
-    r"""\b(?:auth ?= ?|\w{0,12}Auth|login)\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{3,200})["']\)""",
-    r"\b(?i:authorization: (?:token|apikey|api-key|bot|key)) ([\w.~+/=-]{16,})",
+    r"""(?a:\b)(?:auth ?= ?|\w{0,12}Auth|login)\(["'][^"'\n]{1,100}["'], ?"""
+    r"""["']([^"'\n]{3,200})["']\)""",
+    r"(?a:\b)(?i:authorization: (?:token|apikey|api-key|bot|key)) ([\w.~+/=-]{16,})",
     r"[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})",
 )
 _PROGRAM = re.compile(r" -[pPawU]|htpasswd|echo |[Aa]uth|login\(|dentified|DENTIFIED|[Ss]ig")

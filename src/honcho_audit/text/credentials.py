@@ -59,7 +59,7 @@ SHAPES = (
     Shape("AWS key", "akia|asia", _START + r"(?:AKIA|ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])"),
     Shape("Google key", "aiza", _START + r"AIza([A-Za-z0-9_-]{35})"),
     Shape("Telegram bot token", ":aa", r"(?<![0-9])[0-9]{8,10}:(AA[A-Za-z0-9_-]{33})"),
-    Shape("JSON web token", ".eyj", r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
+    Shape("JSON web token", ".eyj", r"(?a)(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})"),
     Shape(
         "password in a URL",
         "://*@",
@@ -89,7 +89,7 @@ SHAPES = (
     Shape(
         "password",
         "curl ",
-        r"\bcurl (?:(?:\\\n|(?!&&)[^\n|;\\]){0,300}?\s)??(?:-[a-zA-Z]{0,5}u *|--user[ =])"
+        r"(?a:\b)curl (?:(?:\\\n|(?!&&)[^\n|;\\]){0,300}?\s)??(?:-[a-zA-Z]{0,5}u *|--user[ =])"
         r"""["']?[^\s:"']{1,100}:([^\s"'`]{4,})""",
         labelled="assigned",
     ),
@@ -100,7 +100,7 @@ SHAPES = (
         # The first letters spare most places in a long log the trial of each word.
         r"(?=[abprstABPRST_비])"
         r"(?i:passw(?:or)?d|passphrase|secret(?:[_-]?key[_-]?base)?(?:\*\*)?|비밀번호"
-        r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|\btoken)"
+        r"|(?:api|access|auth|secret|private|bot|refresh)[_ -]?(?:key|token)|_token|(?a:\b)token)"
         r"[\"']? *(?:[=:]|(?<= )is |는 ) *" + _BOLD_END + _VALUE,
         labelled="mentioned",
     ),
