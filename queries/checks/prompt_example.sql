@@ -13,7 +13,7 @@ SELECT d.workspace, d.observed, 'observation' AS place, d.id, d.content, example
        octet_length(seen.text) < length(seen.text) * 1.1 AS in_latin_script
 FROM suspect d
 JOIN example ON d.content ~* example.claim,
-LATERAL (SELECT string_agg(content, E'\n') AS text FROM {{seen_messages}} seen) seen
+LATERAL {{seen_text}} seen(text)
 WHERE seen.text !~* example.ground AND d.observed !~* example.ground
 UNION ALL
 SELECT workspace, observed, '', 'card of ' || observer, content, number, false

@@ -26,10 +26,8 @@ WITH unseen AS MATERIALIZED (
   FROM unseen GROUP BY 2, 3, 4, 5, 6
 )
 SELECT d.id, d.workspace, d.session, d.observed, d.content, d.created_at,
-       (SELECT string_agg(content, E'\n') FROM {{seen_messages}} seen) AS seen,
+       {{seen_text}} AS seen,
        ARRAY(SELECT peer FROM {{members by key}} m WHERE (m.workspace, m.session) = (d.workspace, d.session)
        ) AS peers
 FROM doubtful d
--- Without its messages an observation cannot be judged.
-WHERE EXISTS (SELECT FROM {{messages by key}} m WHERE m.id = {{batch_start}} OFFSET 0)
 ORDER BY d.created_at DESC, d.id

@@ -97,3 +97,15 @@ def test_a_number_must_stand_whole(sample, findings, messages, said, count):
     texts = [said, "Hello.", "Bye."][:messages]
     sample.derive([sample.say("chat", "ada", text) for text in texts], "ada chose 731.")
     assert len(findings(sample, "ungrounded-value")) == count
+
+
+@pytest.mark.parametrize("deleted", [None, *range(5)])
+def test_a_deleted_message_may_have_said_it(sample, findings, deleted):
+    turns = [sample.say("chat", peer, "Go on.") for peer in ("bot", "ada", "bot", "ada", "ada")]
+    batch = [turn for turn in turns if turn["peer_name"] == "ada"]
+    sample.derive(batch, "ada paid 1765.")
+    sample.derive(batch, "ada has a dog")
+    if deleted is not None:
+        sample.tables["messages"].remove(turns[deleted])
+    for check in ("ungrounded-value", "prompt-example"):
+        assert len(findings(sample, check)) == (deleted is None), check
