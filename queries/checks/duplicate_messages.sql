@@ -2,15 +2,18 @@
 WITH turn AS (
   SELECT id, created_at, metadata ->> 'type' IN ('assistant_prose', 'assistant_brief') AS resent,
          hashtextextended(peer, hashtextextended(session, {{match/fingerprint}})) AS fingerprint
-  FROM {{scope/messages}} m
-  WHERE {{match/fingerprint}} = ANY (CAST(:repeated AS bigint[])) -- if :repeated
+  FROM {{messages}} m
+  WHERE true
+    AND created_at >= CAST(:since AS timestamptz) - CAST(:margin AS interval) -- if :since
+    AND session = :session -- if :session
+    AND {{match/fingerprint}} = ANY (CAST(:repeated AS bigint[])) -- if :repeated
 ), repeat AS MATERIALIZED (
   SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.seq_in_session, m.created_at,
          octet_length(m.content) >= :shortest AS is_long
   FROM (SELECT id, resent, created_at - lag(created_at) OVER earlier AS gap,
                lag(resent) OVER earlier AS after_resent, lag(id) OVER earlier AS original
         FROM turn WINDOW earlier AS (PARTITION BY fingerprint ORDER BY created_at, id)) turn,
-  LATERAL (SELECT * FROM {{messages by key}} m WHERE m.id = turn.id OFFSET 0) m
+  LATERAL (SELECT * FROM {{scope/messages by key}} m WHERE m.id = turn.id OFFSET 0) m
   -- claude-honcho 0.2.2 sends replies again, under another type, when the session ends.
   WHERE (gap <= interval '5 seconds' OR gap IS NOT NULL AND resent AND after_resent IS NOT TRUE)
     -- The same tool often runs twice in a row.

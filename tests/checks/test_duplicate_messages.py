@@ -53,3 +53,12 @@ def test_queued_turns_that_opened_their_session_are_no_clone(sample, findings):
     for _ in range(2):
         sample.enqueue(sample.say("new", "ada", LONG, created_at=opened), ["ada"])
     assert [finding["count"] for finding in findings(sample, "duplicate-messages")] == [1]
+
+
+def test_a_copy_in_the_window_counts_though_its_original_is_earlier(sample, findings):
+    message = sample.say("chat", "ada", LONG)
+    for seconds in (3, 6):
+        again(sample, message, seconds)
+    since = (message["created_at"] + timedelta(seconds=5)).isoformat()
+    found = findings(sample, "duplicate-messages", "--since", since)
+    assert [finding["count"] for finding in found] == [1]

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit
-from ..analysis.repeated_texts import repeated_texts
+from ..analysis.repeated_texts import MARGIN, repeated_texts
 from ..findings import Check, Found, of_kind
 from ..records import Record
 from ..states import Severity, Stage
@@ -23,7 +23,7 @@ class Copies(Record):
 def find(audit: Audit) -> Found:
     if (repeated := repeated_texts(audit)) == []:
         return
-    values = {"shortest": SHORTEST_BYTES, "repeated": repeated}
+    values = {"shortest": SHORTEST_BYTES, "repeated": repeated, "margin": MARGIN}
     for row in audit.db.rows("checks/duplicate_messages", Copies, **values):
         yield CHECK.finding(
             row.workspace,
