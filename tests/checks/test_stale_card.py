@@ -8,6 +8,7 @@ from tests.touching import counts_for, touched
 WORKS, LIVES = "ATTRIBUTE: Works at Norvane", "ATTRIBUTE: Lives in Ghent"
 STALE = [
     (WORKS, "X left Norvane in March."),
+    (WORKS, "X said that she left Norvane."),
     (WORKS, "X quit her job at Norvane to teach."),
     (WORKS, "X has left Norvane and now works at Bellweather."),
     (WORKS, "X left Norvane for Bellweather, which she never expected."),
@@ -36,6 +37,9 @@ STANDING = [
     (WORKS, "X wonders if she should have left Norvane."),
     (WORKS, "X's sister left Norvane."),
     (WORKS, "X said that Tobias left Norvane."),
+    (WORKS, "X said her manager left Norvane."),
+    (WORKS, "X is sad that the new CEO left Norvane."),
+    ("ATTRIBUTE: Uses Slack", "X quit Slack and reopened it."),
     (WORKS, "Tobias left Norvane."),
     (WORKS, "X left her keys at Norvane."),
     (WORKS, "X left Norvane early."),

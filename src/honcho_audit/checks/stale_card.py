@@ -53,6 +53,7 @@ _UNSETTLED = re.compile(
 _FOR_A_WHILE = re.compile(
     r"(?i)\b(?:temporar\w+|briefly|for (?:now|the (?:day|night|weekend|week|summer|winter))|until"
     r"|early|today|tonight|holiday|vacation|trip|[ap]\.?m|except|unless|just left|heading)\b"
+    r"|\band (?:then )?re-?(?:open|start|install|join)\w* it\b"
     r"|\bleft (?:her|his|their) (?!job|role|post|position|employer|company|team|marriage)"
 )
 _WHEN = re.compile(
@@ -73,6 +74,10 @@ _WORKPLACE = re.compile(r"(?i)\b(?:works?|teaches|studies|office|job)\b.* in [A-
 _AGAIN = re.compile(r"(?i)\b(?:again|back|still|re-?(?:join|sum|turn|start|open|hir)\w*)\b")
 _RELATIVE, _PARTNER = (re.compile(rf"(?i)\b(?:{words})\b") for words in (RELATIVE, PARTNER))
 _SOME_USER = re.compile(r"(?i)\W*(?:$|(?:the|user|he|she|they|his|her|their)\b)")
+_OTHER_SUBJECT = re.compile(
+    r"\b(?:that|said|says|mentioned|noted|heard|reported) "
+    r"(?:[A-Z]|(?:her|his|their|the|an?) (?!user\b)(?:[\w-]+ ){1,3}$)"
+)
 _COUPLE = re.compile(r"(?i)(?:married to|dating|engaged to|together with|with) (.+)")
 # They say that there is a tie, and a card may put that in other words.
 _TIES = (
@@ -173,10 +178,10 @@ def _withdrawn(statement: str, peer: str) -> Iterator[Withdrawal]:
 
 
 def _is_about_another(lead: str, peer: str) -> bool:
-    """Whether a relative, or a name other than the opening one, may be the subject."""
+    """Whether a relative, or anyone other than the one who opens it, may be the subject."""
     rest = re.sub(r"^\W*(?:[A-Z][\w-]*\s?)+", "", re.sub(rf"(?i){re.escape(peer)}", "x", lead))
     owner = re.search(r"['\u2019]s (?:client|customer|team|manager|student|landlord)", lead)
-    named = re.search(r"\b(?:that|said|says|mentioned|noted|heard) [A-Z]", rest)
+    named = _OTHER_SUBJECT.search(rest)
     is_unnamed = peer.lower() not in lead.lower() and not _SOME_USER.match(lead)
     # A peer called 4102 or user-default is written about by its real name.
     opens_with_another = is_unnamed and peer.isalpha() and peer not in ("owner", "user")
