@@ -70,7 +70,8 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
         idle = (
             f" and {len(skipped) - len(shown):,} did not apply" if len(shown) < len(skipped) else ""
         )
-        yield aside(f"{counted(len(passed), 'check')} passed{idle}; --verbose lists them.")
+        more = "; --verbose lists them" if passed or idle else ""
+        yield aside(f"{counted(len(passed), 'check')} passed{idle}{more}.")
 
 
 def threshold_notes(thresholds: Mapping[str, Threshold], view: View) -> Iterator[Block]:
