@@ -25,8 +25,9 @@ def _gaps(audit: Audit) -> list[Gap]:
     routes = [
         (room.workspace, session, drawer.observer, drawer.observed)
         for room in rooms_of(audit).all
+        for present in [{member.peer for member in room.participants}]
         for drawer in room.promised_drawers()
-        if not drawer.is_own and any(m.peer == drawer.observer for m in room.participants)
+        if not drawer.is_own and drawer.observer in present
         if (room.workspace, drawer.observer) not in unasked
         for session in room.sessions
     ]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...records import Record
 from ...text.cues import ASSENT
@@ -80,6 +80,7 @@ class Pass:
     """What was derived about other speakers from the same stretch."""
     is_agent: bool
     predicate: Predicates
+    _echoes: dict[frozenset[str], tuple[list[Turn], set[str]]] = field(default_factory=dict)
 
     def miscredits(self) -> list[Miscredit]:
         first = self.rows[0]
@@ -191,8 +192,7 @@ class Pass:
         is_twin = ordered[0] == self.predicate(other)[0] and 3 * len(shared) >= 2 * len(theirs)
         if not is_twin and _TAKES_UP.search(row.content):
             return
-        echoes = [t for t in self._own if 2 * len(t.among(shared)) >= len(shared)]
-        sentences = [part for turn in echoes for part in turn.sentences_with(shared)]
+        echoes, sentences = self._said_back(shared)
         persons = {_person(part, shared) for part in sentences}
         if "first" in persons or any(turn.says_the_same_holds for turn in echoes):
             return
@@ -211,14 +211,23 @@ class Pass:
         elif is_twin and self.is_agent and not is_work:
             yield Miscredit(row, other.observed, next(iter(echoes), None), WEAK)
 
+    def _said_back(self, terms: frozenset[str]) -> tuple[list[Turn], set[str]]:
+        """The peer's turns and sentences with the terms. In templated talk the same ones recur."""
+        if terms not in self._echoes:
+            turns = [turn for turn in self._own if 2 * len(turn.among(terms)) >= len(terms)]
+            self._echoes[terms] = turns, {part for t in turns for part in t.sentences_with(terms)}
+        return self._echoes[terms]
 
+
+@lru_cache(maxsize=2**12)
 def _person(sentence: str, terms: frozenset[str]) -> str | None:
     """Whom the sentence says the terms of: by the pronoun before them, or else the next one."""
+    if not (pronouns := list(_PRONOUN.finditer(sentence))):
+        return None
     words = (w for w in re.finditer(r"\w+", sentence) if terms & terms_of(w[0]))
     start = next((word.start() for word in words), 0)
-    pronouns = list(_PRONOUN.finditer(sentence))
     before = [found for found in pronouns if found.start() < start]
-    if not pronouns or sentence.endswith("?"):
+    if sentence.endswith("?"):
         return "first" if any(found["first"] for found in before) else None
     return "first" if (before[-1] if before else pronouns[0])["first"] else "second"
 
