@@ -40,6 +40,7 @@ def test_an_at_sign_in_a_parameter_does_not_move_the_host(login, address):
         ("postgresql://db/x?password=a&hunter2=b", "right after its password"),
         ("postgresql://me:a@b?hunter2=c@db/x", "%40"),
         ("postgresql://me:12/a?hunter2=c@db/x", "%40"),
+        ('DATABASE_URL="postgresql://me:hunter2@db/x"', "starts with a variable's name"),
         (f"jdbc:{URL}?ssl=true", "not a Postgres URL"),
     ],
 )

@@ -91,6 +91,12 @@ def test_inserts_whose_partition_is_not_named(partitioned, new_database):
     assert contents(new_database().load(script())) == contents(partitioned)
 
 
+@pytest.mark.parametrize("options", ["-Fp", "-Fc", "--inserts", "--load-via-partition-root"])
+def test_a_partition_whose_rows_were_left_out(audit, partitioned, options):
+    dump = pg_dump(partitioned, "--exclude-table-data=even", options)
+    assert "lacks the rows of some partitions of messages" in refusal(audit, dump)
+
+
 def test_partitions_without_their_schema(audit, partitioned):
     assert "--load-via-partition-root" in refusal(audit, pg_dump(partitioned, "--data-only"))
 
@@ -160,3 +166,8 @@ def test_the_schema_and_the_rows_dumped_apart(database, new_database):
     script = pg_dump(database, "--schema-only").read_bytes()
     script += pg_dump(database, "--data-only", "--inserts").read_bytes()
     assert contents(new_database().load(script)) == contents(database)
+
+
+def test_the_index_of_a_directory_is_not_called_damaged(audit, database):
+    result = audit("drawers", "--dump", pg_dump(database, "-Fd") / "toc.dat")
+    assert result.code == 2 and "Name its folder" in result.err

@@ -5,8 +5,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import psycopg
 import pytest
 
+from honcho_audit.sources.database.dsn import Target
+from honcho_audit.sources.database.failures import connection_failure
 from tests.processes import eventually, start
 
 
@@ -23,6 +26,11 @@ def test_a_user_without_a_passwd_entry_is_told_so(audit, unknown_user):
     result = audit("drawers", "--demo")
     assert result.code == 3
     assert f"user id {unknown_user} has no entry in /etc/passwd" in result.err
+
+
+def test_libpq_cannot_guess_the_name_of_such_a_user():
+    error = psycopg.OperationalError("local user with ID 12345 does not exist")
+    assert "PGUSER" in connection_failure(error, Target({})).remedy
 
 
 def test_a_live_database_needs_no_passwd_entry_or_home(audit, sample, unknown_user):

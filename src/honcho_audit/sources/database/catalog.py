@@ -82,7 +82,7 @@ def _check_release(db: Snapshot, tables: dict[str, Relation]) -> list[str]:
     if missing:
         raise AuditError(
             f"Honcho's tables are incomplete here: no {listed(missing, 8)}.",
-            "Finish Honcho's migrations, or dump the whole database.",
+            "Finish Honcho's migrations, or dump the whole database, with all its rows.",
         )
     if revisions and all(revision in RELEASES for revision in revisions):
         return []

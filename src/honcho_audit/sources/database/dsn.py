@@ -95,6 +95,8 @@ def parse_dsn(dsn: str, origin: str) -> Target:
 
 def _refusal(dsn: str, origin: str, complaint: str) -> UsageError:
     subject = f"The connection string from {origin}"
+    if re.match(r"""(?:export +)?[A-Z_]+ *= *["']?[\w+]+://""", dsn):
+        return UsageError(f"{subject} starts with a variable's name.", "Give only its value.")
     unknown = re.match(r'invalid connection option "([\w.-]{1,40})"', complaint)
     # The rest of a password that lacks its quoting can look like a parameter.
     if not unknown or re.search(r"://.*\?.*@", dsn):

@@ -25,6 +25,8 @@ def require_dump(path: Path) -> None:
         raise UsageError(f"Cannot read {path}: {reason}.", "Check the path.")
     elif path.is_dir() and not (path / "toc.dat").is_file():
         raise UsageError(f"{path} is a folder, but not a pg_dump directory.", "Name the dump.")
+    elif path.name == "toc.dat":
+        raise UsageError(f"{path} is only the index of a pg_dump directory.", "Name its folder.")
 
 
 @contextmanager

@@ -199,7 +199,8 @@ def _tar_members(chunks: Iterator[bytes]) -> Iterator[Member]:
 
 def _not_one_dump(kind: str, names: list[str]) -> AuditError:
     return AuditError(
-        f"The {kind} file does not hold exactly one dump: it has {listed(names, 5) or 'no files'}.",
+        f"The {kind} file must hold one dump and nothing else: it has "
+        f"{listed(names, 5) or 'no files'}.",
         "Unpack it, and name the dump to audit.",
     )
 

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import IO
 
-from ...errors import AuditError
 from ...records import Record
 from . import dump_limits as limits
+from .dump_contents import Contents
 from .dump_ending import Ending
 from .dump_inserts import COPY_OPTIONS, as_csv, insert_rows, not_plain_values
-from .dump_layout import COLUMNS, TABLE, Layout, Name, name_of, names_in
+from .dump_layout import COLUMNS, TABLE, Name, name_of, names_in
 from .dump_text import DumpText
-from .tables import TABLES, is_honcho
+from .tables import TABLES
 
 # Other lines are comments, or warnings that a terminal mixed in.
 _START = re.compile(rb"^(?:INSERT INTO |[A-Z]+[ ;]|\\|-- PostgreSQL |-- Data for )", re.MULTILINE)
@@ -40,58 +39,11 @@ class CopyBlock(Record):
     options: str = "FORMAT text"
 
 
-@dataclass
-class _Database:
-    name: str = ""
-    layout: Layout = field(default_factory=Layout)
-    parts: dict[Name, int] = field(default_factory=dict)
-    """The tables that had rows, and in which part of the file."""
-    announced: set[Name] = field(default_factory=set)
-    last_announced: Name | None = None
-    has_inserts: bool = False
-
-    def columns_inserted(self, name: Name) -> list[str]:
-        """With --load-via-partition-root, values keep the order of the partition they came from."""
-        source = self.last_announced
-        if not source or self.layout.root(source) != name:
-            source = name
-        if not (columns := self.layout.columns.get(source)):
-            raise AuditError(
-                "The dump names no columns: it has INSERT statements, but no schema.",
-                "Dump it again without --data-only, or with --column-inserts.",
-            )
-        if source in self.layout.reordered:
-            raise AuditError(
-                f"The partitions of {name[1]} order their columns differently, and the dump does "
-                "not say which one each INSERT comes from.",
-                "Keep the dump's comments, or dump it again with --column-inserts.",
-            )
-        return columns
-
-    def empty_tables(self) -> list[Name]:
-        """An empty table has no INSERT. Only a comment tells it from one that was left out."""
-        names = (self.announced or self.layout.columns) if self.has_inserts else ()
-        empty = {self.layout.root(name) for name in names} - self.parts.keys()
-        return sorted(name for name in empty if name[1] in TABLES)
-
-    def require_known_partitions(self) -> None:
-        """Without the schema, only its name hints that a table is a partition."""
-        for schema, stray in sorted(self.parts.keys() - self.layout.columns.keys()):
-            table = max((t for t in TABLES if f"{stray}_".startswith(f"{t}_")), key=len, default="")
-            if not table or (schema, table) in self.parts:
-                continue
-            if is_honcho([name for name in TABLES if (schema, name) in self.parts]):
-                raise AuditError(
-                    f"The dump has no schema to say whether {stray} is a partition of {table}.",
-                    "Dump it again without --data-only, or with --load-via-partition-root.",
-                )
-
-
 class DumpReader:
     def __init__(self, stream: IO[bytes], on_read: Callable[[int], None] = lambda _: None) -> None:
         self._text = DumpText(stream, on_read)
         self._ending = Ending()
-        self._database = _Database()
+        self._database = Contents()
         self._databases = {"": self._database}
         self._settings = {"client_encoding": "UTF8", "standard_conforming_strings": "on"}
 
@@ -107,6 +59,7 @@ class DumpReader:
         self._ending.require_whole()
         for database in self._databases.values():
             database.require_known_partitions()
+            database.require_every_partition()
             for name in database.empty_tables():
                 columns = database.layout.columns.get(name, [])
                 yield CopyBlock(database.name, *name, columns, "UTF8", iter(()))
@@ -137,7 +90,7 @@ class DumpReader:
         self._database.layout.note(line)
         if line.startswith("\\connect "):
             name = line.split()[-1]
-            self._database = self._databases.setdefault(name, _Database(name))
+            self._database = self._databases.setdefault(name, Contents(name))
         elif line == "\\." and self._ending.is_dump:
             raise limits.damaged("the start of a table", "its rows have no COPY line")
         elif setting := _SETTING.fullmatch(line):
@@ -151,8 +104,9 @@ class DumpReader:
                 raise not_plain_values(f"a row of {table}")
 
     def _copied(self, copy: re.Match[str]) -> Iterator[CopyBlock]:
-        chunks = self._text.copy_rows()
-        if root := self._wanted(name_of(copy[1], copy[2])):
+        name, chunks = name_of(copy[1], copy[2]), self._text.copy_rows()
+        self._database.copied[name] += 1
+        if root := self._wanted(name):
             yield self._block(root, names_in(copy[3]), chunks)
         for _ in chunks:
             pass

@@ -27,6 +27,11 @@ def connection_failure(error: psycopg.Error, target: Target) -> AuditError:
             "Check the user and the password; in a URL, percent-encode @, / and %.",
         ),
         (
+            "local user with ID|could not look up local user",
+            "The connection names no user, and this process's user id has no name to use instead.",
+            "Put the user in the connection string or PGUSER.",
+        ),
+        (
             "resolve host|translate host name",
             f"The host name {host} is not known on this machine.",
             "A docker-compose service name works only inside that network: use 127.0.0.1 and "
