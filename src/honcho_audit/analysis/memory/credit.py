@@ -194,10 +194,12 @@ class Pass:
             return
         echoes, sentences = self._said_back(shared)
         persons = {_person(part, shared) for part in sentences}
-        if "first" in persons or any(turn.says_the_same_holds for turn in echoes):
+        if "first" in persons or not ("second" in persons or (is_twin and self.is_agent)):
             return
         first_said = next((t for t in self.turns if t.peer == other.observed), None)
         if not first_said or first_said.id > (echoes[0].id if echoes else row.last):
+            return
+        if any(turn.says_the_same_holds for turn in echoes):
             return
         is_work = ordered[0] in vocabulary(_SHARED_WORK) or bool(
             re.match(r"\S+ \w+ed\b", row.content)
@@ -208,7 +210,7 @@ class Pass:
             is_plain = any(re.search(r"(?i)\byou\b", part) for part in sentences)
             weight = HINT if not is_twin else STRONG if not is_work else WEAK if is_plain else HINT
             yield Miscredit(row, other.observed, echoes[0], weight)
-        elif is_twin and self.is_agent and not is_work:
+        elif not is_work:
             yield Miscredit(row, other.observed, next(iter(echoes), None), WEAK)
 
     def _said_back(self, terms: frozenset[str]) -> tuple[list[Turn], set[str]]:
