@@ -6,6 +6,7 @@ WITH turn AS (
   WHERE true
     AND created_at >= CAST(:since AS timestamptz) - CAST(:margin AS interval) -- if :since
     AND session = :session -- if :session
+    AND peer = :peer -- if :peer
     AND {{match/fingerprint}} = ANY (CAST(:repeated AS bigint[])) -- if :repeated
 ), repeat AS MATERIALIZED (
   SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.seq_in_session, m.created_at,
