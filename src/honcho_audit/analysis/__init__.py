@@ -18,7 +18,7 @@ from .deriver import (
     unread_history,
     work_units,
 )
-from .drawers import DrawerStats, drawers_of, growth_of, size_of, whole_drawers
+from .drawers import DrawerStats, drawer_sizes, drawers_of, growth_of, size_of
 from .latency import PERCENTILES, Latency, measure_latency
 from .readers import client_readers, drawers_read_by, readers_of
 from .rooms import comparison_of, observed_speakers, rooms_of

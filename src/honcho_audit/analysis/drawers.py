@@ -1,6 +1,5 @@
 """How much each drawer holds, and how it grew."""
 
-from collections.abc import Iterator
 from datetime import datetime
 
 from ..honcho import Drawer, InDrawer
@@ -40,26 +39,18 @@ def drawers_of(audit: Audit) -> dict[Drawer, DrawerStats]:
     return {row.drawer: row for row in audit.db.stream("drawers", DrawerStats)}
 
 
-def _whole(audit: Audit) -> Iterator[DrawerStats]:
-    return audit.db.stream("drawers", DrawerStats, **UNSCOPED)
-
-
 @once
-def whole_drawers(audit: Audit) -> dict[Drawer, DrawerStats]:
-    return {row.drawer: row for row in _whole(audit)}
-
-
-@once
-def _sizes(audit: Audit) -> dict[Drawer, int]:
-    """A quarter of the memory that the whole figures take."""
-    is_known = is_loaded(audit, drawers_of) and not audit.scope.narrowed
-    rows = drawers_of(audit).values() if is_known else _whole(audit)
+def drawer_sizes(audit: Audit) -> dict[Drawer, int]:
+    """Whatever the scope. Only the counts are kept, since each user has drawers."""
+    if is_loaded(audit, drawers_of) and not audit.scope.narrowed:
+        return {drawer: row.observations for drawer, row in drawers_of(audit).items()}
+    rows = audit.db.stream("drawers", DrawerStats, **UNSCOPED)
     return {row.drawer: row.observations for row in rows}
 
 
 def size_of(audit: Audit, drawer: Drawer) -> int:
     """All that a recall would get, whatever the scope."""
-    return _sizes(audit).get(drawer, 0)
+    return drawer_sizes(audit).get(drawer, 0)
 
 
 def growth_of(audit: Audit, period: str, **wanted: str | None) -> dict[Drawer, list[Growth]]:
