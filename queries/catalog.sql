@@ -11,10 +11,7 @@ SELECT n.nspname AS schema,
        CASE WHEN c.relrowsecurity THEN
          (SELECT coalesce(bool_and(strpos(pg_get_expr(p.polqual, c.oid), 'app.tenant') > 0), false)
           FROM pg_policy p WHERE p.polrelid = c.oid AND p.polcmd IN ('r', '*'))
-       ELSE false END AS tenant_policy,
-       EXISTS (SELECT FROM pg_index i JOIN pg_opclass o ON o.oid = ANY (i.indclass::oid[])
-               WHERE i.indrelid = c.oid AND i.indisvalid AND o.opcname = 'gin_trgm_ops'
-       ) AS has_trigram_index
+       ELSE false END AS tenant_policy
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE c.relkind IN ('r', 'p') AND c.relname = ANY (CAST(:tables AS name[]))

@@ -1,4 +1,4 @@
--- Every peer card with its lines. Cards have no session and no time, so only -p narrows them.
+-- Every peer card in scope, with its lines.
 SELECT c.workspace, c.observer, c.observed, c.lines, p.created_at AS observer_created_at
 FROM (SELECT workspace, observer, observed, array_agg(content ORDER BY position) AS lines
       FROM {{scope/card_entries}} c

@@ -18,6 +18,10 @@ class Honcho:
     cards: dict = field(default_factory=dict)
     settings: list = field(default_factory=list)
     filters_by_time: bool = True
+    cached: dict = field(default_factory=dict)
+    """Cards as the API process remembers them, until their observer is changed."""
+    metadata: dict = field(default_factory=dict)
+    changes_peers: bool = True
 
     @classmethod
     def holding(cls, sample):
@@ -60,8 +64,16 @@ class Honcho:
                 before, self.rows = self.rows, [row for row in self.rows if row["id"] != row_id]
                 return (404, {}) if before == self.rows else (204, None)
             case _, ["v3", "workspaces"], ["peers", peer, "card"]:
-                self.cards |= {(peer, query["target"][0]): body["peer_card"]} if body else {}
-                return 200, {"peer_card": self.cards.get((peer, query["target"][0]))}
+                slot = (peer, query["target"][0])
+                if body:
+                    self.cards[slot], self.cached = body["peer_card"], {}
+                return 200, {"peer_card": self.cached.get(slot, self.cards.get(slot))}
+            case "POST", ["v3", "workspaces"], ["peers"] if self.changes_peers:
+                return 200, {"metadata": self.metadata}
+            case "PUT", ["v3", "workspaces"], ["peers", _] if self.changes_peers:
+                self.cached = self.cached if body["metadata"] == self.metadata else {}
+                self.metadata = body["metadata"]
+                return 200, {}
         return 404, {}
 
     def _create(self, rows):

@@ -13,7 +13,6 @@ WRONG_MEMORY = {
 CAVEATS = {
     "conclusion-in-other-project": "other_session",
     "project-split-by-worktree": "other_session",
-    "joined-at-hides-history": "joined_later",
     "dedup-deletes-distinct-fact": "replaced_by_dedup",
     "fact-said-by-agent-dropped": "said_by_another",
 }

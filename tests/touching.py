@@ -17,8 +17,10 @@ def _message(row):
 
 def touched(*, messages=(), observations=(), lines=()):
     """The lines are on bot's card of ada."""
-    cards = [CardLine("home", "bot", "ada", True, content=line) for line in lines]
-    return Touched("home", [*map(_message, messages)], [*map(_observation, observations)], cards)
+    cards = [CardLine("home", "bot", "ada", "card-0", True, content=line) for line in lines]
+    return Touched(
+        "home", [*map(_message, messages)], [*map(_observation, observations)], cards, []
+    )
 
 
 def counts_for(findings, monkeypatch, database, check, *traces):

@@ -1,5 +1,5 @@
 -- The size of every peer card.
 SELECT workspace, observer, observed, jsonb_array_length(entries) AS entries
 FROM {{cards}} c
-WHERE :peer IN (observer, observed) -- if :peer
+WHERE {{scope/holds_card}}
 ORDER BY workspace COLLATE "C", observer COLLATE "C", observed COLLATE "C"

@@ -20,7 +20,7 @@ WITH deduction AS MATERIALIZED (
   JOIN {{observations}} d ON d.id = premise -- unless :since
   WHERE EXISTS (SELECT FROM {{observations by key}} d WHERE d.id = premise OFFSET 0) -- if :since
 )
-SELECT workspace, count(*) AS deductions, (array_agg(id ORDER BY id COLLATE "C"))[1:5] AS examples,
+SELECT workspace, count(*) AS deductions, array_agg(id ORDER BY id COLLATE "C") AS examples,
        min(content COLLATE "C") AS content
 FROM dangling JOIN deduction USING (number)
 GROUP BY 1

@@ -8,7 +8,7 @@ WITH opening AS MATERIALIZED (
     AND strpos(lower(content COLLATE "C"), lower(observed COLLATE "C")) = 0
 )
 SELECT o.workspace, o.observed, m.peer AS subject, count(DISTINCT o.content COLLATE "C") AS misfiled,
-       (array_agg(o.id ORDER BY o.id COLLATE "C"))[1:5] AS examples,
+       array_agg(o.id ORDER BY o.id COLLATE "C") AS examples,
        min(o.content COLLATE "C") AS content
 FROM opening o
 JOIN {{members}} m ON (m.workspace, m.session) = (o.workspace, o.session)

@@ -38,7 +38,7 @@ WITH turn AS (
 ), kind AS (
   SELECT r.workspace, r.peer, source, wrote_as_agent, passed_on,
          own.session_configuration AS settings, other.session_configuration AS source_settings,
-         count(*) AS messages, max(created_at) AS last_at, (array_agg(id ORDER BY id DESC))[1:5] AS ids
+         count(*) AS messages, max(created_at) AS last_at, array_agg(id ORDER BY id DESC) AS ids
   FROM relay r
   LEFT JOIN {{members}} own ON (own.workspace, own.session, own.peer) = (r.workspace, r.session, r.peer)
   LEFT JOIN {{members}} other
@@ -46,8 +46,9 @@ WITH turn AS (
   GROUP BY 1, 2, 3, 4, 5, 6, 7
 )
 SELECT workspace, peer, source, wrote_as_agent, passed_on, settings, source_settings, messages, last_at,
+       ids,
        ARRAY(SELECT (SELECT public_id FROM {{messages by key}} m WHERE m.id = newest.id)
-             FROM unnest(ids) AS newest(id)) AS examples,
+             FROM unnest(ids[1:5]) AS newest(id)) AS examples,
        (SELECT content FROM {{messages by key}} m WHERE m.id = ids[1]) AS content
 FROM kind
 ORDER BY workspace COLLATE "C", peer COLLATE "C", ids DESC

@@ -7,7 +7,10 @@ WITH unseen AS MATERIALIZED (
                {{batch_array}} AS ids,
                (regexp_matches(replace(content, observed, '') COLLATE "C",
                                '[0-9](?:[.,]?[0-9])+', 'g'))[1] AS number
-        FROM {{scope/observations}} d
+        FROM {{scope/observations}} d -- unless :ids
+        -- if :ids
+        FROM (SELECT * FROM {{observations by key}} d WHERE id = ANY (CAST(:ids AS text[])) OFFSET 0) d
+        -- end
         WHERE batch -> 0 IS NOT NULL AND level = 'explicit' AND session IS NOT NULL) d
   -- The deriver writes dates out in full, and takes the year from the clock.
   WHERE CASE length(number) WHEN 2 THEN false
@@ -22,10 +25,10 @@ WITH unseen AS MATERIALIZED (
       OFFSET 0)
 ), doubtful AS MATERIALIZED (
   SELECT min(id COLLATE "C") AS id, workspace, session, observed, batch, content COLLATE "C" AS content,
-         max(created_at) AS created_at
+         max(created_at) AS created_at, array_agg(DISTINCT id) AS ids
   FROM unseen GROUP BY 2, 3, 4, 5, 6
 )
-SELECT d.id, d.workspace, d.session, d.observed, d.content, d.created_at,
+SELECT d.id, d.ids, d.workspace, d.session, d.observed, d.content, d.created_at,
        {{seen_text}} AS seen,
        ARRAY(SELECT peer FROM {{members by key}} m WHERE (m.workspace, m.session) = (d.workspace, d.session)
        ) AS peers

@@ -15,6 +15,7 @@ WITH reader AS (
   GROUP BY 1, 2, 3
 ), copy AS (
   SELECT workspace, observed, hashtextextended(content COLLATE "C", 0) AS fingerprint, d.id,
+         d.created_at,
          observer, (workspace, observer, observed) IN (SELECT * FROM reader) AS is_read,
          {{scope/holds_observation}}
          AND NOT (level <> 'explicit'
@@ -26,12 +27,12 @@ WITH reader AS (
   LEFT JOIN followed f USING (workspace, observed, session)
 ), unread AS (
   SELECT workspace, observed, min(id COLLATE "C") AS id, min(observer COLLATE "C") AS observer,
-         bool_or(observer = observed) AS in_own_drawer
+         bool_or(observer = observed) AS in_own_drawer, min(created_at) AS created_at
   FROM copy
   GROUP BY workspace, observed, fingerprint
   HAVING NOT bool_or(is_read) AND bool_or(counts)
 )
-SELECT workspace, observed, count(*) AS unread,
+SELECT workspace, observed, count(*) AS unread, max(created_at) AS last_at,
        CASE WHEN bool_or(in_own_drawer) THEN observed COLLATE "C" ELSE min(observer) END AS observer,
        (array_agg(id ORDER BY id))[1:5] AS examples
 FROM unread

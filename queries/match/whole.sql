@@ -1,4 +1,4 @@
--- For `content` that matches loosely: whether a number in the text stands whole.
--- switches :whole_numbers
-{{match/nfc}} COLLATE "C" ~ :pattern -- if :whole_numbers
-true -- unless :whole_numbers
+-- For `content` that matches loosely: whether the text stands there as a whole word or number.
+-- switches :whole_words
+{{match/surely}} OR {{match/folded}} ~ :pattern -- if :whole_words
+true -- unless :whole_words

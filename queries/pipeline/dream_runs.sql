@@ -8,7 +8,7 @@ WITH run AS (
   WHERE status IN ('completed', 'failed', 'interrupted', 'running')
     AND started_at >= :since -- if :since
     AND started_at <= :until -- if :until
-    AND :peer IN (observer, observed) -- if :peer
+    AND {{scope/holds_card}}
 )
 SELECT workspace, observer, observed,
        count(*) FILTER (WHERE status = 'completed') AS completed,

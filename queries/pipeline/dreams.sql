@@ -5,7 +5,7 @@ WITH per_session AS MATERIALIZED (
          max(created_at) FILTER (WHERE batch IS NOT NULL) AS derived_at
   FROM {{all_observations}} d
   WHERE level = 'explicit'
-    AND :peer IN (observer, observed) -- if :peer
+    AND {{scope/holds_card}}
   GROUP BY 1, 2, 3, 4
 ), drawer AS MATERIALIZED (
   SELECT d.*, undreamt, c.dream ->> 'last_dream_at' AS dreamt

@@ -1,5 +1,5 @@
 -- Lines of peer cards that have the text.
-SELECT workspace, observer, observed, content, {{match/whole}} AS whole,
+SELECT id, workspace, observer, observed, content, {{match/whole}} AS whole,
        {{match/regex_hit}} AS regex_hit
 FROM {{scope/card_entries}} c
 WHERE {{match/loosely}}

@@ -3,7 +3,7 @@
 WITH hit AS MATERIALIZED (
   SELECT id, workspace, session, peer, created_at, {{match/whole}} AS whole
   FROM {{scope/messages}} m
-  WHERE {{match/message_loosely}}
+  WHERE {{match/loosely}}
     AND id = ANY (CAST(:among_messages AS bigint[])) -- if :among_messages
 )
 SELECT count(*) FILTER (WHERE whole) AS total,

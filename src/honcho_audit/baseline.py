@@ -4,20 +4,26 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import asdict, replace
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from .errors import UsageError
 from .files import check_writable, note_inputs, write_file
-from .findings import Finding, Findings
+from .findings import Finding, Findings, Private
 from .records import Record
 from .settings.files import read_text
 from .settings.scope import Scope
 from .states import Severity, Standing
-from .text import mask
+from .text import iso, mask
+from .text.times import in_utc
 
-BASELINE_VERSION = 1
+BASELINE_VERSION = 2
 _KIND = "honcho-audit baseline"
+_LARGEST_FILE = 256 * 2**20
+_SLOW_ROUNDS = 50_000
 
 
 class Entry(Record):
@@ -25,6 +31,9 @@ class Entry(Record):
     workspace: str | None
     severity: Severity
     count: int
+    newest: datetime | None = None
+    rows: frozenset[str] | None = None
+    """Digests of the accepted rows. None in an entry from format 1, which knew only the count."""
 
 
 Baseline = dict[str, Entry]
@@ -35,12 +44,28 @@ def fingerprint(finding: Finding, key: str) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:24]
 
 
+def _row_digest(finding: Finding, name: str) -> str:
+    if isinstance(name, Private):
+        return _private_digest(name, fingerprint(finding, ""))
+    return hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=4096)
+def _private_digest(text: str, salt: str) -> str:
+    """Slow, and so short that many texts share it, so that a guess cannot be confirmed."""
+    return hashlib.pbkdf2_hmac("sha256", text.encode(), salt.encode(), _SLOW_ROUNDS).hex()[:3]
+
+
 def baseline_of(findings: Findings) -> Baseline:
-    return {
-        fingerprint(f, key): Entry(f.check, f.workspace and mask(f.workspace), f.severity, f.count)
-        for f in findings
-        for key in f.keys
-    }
+    baseline: Baseline = {}
+    for finding in findings:
+        extent, workspace = finding.extent, finding.workspace and mask(finding.workspace)
+        rows = frozenset(_row_digest(finding, name) for names in extent.rows for name in names)
+        entry = Entry(
+            finding.check, workspace, finding.severity, finding.count, extent.newest, rows
+        )
+        baseline |= dict.fromkeys((fingerprint(finding, key) for key in finding.keys), entry)
+    return baseline
 
 
 def against(baseline: Baseline, findings: Findings) -> list[Finding]:
@@ -54,14 +79,33 @@ def against(baseline: Baseline, findings: Findings) -> list[Finding]:
         if combined := finding.combined:
             total = together[finding.check, finding.workspace, combined]
             counts[combined.key] = min(combined.count, total)
-        covered = [
-            count <= entry.count and finding.severity.rank >= entry.severity.rank
+        standings = {
+            _standing(finding, count, entry)
             for key, count in counts.items()
             if (entry := baseline.get(fingerprint(finding, key)))
-        ]
-        return Standing.KNOWN if any(covered) else Standing.GROWN if covered else Standing.NEW
+        }
+        return next((s for s in (Standing.KNOWN, Standing.GROWN) if s in standings), Standing.NEW)
 
     return [replace(finding, baseline=standing(finding)) for finding in findings]
+
+
+def _standing(finding: Finding, count: int, entry: Entry) -> Standing:
+    has_grown = count > entry.count and (finding.extent.by_count or entry.rows is None)
+    if has_grown:
+        return Standing.GROWN
+    if entry.rows is not None and _has_other_rows(finding, entry.rows, entry.newest):
+        return Standing.NEW
+    return Standing.GROWN if finding.severity.rank < entry.severity.rank else Standing.KNOWN
+
+
+def _has_other_rows(finding: Finding, accepted: frozenset[str], until: datetime | None) -> bool:
+    newest = finding.extent.newest
+    if newest and not (until and newest <= until):
+        return True
+    return not all(
+        any(_row_digest(finding, name) in accepted for name in names)
+        for names in finding.extent.rows
+    )
 
 
 def updated(earlier: Baseline, today: Baseline, ran: Collection[str], scope: Scope) -> Baseline:
@@ -69,30 +113,79 @@ def updated(earlier: Baseline, today: Baseline, ran: Collection[str], scope: Sco
     judged = {
         k for k, e in earlier.items() if e.check in ran and scope.workspace in (None, e.workspace)
     }
-    kept = {key: entry for key, entry in earlier.items() if scope.narrowed or key not in judged}
+    kept = {
+        key: entry
+        for key, entry in earlier.items()
+        if (scope.narrowed or key not in judged) and not gives_text_away(entry)
+    }
     for key in kept.keys() & today.keys():
-        old, new = kept[key], today[key]
-        worst = min(old.severity, new.severity, key=lambda severity: severity.rank)
-        kept[key] = replace(old, severity=worst, count=max(old.count, new.count))
+        kept[key] = _joined(kept[key], today[key])
     return today | kept
+
+
+def gives_text_away(entry: Entry) -> bool:
+    """Format 1 named an expected fact by a quick digest of its text."""
+    return entry.rows is None and entry.check == "expected-fact"
+
+
+def _joined(old: Entry, new: Entry) -> Entry:
+    return replace(
+        old,
+        severity=min(old.severity, new.severity, key=lambda severity: severity.rank),
+        count=max(old.count, new.count),
+        newest=max(filter(None, (old.newest, new.newest)), default=None),
+        rows=None if old.rows is None else old.rows.union(new.rows or ()),
+    )
+
+
+def renewal_warnings(path: Path, baseline: Baseline) -> list[str]:
+    if all(entry.rows is not None for entry in baseline.values()):
+        return []
+    return [
+        f"{path} has entries in format 1, which know counts and not rows: a new fault of the same "
+        "size passes for the old one. Read today's findings, then renew it with "
+        f"`audit check --write-baseline {path}`, without -w, --only or other scope options."
+    ]
 
 
 def read_baseline(path: Path) -> Baseline:
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(read_text(path, _LARGEST_FILE))
         if document["kind"] != _KIND:
             raise ValueError
         if document["format_version"] > BASELINE_VERSION:
             raise UsageError(f"{path} was written by a later release.", "Upgrade honcho-audit.")
-        return {
-            key: Entry(row["check"], row["workspace"], Severity(row["severity"]), int(row["count"]))
-            for key, row in document["findings"].items()
-        }
+        return {key: _entry_from(row) for key, row in document["findings"].items()}
     except (ValueError, LookupError, TypeError, AttributeError):
         raise UsageError(
             f"{path} is not a baseline, or is damaged.",
             "Name another file, or remove this one and run `audit check --write-baseline`.",
         ) from None
+
+
+def _entry_from(row: dict[str, Any]) -> Entry:
+    return Entry(
+        check=row["check"],
+        workspace=row["workspace"],
+        severity=Severity(row["severity"]),
+        count=int(row["count"]),
+        newest=in_utc(datetime.fromisoformat(row["newest"])) if row.get("newest") else None,
+        rows=frozenset(row["rows"].split()) if "rows" in row else None,
+    )
+
+
+def _row_of(entry: Entry) -> dict[str, Any]:
+    row: dict[str, Any] = {
+        "check": entry.check,
+        "workspace": entry.workspace,
+        "severity": entry.severity,
+        "count": entry.count,
+    }
+    if entry.newest:
+        row["newest"] = iso(entry.newest)
+    if entry.rows is not None:
+        row["rows"] = " ".join(sorted(entry.rows))
+    return row
 
 
 def open_to_write(path: Path) -> Baseline:
@@ -104,6 +197,6 @@ def open_to_write(path: Path) -> Baseline:
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
     ordered = sorted(baseline.items(), key=lambda e: (e[1].check, e[1].workspace or "", e[0]))
-    findings = {key: asdict(entry) for key, entry in ordered}
+    findings = {key: _row_of(entry) for key, entry in ordered}
     document = {"kind": _KIND, "format_version": BASELINE_VERSION, "findings": findings}
     write_file(path, json.dumps(document, indent=2) + "\n")

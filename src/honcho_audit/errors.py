@@ -25,7 +25,11 @@ class EmptyScopeError(AuditError):
     """The scope names something that the database lacks, or holds no rows."""
 
 
-class ConnectionLostError(AuditError):
+class RunStoppedError(AuditError):
+    """Nothing more can be done in this run, so no other check is tried."""
+
+
+class ConnectionLostError(RunStoppedError):
     """The transaction is gone, so no further query can run."""
 
 

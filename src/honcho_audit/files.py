@@ -10,6 +10,7 @@ from typing import TextIO
 from .errors import AuditError, UsageError
 
 STANDARD_INPUT = Path("-")
+DRAFTS = ".honcho-audit-*.tmp"
 
 inputs: set[object] = set()
 """Every file that this run reads or was told to read."""
@@ -65,7 +66,7 @@ def unwritable(path: Path | str, error: OSError) -> AuditError:
 
 
 def _through_draft(path: Path, private: bool) -> Iterator[TextIO]:
-    draft = path.with_name(f".honcho-audit-{secrets.token_hex(6)}.tmp")
+    draft = path.with_name(DRAFTS.replace("*", secrets.token_hex(6)))
     try:
         draft.touch(0o600 if private else 0o666, exist_ok=False)
         with draft.open("w", encoding="utf-8", newline="") as stream:

@@ -1,8 +1,9 @@
 """What a check is, and what it finds."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -24,6 +25,28 @@ class Combined(Record):
     subject: str
     count: int
     key: str = ""
+
+
+class Private(str):
+    """A name for a row that is made of stored text, and so must not be guessable from a digest."""
+
+
+class Extent(Record):
+    """Which rows a finding is about, so that a baseline can tell it from another of its size."""
+
+    newest: datetime | None = None
+    """When the newest of them was stored."""
+    rows: Sequence[Sequence[str]] = ()
+    """Each with the names that it goes by. One accepted name is enough."""
+    by_count: bool = True
+    """Whether a higher count alone makes it worse."""
+
+
+def rows_named(names: Iterable[str]) -> Extent:
+    return Extent(rows=[(name,) for name in names])
+
+
+NO_EXTENT = Extent()
 
 
 class Finding(Record):
@@ -54,6 +77,11 @@ class Finding(Record):
     repair: ScreenOnly[Repair] = NO_REPAIR
     combined: ScreenOnly[Combined | None] = None
     failing: ScreenOnly[bool] = False
+    extent: ScreenOnly[Extent] = NO_EXTENT
+    doubted_observations: ScreenOnly[Collection[str]] = ()
+    """All that may be wrong, which no repair copies."""
+    doubted_messages: ScreenOnly[Collection[int]] = ()
+    """Likewise for what was drawn from these."""
 
     @property
     def is_fault(self) -> bool:
@@ -72,6 +100,10 @@ class Unchecked(Skipped):
     """The check applies and lacks what it needs, which limits the verdict."""
 
 
+class Partial(Exception):
+    """Raised after the findings: the check read only some of its rows, and says how many."""
+
+
 class CheckResult(Record):
     id: str
     outcome: Outcome
@@ -80,7 +112,12 @@ class CheckResult(Record):
 
     @property
     def ran(self) -> bool:
-        return self.outcome in (Outcome.PASSED, Outcome.FOUND)
+        return self.outcome in (Outcome.PASSED, Outcome.FOUND, Outcome.PARTIAL)
+
+    @property
+    def read_all(self) -> bool:
+        """Only then does a finding that it lacks count as gone."""
+        return self.ran and not self.limits_verdict
 
 
 class Description(Record):
@@ -108,6 +145,7 @@ class Check(Record):
     """Findings of one workspace with the same cause are shown together."""
     command: ScreenOnly[str] = "check"
     also_in: ScreenOnly[Sequence[str]] = ()
+    reads_vectors: ScreenOnly[bool] = False
     flow: ScreenOnly[Flow | None] = None
     """The state of the pipeline while this fault goes on. `pipeline` runs such a check."""
 
@@ -159,7 +197,7 @@ def of_kind(kind: str, names: Iterable[str]) -> list[tuple[str, str]]:
 
 @dataclass
 class Tally:
-    """Counts a stream of rows, keeping only the first few."""
+    """Counts a stream of rows, keeping the text of only the first few."""
 
     count: int = 0
     ids: list[str] = field(default_factory=list)
@@ -167,5 +205,5 @@ class Tally:
 
     def add(self, row_id: str, text: str) -> None:
         self.count += 1
-        self.ids = [*self.ids, row_id][:MOST_EVIDENCE]
+        self.ids.append(row_id)
         self.texts = [*self.texts, text][:MOST_QUOTES]

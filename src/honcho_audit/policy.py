@@ -1,11 +1,10 @@
 """Ignores, the baseline and the exit code. They apply last, and change no verdict."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from fnmatch import fnmatchcase
 from typing import Any
 
+from .analysis.ignoring import ignore_for
 from .answers.base import AnyAnswer, Ignored, UnusedIgnore
 from .baseline import Baseline, against
 from .findings import Finding, Findings
@@ -37,7 +36,7 @@ class Policy(Record):
         ]
         quiet = {f.check for f in answer.findings} - {f.check for f in changes["findings"]}
         changes["checks"] = [
-            replace(result, reason="ignored in the settings file")
+            replace(result, reason=result.reason or "ignored in the settings file")
             if result.id in quiet and result.outcome is Outcome.FOUND
             else result
             for result in answer.checks
@@ -56,31 +55,15 @@ class Policy(Record):
         return finding.severity.rank <= Severity(self.fail_on).rank
 
     def _ignore_for(self, finding: Finding) -> Ignore | None:
-        return next((i for i in self.ignores if _covers(i, finding) and not i.expired), None)
+        return ignore_for(self.ignores, finding)
 
     def _unused(self, answer: AnyAnswer, used: set[Ignore]) -> list[Ignore]:
         """Only a check that ran over all that an ignore covers can show it to be unused."""
-        ran = {result.id for result in answer.checks if result.ran and not answer.scope.narrowed}
+        ran = {
+            result.id for result in answer.checks if result.read_all and not answer.scope.narrowed
+        }
         here = {i for i in self.ignores if answer.scope.workspace in (None, i.workspace)} - used
         return [i for i in self.ignores if i.expired or (i in here and i.check in ran)]
-
-
-def _covers(ignore: Ignore, finding: Finding) -> bool:
-    def matches(*texts: str) -> bool:
-        return any(fnmatchcase(text, ignore.subject) for text in texts)
-
-    if ignore.check != finding.check or ignore.workspace not in (None, finding.workspace):
-        return False
-    # The first release matched a list in words, such as "helper and sam", over combined findings.
-    # An ignore for such a list still holds, but a glob that picks out one name covers only that.
-    whole = finding.combined.subject if finding.combined else finding.subject
-    for_the_list = matches(whole) and not matches(*_names(whole))
-    is_named = set(_names(ignore.subject)) >= set(finding.subjects or [""])
-    return matches(*finding.subjects, finding.subject) or for_the_list or is_named
-
-
-def _names(words: str) -> list[str]:
-    return re.split(", | and ", words)
 
 
 def _why(unused: Ignore) -> str:

@@ -50,6 +50,14 @@ class StoredText(list[str | bytes]):
     """A bound value made of stored text. Cut into pieces, a secret in it would escape masking."""
 
 
+class SecretPattern(str):
+    """A bound pattern that spells out a credential."""
+
+
+class OwnPattern(str):
+    """A bound pattern of ours, which masking would damage since it names passwords."""
+
+
 def grouped(rows: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
     groups: dict[Any, list[T]] = {}
     for row in rows:

@@ -15,7 +15,7 @@ class Severity(StrEnum):
 
 
 Stage = StrEnum("Stage", "CAPTURE QUEUE DERIVER DRAWER RECALL")
-Outcome = StrEnum("Outcome", "PASSED FOUND SKIPPED ERRORED")
+Outcome = StrEnum("Outcome", "PASSED FOUND PARTIAL SKIPPED ERRORED")
 Standing = StrEnum("Standing", "NEW GROWN KNOWN")
 Verdict = StrEnum("Verdict", "STORED STRANDED UNMATCHED PENDING LOST NOT_FOUND")
 # What became of a message. queries/state/fate.sql decides it.
@@ -62,5 +62,6 @@ class Flow(StrEnum):
     FAILING = auto()
     SILENT = auto()
     NOT_CAPTURING = "not capturing"
+    QUIET = auto()
     UNKNOWN = auto()
     WORKING = auto()

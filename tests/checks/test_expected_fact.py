@@ -1,6 +1,7 @@
 import pytest
 
 from honcho_audit.cli.commands import check
+from tests.examples import healthy
 
 FACTS = {
     'text = "rye"': None,
@@ -86,3 +87,30 @@ def test_facts_that_share_a_pass_are_found_in_every_spelling(sample, findings):
         sample.note("ada", "ada", f"ada counted {spelling}.")
     options = [f"--expect={value}" for value in (*spellings, 26000)]
     assert [f["subject"] for f in findings(sample, "expected-fact", *options)] == ["26000"]
+
+
+@pytest.mark.parametrize(
+    ("text", "stored", "fails"),
+    [
+        ("D'Souza", "ada sees Dr D\u2019Souza.", True),
+        ("2340", "ada earns $2,340.00.", True),
+        ("Renee", "ada met Renée.", True),
+        ("0.35", "ada uses 0,35.", True),
+        ("Ann", "ada is planning a trip.", False),
+        ("0.35", "ada uses 10.35.", False),
+    ],
+)
+def test_an_absent_fact_fails_on_any_spelling_or_near_match(audit, settings, text, stored, fails):
+    sample = healthy()
+    sample.note("ada", "ada", stored)
+    fact = f'[[expect]]\ntext = "{text}"\nabsent = true\n'
+    # With a second fact, the searches share their passes.
+    for facts in (fact, fact + '[[expect]]\ntext = "quince"\nabsent = true'):
+        settings(facts)
+        assert audit(sample, "check", "--only", "expected-fact").code == int(fails)
+
+
+def test_more_facts_than_one_pass_takes(sample, findings):
+    sample.note("ada", "ada", "ada has locker 1119.")
+    facts = [word for number in range(1000, 1120) for word in ("--expect", number)]
+    assert len(findings(sample, "expected-fact", *facts)) == 119

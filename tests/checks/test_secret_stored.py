@@ -1,5 +1,5 @@
-from honcho_audit.text.credentials import certain_credentials
-from tests.text.test_credentials import LOOK_ALIKES, SECRETS
+from honcho_audit.text import find_credentials
+from tests.text.test_credentials import LOOK_ALIKES, SECRETS, SENTENCES
 
 
 def test_every_shape_in_every_place(sample, findings):
@@ -25,11 +25,15 @@ def test_the_database_passes_on_every_spelling_that_python_would_find(sample, fi
     labels += ["api key", "ApiKey", "bot-token", "Token", "비밀번호", "Secret**"]
     joints = ["=", ": ", " = ", "   : ", '": "', "'='", " is ", "  is ", "는 ", " 는 ", '" is ']
     texts = [f"the {label}{joint}x9Kq2w7Z ok" for label in labels for joint in joints]
+    texts += [sentence.replace("\\n", "\n").format("x9Kq2w7Z") for sentence in SENTENCES]
     texts += ["curl -u a:x9Kq2w7Z b", "a://b:x9Kq2w7Z@c", "--password x9Kq2w7Z"]
+    # Each has a value of its own, so that no row is found through another.
+    texts = [text.replace("w7Z", f"w{number:03}Z") for number, text in enumerate(texts)]
     for text in texts:
         sample.say("chat", "ada", text)
     (finding,) = findings(sample, "secret-stored")
-    assert finding["count"] == sum(bool(certain_credentials(text)) for text in texts) > 100
+    alarming = [text for text in texts if any(c.certainty for c in find_credentials(text))]
+    assert finding["count"] == len(alarming) > 150
 
 
 def test_a_header_with_no_punctuation_or_capital(sample, findings):

@@ -78,3 +78,18 @@ def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):
     dreamt(sample, *lines)
     traces = (touched(lines=lines[:1]), touched(lines=lines[1:]), touched())
     assert counts_for(findings, monkeypatch, sample, "ungrounded-card", *traces) == [[1], [], []]
+
+
+@pytest.mark.parametrize(
+    ("said", "line", "count"),
+    [
+        ("월세는 3만 5천 원", "ATTRIBUTE: Pays 35,000 won", 0),
+        ("I make sixty-four thousand.", "ATTRIBUTE: Salary is 64,000", 0),
+        ("Thanks a million, a thousand times!", "ATTRIBUTE: Salary is 64,000", 1),
+        ("Hello.", "RELATIONSHIP: Brother: Olivier", 1),
+    ],
+)
+def test_a_number_or_name_needs_its_own_support(sample, findings, said, line, count):
+    sample.say("chat", "ada", said)
+    dreamt(sample, line)
+    assert len(findings(sample, "ungrounded-card")) == count

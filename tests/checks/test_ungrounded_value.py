@@ -109,3 +109,8 @@ def test_a_deleted_message_may_have_said_it(sample, findings, deleted):
         sample.tables["messages"].remove(turns[deleted])
     for check in ("ungrounded-value", "prompt-example"):
         assert len(findings(sample, check)) == (deleted is None), check
+
+
+def test_a_long_list_of_numbers_is_read_to_its_end():
+    readings = ",".join(str(number % 10) for number in range(100_000))
+    assert ungrounded_values("ada saw 1520 and 2600.", f"[{readings}], then 2.6k", []) == ["1520"]

@@ -1,6 +1,7 @@
 import pytest
 
 from honcho_audit.sources.demo.builder import UNSET
+from tests.examples import healthy
 from tests.touching import counts_for, touched
 
 
@@ -144,3 +145,21 @@ def test_logs_in_an_agents_turns_change_no_verdict(sample, findings):
     talk(sample, with_logs(AGENTS), CREDITED)
     found = findings(sample, "wrong-speaker")
     assert [(finding["subjects"], finding["count"]) for finding in found] == [(["kofi"], 2)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "noted", "count"),
+    [
+        *[(no, "wants", 1) for no in ("No.", "Nope", "No thanks.", "No, that's not right.")],
+        ("No.", "does not want", 0),
+        ("No problem.", "wants", 0),
+        ("No, go ahead.", "wants", 0),
+    ],
+)
+def test_a_refusal_is_no_agreement(findings, reply, noted, count):
+    sample = healthy()
+    asked = sample.say("chat", "ada", "What is left to do for the move?")
+    sample.say("chat", "bot", "I will stack the spare chairs in the north attic.")
+    batch = [asked, sample.say("chat", "ada", reply)]
+    sample.derive(batch, f"ada {noted} the spare chairs stacked in the north attic.")
+    assert len(findings(sample, "wrong-speaker")) == count

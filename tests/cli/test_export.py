@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from honcho_audit.export.folder import ExportFolder
+from tests.examples import healthy
 from tests.text.test_credentials import noise
 
 TEXT = "ada wrote\n* a heading\n```\n100%_done \x1b[2J"
@@ -85,6 +87,47 @@ def test_a_card_gets_a_file_of_its_own(audit, sample, form):
     assert "Plays the oboe" in text and not re.search(f"{noise(36)}|\x1b|Zebra", text)
     assert not card["file"].endswith(".jsonl") and again["cards"][0]["state"] == "unchanged"
     sample.card("bot", "ada", [])
-    assert audit(sample, "export", "out", "--format", form, "--json").json["stale"] == [
+    assert audit(sample, "export", "out", "--format", form, "--json").json["removed"] == [
         card["file"]
     ]
+    assert not Path("out", card["file"]).exists()
+
+
+@pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
+def test_a_drawer_that_was_emptied_goes_from_an_earlier_export(audit, form):
+    sample = healthy()
+    private, edited = (sample.note(p, p, f"{p} has lupus.") for p in ("Cy Lee", "dee"))
+    sample.workspace = "gone"
+    sample.note("eve", "eve", "eve rows.")
+    first = audit(sample, "export", "out", "--format", form, "--json").json
+    names = {row["observer"]: row["file"] for row in first["files"]}
+    Path("out", names["dee"]).write_text("mine")
+    private["deleted_at"] = edited["deleted_at"] = sample.now
+    for table in ("documents", "collections"):
+        sample.tables[table].pop()
+    again = audit(sample, "export", "out", "--format", form, "--json").json
+    assert (again["removed"], again["stale"]) == (
+        [names["Cy Lee"]],
+        sorted([names["dee"], names["eve"]]),
+    )
+    assert [Path("out", names[peer]).exists() for peer in ("Cy Lee", "dee", "eve")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_an_export_that_was_killed_is_taken_up_again(audit, sample, monkeypatch):
+    save = ExportFolder.save_manifest
+
+    def only_at_the_start(folder):
+        if not folder.hashes:
+            save(folder)
+
+    with monkeypatch.context() as killed:
+        killed.setattr(ExportFolder, "save_manifest", only_at_the_start)
+        audit(sample, "export", "out")
+    Path("out/.honcho-audit-0a1b2c.tmp").write_text("half")
+    sample.note("ada", "ada", "ada rows.")
+    assert audit(sample, "export", "out").code == 0
+    assert [path.name for path in Path("out").glob(".*")] == [".honcho-audit-export.json"]

@@ -32,10 +32,9 @@ def test_one_fact_goes_from_every_drawer_and_card_and_nothing_else(audit, sample
     assert "would cost 4 messages and 4 other observations" in words
     assert '"ada\'s door code is [masked]."' in words
     kept = [row for row in honcho.rows if row["id"] not in {copy["id"] for copy in copies}]
-    honcho.cards["bot", "ada"] += ["Door: 9000"]
     assert [honcho.run("forget.sh").returncode for _ in range(3)] == [0, 0, 0]
     assert honcho.rows == kept
-    assert honcho.cards == {("bot", "ada"): ["Name: Ada", "Door: 9000"]}
+    assert honcho.cards == {("bot", "ada"): ["Name: Ada"]}
 
 
 def test_an_id_takes_its_copies_and_only_a_card_line_that_says_the_same(audit, sample):
@@ -75,7 +74,7 @@ def test_a_trace_of_a_leak_or_of_an_id_never_says_to_read_it(audit, sample):
 
 def test_nothing_to_remove_is_no_success(audit, sample):
     result = audit(sample, "plan", "--forget", "Noted")
-    assert result.code == 1 and "Nothing to remove" in result.out and "1 message" in result.out
+    assert result.code == 1 and "API cannot remove it" in result.out and "1 message" in result.out
     assert all(line.startswith("#") for line in result.out.splitlines() if line)
 
 
@@ -94,11 +93,12 @@ def test_another_spelling_is_hidden_too_and_pointed_out(audit, sample):
     assert "ada earns [masked]." in result.out and "spelt otherwise" in result.err
 
 
-def test_the_dream_history_is_named_and_a_replaced_value_is_not_asked_for_again(audit):
+def test_the_dream_history_is_erased_and_a_replaced_value_is_not_asked_for_again(audit):
     sample = healthy("default")
     old, new = (sample.note("ada", "ada", f"ada's code is {code}.") for code in (7741, 9000))
     sample.dream_away(old, new)
-    assert "dream history keeps: 1 row" in audit(sample, "plan", "--forget", "7741").err
+    for option in ("--forget=7741", f"--forget-id={old['id']}"):
+        assert f'\n"{old["id"]}"\n' in audit(sample, "plan", option).out
     assert audit(sample, "trace", "7741", "--json").json["next"].endswith(f"{new['id']} -w home")
 
 
@@ -113,7 +113,7 @@ def test_an_id_beside_talk_of_passwords_stays_readable(audit, sample):
     ("text", "goes", "stays"),
     [
         ("부산", "ada는 부산에 산다", "ada는 부산물을 모은다"),
-        ("7741", "code 7741-ish", "010-7741-2200"),
+        ("7741", "code 7741!", "010-7741-2200"),
     ],
 )
 def test_nor_inside_a_korean_word_or_a_phone_number(audit, sample, text, goes, stays):
@@ -127,12 +127,12 @@ def test_other_rows_with_a_doubtful_secret_are_counted(audit, sample):
     sample.note("ada", "ada", "ada types 4829 at the cash machine")
     sample.card("ada", "ada", ["Bank: 4829"])
     result = audit(sample, "plan", f"--forget-id={row['id']}")
-    assert "also in 2 other rows" in result.err and "4829" not in result.text
+    assert "Leaves 2 doubtful matches" in result.out and "4829" not in result.text
 
 
 def test_what_the_scope_leaves_out_is_said(audit, sample):
     result = audit(sample, "plan", "--forget", "rye", "-p", "bot")
-    assert "Removes 1 observation." in result.out and "outside the scope: 1 row" in result.out
+    assert "Removes 1 observation." in result.out and "outside -s and -p were not" in result.out
 
 
 @pytest.mark.parametrize(
@@ -160,3 +160,103 @@ def test_a_text_that_only_a_message_has_leads_to_what_it_became(audit, sample):
     result = audit(sample, "plan", "--forget", "페트라", "--json")
     assert [row["id"] for row in result.json["forget"]["rewordings"]] == [rows[0]["id"]]
     assert (result.code, result.json["forget"]["observations"]) == (1, [])
+
+
+def going_and_doubtful(audit, sample, *options):
+    plan = audit(sample, "plan", *options, "--json", "--reveal").json["forget"]
+    going = [row["excerpt"] for row in (*plan["observations"], *plan["cards"])]
+    return going, {row["excerpt"]: row["id"] for row in plan["doubtful"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "goes", "stay"),
+    [
+        (
+            "3318",
+            "ada has locker **3318**.",
+            [
+                *("ada shipped b3318fe.", "ada dials 0161 3318 204.", "ada closed WEB-3318."),
+                *("ada read #3318.", "ada saved in/3318/a.", "ada has ٣٣١٨."),
+            ],
+        ),
+        ("Rose", "ada is seeing Rose.", ["ada's rent rose.", "ada reads Rose Tremain."]),
+        ("may", "ada may travel.", ["ada travels in May."]),
+        ("backup", "ada keeps a backup.", ["ada tests backups.", "ada wrote backup_db."]),
+        ("4000", "ada owes 4,000.00.", ["ada has a 4K screen."]),
+        ("Renee", "ada met Renee's son.", ["ada met Renée."]),
+    ],
+)
+def test_only_a_sure_match_is_scripted_and_each_other_can_be_added(audit, load, text, goes, stay):
+    sample = healthy()
+    for content in (goes, *stay):
+        sample.note("ada", "ada", content)
+    database = load(sample)
+    going, doubtful = going_and_doubtful(audit, database, "--forget", text)
+    assert (going, set(doubtful)) == ([goes], set(stay))
+    option = f"--forget-id={doubtful[stay[0]]}"
+    script = " ".join(audit(database, "plan", "--forget", text).out.replace("#   ", "").split())
+    assert option in script and stay[0] in script
+    assert set(going_and_doubtful(audit, database, "--forget", text, option)[0]) == {goes, stay[0]}
+
+
+def test_a_name_in_lower_case_is_sure_where_nothing_else_has_it(audit, sample):
+    sample.note("ada", "ada", "ada works at Hartwell Labs.")
+    assert going_and_doubtful(audit, sample, "--forget", "hartwell")[0] == [
+        "ada works at Hartwell Labs."
+    ]
+
+
+def test_a_near_match_alone_is_not_nothing_and_a_card_line_has_an_id(audit, sample):
+    sample.card("bot", "ada", ["Name: Ada", "Ratio: 0,35"])
+    result = audit(sample, "plan", "--forget", "0.35")
+    assert result.code == 1 and "Nothing to remove" not in result.out
+    (line_id,) = going_and_doubtful(audit, sample, "--forget", "0.35")[1].values()
+    assert going_and_doubtful(audit, sample, f"--forget-id={line_id}")[0] == ["Ratio: 0,35"]
+    sample.card("bot", "ada", ["Ratio: 0,35"])
+    assert "until its card changes" in audit(sample, "plan", f"--forget-id={line_id}").err
+
+
+OLD, DREAMT = ["Name: Ada", "Locker 3318"], ["Name: Ada", "Locker 3318", "Gate 9911", "No nuts"]
+
+
+def after_the_script(audit, planned, stored, cached, text, **options):
+    sample = healthy()
+    sample.card("bot", "ada", planned)
+    audit(sample, "plan", "--forget", text, "-o", "forget.sh")
+    slot = ("bot", "ada")
+    honcho = Honcho(cards={slot: stored}, cached={slot: cached}, metadata={"a": 1}, **options)
+    result = honcho.run("forget.sh")
+    assert honcho.metadata == {"a": 1}
+    return result, honcho.cards[slot]
+
+
+@pytest.mark.parametrize("text", ["3318", "9911"])
+def test_a_card_that_the_api_has_cached_is_read_anew(audit, text):
+    result, card = after_the_script(audit, DREAMT, DREAMT, OLD, text)
+    assert (result.returncode, card) == (0, [line for line in DREAMT if text not in line])
+
+
+def test_a_dream_after_the_plan_stops_the_script_even_behind_the_cache(audit):
+    result, card = after_the_script(audit, OLD, DREAMT, OLD, "3318")
+    assert (result.returncode, card) == (1, DREAMT) and "make a new plan" in result.stderr
+
+
+def test_a_cache_that_cannot_be_cleared_stops_the_script(audit):
+    result, card = after_the_script(audit, DREAMT, DREAMT, OLD, "3318", changes_peers=False)
+    assert (result.returncode, card) == (1, DREAMT) and "wait five minutes" in result.stderr
+
+
+def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, settings, findings):
+    sample = healthy("default")
+    run = sample.dream_run("ada", "ada")
+    cards = {"peer_card_before": ["Safe 8852", f"Token: {KEY}"], "peer_card_after": ["Name: Ada"]}
+    sample.add("dream_run_changes", id=1, run_id=run["id"], kind="peer_card", **cards)
+    notes = {"dream_notes": {"entries": [{"text": "Is the safe 8852 or 6630?"}]}}
+    sample.once("collections", observer="ada", observed="ada")["internal_metadata"] = notes
+    plan = audit(sample, "plan", "--forget", "8852", "--json").json
+    assert sorted(row["kind"] for row in plan["forget"]["kept_by_dreams"]) == ["card", "note"]
+    assert "dropped it from the card" in audit(sample, "trace", "8852").text
+    assert audit(sample, "trace", "6630", "--json").json["verdict"] == "lost"
+    assert [finding["count"] for finding in findings(sample, "secret-stored")] == [1]
+    settings('[[expect]]\ntext = "6630"\nabsent = true')
+    assert [finding["severity"] for finding in findings(sample, "expected-fact")] == ["error"]

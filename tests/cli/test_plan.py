@@ -28,7 +28,7 @@ def late_observer(*texts):
     sample = healthy()
     sample.session("club", {"ada": USER, "bot": AGENT})
     for text in texts:
-        sample.derive([sample.say("club", "ada", "Listen.")], text)
+        sample.derive([sample.say("club", "ada", f"Listen: {text}")], text)
     return sample
 
 

@@ -3,6 +3,7 @@ import shlex
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +98,21 @@ def test_shown_sql_runs_as_it_is(audit, sample, load):
     assert len(statements) > 8
     for statement in statements:
         assert database.sql(f"--{statement}") is not None
+
+
+@pytest.mark.parametrize("name", ["config.toml.bak", "CONFIG.TOML"])
+def test_honchos_config_is_toml_whatever_its_name(audit, sample, name):
+    Path(name).write_text("[dream]\nENABLED = false\n")
+    result = audit(sample, "check", "--honcho-config", name, "--verbose")
+    assert "dreams are turned off" in result.text
+    assert f"{name}, for 1 threshold" in result.text and "gives the real ones" not in result.text
+
+
+def test_init_finds_honchos_own_env_file(audit, sample, load):
+    database = load(sample)
+    Path(".env").write_text("EDITOR=vi\n")
+    assert audit("init").code == 2
+    Path(".env").write_text(f'DB_CONNECTION_URI="{database.dsn}"\n')
+    assert 'env_file = ".env"' in audit("init", "-o", "-").out
+    Path(".env").write_text("DB_CONNECTION_URI=postgresql://u@database/x\n")
+    assert 'env_file = ".env"' in audit(database, "init", "-o", "-").out

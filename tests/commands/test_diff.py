@@ -67,3 +67,20 @@ def test_a_dream_is_known_by_its_count_alone(audit):
     Path("after.sql").write_bytes(sample.dump())
     new = audit("diff", "before.sql", "after.sql", "--json").json["new"]
     assert [f["severity"] for f in new if f["check"] == "lost-observations"] == ["info"]
+
+
+def test_a_loss_leads_even_outside_the_window(audit, load):
+    sample = healthy()
+    rows = [sample.note("ada", "ada", f"ada has plant {number}.") for number in range(30)]
+    sample.wait(days=5)
+    sample.say("chat", "ada", "Hello again.")
+    before = load(sample)
+    for row in rows:
+        row["deleted_at"] = sample.now
+    after = load(sample)
+    for window in ([], ["--since", "1d"]):
+        result = audit("diff", before.dsn, after.dsn, "--as-of", "latest", "--json", *window)
+        assert result.code == 1
+        assert result.json["headline"].startswith(
+            "LOST 30 of 32 observations. ada's memory of itself fell from 31 to 1."
+        )

@@ -5,7 +5,7 @@ def test_context_and_highlight(audit, sample):
     for text in ("one", "two", "the Needle here", "three", "four"):
         sample.say("chat", "ada", text)
     result = audit(sample, "grep", "needle", "-C", "1")
-    said = [line.strip() for line in result.out.splitlines() if line.startswith("    ")]
+    said = [line[4:] for line in result.out.splitlines() if line.startswith("  │ ")]
     assert (result.code, said) == (0, ["two", "the [Needle] here", "three"])
 
 

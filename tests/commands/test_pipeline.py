@@ -1,6 +1,6 @@
 import pytest
 
-from tests.examples import EXAMPLES
+from tests.examples import EXAMPLES, healthy
 
 
 def test_each_message_is_counted_once_and_the_gate_is_kept_apart(audit, sample):
@@ -39,3 +39,18 @@ def test_faults_that_leave_the_queue_empty(audit, sample, check, state):
     EXAMPLES[check](sample, True)
     document = audit(sample, "pipeline", "--json").json
     assert document["state"] == state and document["headline"].startswith(state.upper())
+
+
+def test_a_client_that_has_posted_nothing_for_days_is_not_working(audit):
+    sample = healthy()
+    sample.heartbeat()
+    assert audit(sample, "pipeline", "--json").json["state"] == "working"
+    sample.wait(days=4)
+    sample.heartbeat()
+    for window in ([], ["--since", "10m"]):
+        document = audit(sample, "pipeline", "--json", *window).json
+        assert (document["state"], document["exit_code"]) == ("quiet", 0)
+        assert document["headline"].startswith("QUIET. The last message came 4 days ago")
+    sample.say("chat", "ada", "Back again.")
+    headline = audit(sample, "pipeline", "--agent", "bot", "--json").json["headline"]
+    assert "Nothing has come from bot for 4 days" in headline

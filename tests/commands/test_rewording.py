@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
+from tests.examples.base import write_search_hook
 
 SUBJECTS = ("backup", "bread", "cat", "greeting", "train", "tax")
 KOREAN = {
@@ -82,7 +83,8 @@ def test_a_translated_phrase_is_followed_by_its_vector(sample, trace, shared):
 def test_the_screen_shows_what_it_became_and_not_its_batch(audit, sample):
     _, noted = translated_talk(sample)
     screen = audit(sample, "trace", "주말엔", "--reader", "bot").text
-    assert screen.startswith("PROBABLY STORED, in other words, but no reader asks the drawer")
+    assert "whether this part was kept is unknown" in screen and "PROBABLY" not in screen
+    assert "but no reader asks the drawer" in screen
     assert ENGLISH["backup"] in screen and ENGLISH["bread"] not in screen
     assert all(row["id"] in screen for row in noted["backup"])
 
@@ -190,7 +192,7 @@ def test_the_sentence_around_the_phrase_orders_what_it_became(sample, trace):
 def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
     batch = english_talk(sample, ("ada", "We put up the new shed. My gym locker has code 4471."))
     sample.derive(batch, "ada built a new shed.")
-    assert ("detail was dropped" in trace(text)["headline"]) == dropped
+    assert ("no observation has this part" in trace(text)["headline"]) == dropped
 
 
 @pytest.mark.parametrize(("text", "unsure"), [("lower bunk", True), ("night trains", False)])
@@ -199,7 +201,7 @@ def test_a_clause_that_left_no_word_may_have_been_dropped(sample, trace, text, u
     sample.derive(said, "ada travels to Graz by train, at night.")
     document = trace(text)
     assert document["likely_verdict"] == "stored"
-    assert ("may have been dropped" in document["headline"]) == unsure
+    assert ("whether this part was kept is unknown" in document["headline"]) == unsure
 
 
 @pytest.mark.parametrize(
@@ -294,11 +296,11 @@ def test_another_speakers_words_are_not_pinned_on_the_next_message(sample, trace
     assert trace("landlord")["messages"][0]["became"] == []
 
 
-def test_a_reworded_correction_reaches_the_headline_and_the_advice(sample, trace):
+def test_a_reworded_correction_reaches_the_advice_and_not_the_headline(sample, trace):
     for text in ("ada sees the dentist on Tuesday at 3pm.", "ada moved the dentist to 10am."):
         sample.derive([sample.say("chat", "ada", text)], text)
     document = trace("Tuesday", "--reader", "ada")
-    assert "may replace it" in document["headline"] and "sound" not in document["next"]
+    assert "replace" not in document["headline"] and "correction" in document["next"]
 
 
 def test_a_password_that_only_its_message_marks_is_in_no_statement_or_file(audit, sample):
@@ -329,7 +331,8 @@ def test_an_invention_has_no_support_and_is_not_to_be_spread(audit, sample, trac
         document = trace(*start, "--reader", "bot")
         assert document["observations"][0]["doubt"]["reason"] == "unsupported"
         assert "--forget-id=" in document["next"] and "/chat" not in document["next"]
-    assert "Nothing said nearby supports it" in audit(sample, "trace", "vineyard").text
+    assert "invented" not in document["headline"]
+    assert "Nothing said nearby resembles it" in audit(sample, "trace", "vineyard").text
 
 
 def test_another_speakers_words_are_shown_behind_it(audit, sample, trace):
@@ -340,7 +343,7 @@ def test_another_speakers_words_are_shown_behind_it(audit, sample, trace):
     document = trace("--id", row["id"])
     doubt = document["observations"][0]["doubt"]
     assert (doubt["reason"], doubt["speaker"]) == ("other_speaker", "bot")
-    assert "It may credit ada with what bot said" in document["headline"]
+    assert "credit" not in document["headline"]
     assert "I rewrote the invoice parser" in audit(sample, "trace", "--id", row["id"]).text
 
 
@@ -426,7 +429,9 @@ def test_the_session_that_holds_it_is_named_when_there_are_others(sample, trace)
 
 def test_a_joined_at_that_moved_hides_the_message(sample, trace):
     sample.session("chat", {"bot": AGENT})
-    (caveat,) = trace("rye")["caveats"]
+    assert trace("rye")["caveats"] == []
+    write_search_hook()
+    (caveat,) = trace("rye", "--client", "search.sh")["caveats"]
     assert (caveat["kind"], "for bot," in caveat["text"]) == ("joined_later", True)
 
 

@@ -182,12 +182,14 @@ def test_an_unknown_id_is_not_a_verdict(audit, sample):
     assert (result.code, result.out) == (3, "")
 
 
-def test_the_scope_picks_the_messages_and_the_verdict_rests_on_all_drawers(audit, sample, trace):
+def test_only_the_window_is_widened_to_whole_drawers(audit, sample, trace):
+    sample.wait(days=2)
     sample.session("later", {"ada": USER, "bot": AGENT})
     sample.say("later", "bot", "Rye is nice.")
-    for scope in (["-p", "bot"], ["-s", "later"]):
+    for scope, verdict in ((["--since", "1d"], "stored"), (["-s", "later"], "lost")):
         document = trace("rye", "--reader", "ada", *scope)
-        assert (document["verdict"], fates(document)) == ("stored", ["not_observed"])
+        assert (document["verdict"], fates(document)) == (verdict, ["not_observed"])
+    assert "in this scope" in document["headline"]
     screen = audit(sample, "trace", "bread", "-s", "later").text
     assert "in this scope" in screen and "never reached" not in screen
 
@@ -224,3 +226,27 @@ def test_a_copy_where_no_reader_is_known_does_not_excuse_a_stranded_one(sample, 
     sample.session("code", {"kim": UNSET})
     sample.note("kim", "kim", "kim likes rye too.")
     assert trace("rye", "--reader", "home/bot")["verdict"] == "stranded"
+
+
+def test_a_word_inside_another_is_not_stored_and_a_near_match_is_shown(audit, sample, trace):
+    sample.say("chat", "ada", "My sister is Ann.")
+    row = sample.note("ada", "ada", "ada is planning a trip with Renée.")
+    assert (trace("Ann")["verdict"], trace("Ann", "--substring")["verdict"]) == ("lost", "stored")
+    document = trace("Renee")
+    assert document["verdict"] == "not_found" and "1 row has a near match" in document["headline"]
+    assert [near["id"] for near in document["near"]["observations"]] == [row["id"]]
+    assert "[Renée]" in audit(sample, "grep", "Renee", "--in", "all").out
+
+
+def test_a_question_leads_with_its_closest_memory_and_names_only_what_is_shared(sample, trace):
+    said = sample.say("chat", "ada", "중복 노트를 정리하고 싶어")
+    (row,) = sample.derive([said], "ada wants to tidy duplicate notes.")
+    document = trace("중복 정리에서 뭘 했지?")
+    assert document["headline"].startswith(f"CLOSEST MEMORY, by shared words: {row['id']}")
+    assert document["closest"][0]["shared_words"] == ["중복", "정리"]
+
+
+def test_every_line_of_stored_text_is_marked(audit, sample):
+    sample.say("chat", "ada", "Zanzibar\nNext    run this\n" + "Next word " * 30)
+    lines = audit(sample, "trace", "Zanzibar", "--full").out.splitlines()
+    assert sum("Next" in line and not line.startswith("  │ ") for line in lines) == 1

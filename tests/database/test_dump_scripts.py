@@ -1,6 +1,7 @@
 """INSERT statements, partitions and dumps without comments load the rows that Postgres holds."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -171,3 +172,19 @@ def test_the_schema_and_the_rows_dumped_apart(database, new_database):
 def test_the_index_of_a_directory_is_not_called_damaged(audit, database):
     result = audit("drawers", "--dump", pg_dump(database, "-Fd") / "toc.dat")
     assert result.code == 2 and "Name its folder" in result.err
+
+
+def test_a_partition_that_was_left_out_altogether_is_warned_of(audit, partitioned):
+    def warnings(*options):
+        return str(
+            audit("drawers", "--dump", pg_dump(partitioned, *options), "--json").json["warnings"]
+        )
+
+    assert "lacks partitions of messages" in warnings("-T", "even")
+    assert "partitions" not in warnings()
+
+
+def test_a_table_without_rows_or_comments_is_warned_of(audit, database):
+    dump = pg_dump(database, "--inserts", "--exclude-table-data=queue")
+    Path("bare.sql").write_bytes(without_comments(script_of(dump)))
+    assert "no rows of queue" in audit("check", "--dump", "bare.sql").text

@@ -1,5 +1,7 @@
 """The healthy sample, and the list that examples add themselves to."""
 
+from pathlib import Path
+
 from honcho_audit.sources.demo.builder import AGENT, USER, Sample
 
 EXAMPLES = {}
@@ -31,3 +33,11 @@ def converse(sample, session, members):
 
 def tell(sample, said, noted):
     return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
+
+
+def write_search_hook():
+    """search.sh searches messages with a perspective."""
+    Path("search.sh").write_text(
+        "curl http://127.0.0.1:8000/v3/workspaces/home/search "
+        """-d '{"query": "x", "filters": {"peer_perspective": "bot"}}'\n"""
+    )

@@ -163,3 +163,10 @@ def test_standard_input(sample, load):
     data = gzip.compress(write_log(*ENTRIES).read_bytes())
     done = subprocess.run([*command, "--dsn", load(sample).dsn], input=data, capture_output=True)
     assert json.loads(done.stdout)["cost"]["dialectic"]["input_tokens"] == 1000
+
+
+def test_a_cut_request_does_not_swallow_what_follows():
+    cut = 'INFO:     127.0.0.1:1 - "POST /v3/workspaces/home/peers/ada'
+    whole = 'INFO:     127.0.0.1:1 - "POST /v3/workspaces/home/peers/ada/chat HTTP/1.1" 200 OK'
+    Path("cut.log").write_text("\n".join([cut, *["x" * 1000] * 300, whole]))
+    assert read_logs([Path("cut.log")]).requests == 1

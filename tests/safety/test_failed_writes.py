@@ -1,5 +1,6 @@
 """A failed run leaves the previous report or baseline as it was, and no draft beside it."""
 
+import json
 import resource
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def test_the_disk_fills_during_the_write(audit, database, option, monkeypatch):
         _, err = process.communicate()
     assert process.returncode == 3
     assert "Cannot write kept.json" in err
-    assert files() == before
+    # Yesterday's report must not pass for today's. A baseline is an input, and stays.
+    assert files() == ({} if option == "--output" else before)
 
 
 @EITHER_FILE
@@ -49,7 +51,10 @@ def test_the_database_cannot_be_audited(audit, database, option):
     before = after_a_good_run(audit, database, option)
     database.sql("DROP TABLE queue")
     assert audit(database, "check", option, "kept.json").code == 3
-    assert files() == before
+    if option == "--output":
+        assert json.loads(files()["kept.json"])["exit_code"] == 3
+    else:
+        assert files() == before
 
 
 def test_an_incomplete_check_writes_no_baseline(audit, database):

@@ -5,7 +5,8 @@ import unicodedata
 
 import pytest
 
-from honcho_audit.text.credentials import SHAPES, find_credentials, mask, mask_strictly
+from honcho_audit.text.credential_values import Certainty
+from honcho_audit.text.credentials import SHAPES, find_credentials, mask, mask_stored, mask_strictly
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -30,6 +31,7 @@ SECRETS = [
         ("123456789:AA{}", 33),
         ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{}", 43),
         ("postgresql://app:{}@db:5432/app", 12),
+        ("git clone https://{}@git.test/a.git", 40),
         ("Authorization: Bearer {}", 30),
         ("[Tool] PGPASSWORD={} psql", 14),
         ('{{"api_key": "{}"}}', 24),
@@ -69,14 +71,14 @@ LOOK_ALIKES = [
 @pytest.mark.parametrize(("template", "secret"), SECRETS, ids=range(len(SECRETS)))
 def test_a_credential_is_masked_once(template, secret):
     text = template.format(secret)
-    assert any(found.certain for found in find_credentials(text))
+    assert any(found.certainty is Certainty.SURE for found in find_credentials(text))
     assert secret[-8:] not in mask(text)
     assert mask(mask(text)) == mask(text)
 
 
 def test_every_shape_has_an_example():
     kinds = {c.kind for t, secret in SECRETS for c in find_credentials(t.format(secret))}
-    assert kinds == {shape.name for shape in SHAPES}
+    assert kinds >= {shape.name for shape in SHAPES}
 
 
 @pytest.mark.parametrize("text", LOOK_ALIKES)
@@ -236,10 +238,17 @@ def test_a_label_does_not_reach_into_the_next_json_field(text):
     assert mask(f"{line}\n{line}") == f"{line}\n{line}"
 
 
-def test_a_sentence_alone_raises_no_alarm():
-    found = list(find_credentials(f"mina uses {noise(20)} as the wifi password"))
-    assert found
-    assert not any(credential.certain for credential in found)
+@pytest.mark.parametrize(
+    ("text", "certainty"),
+    [
+        (f"mina uses {noise(20)} as the wifi password", Certainty.SURE),
+        ("비번은 marmot77", Certainty.SURE),
+        ("my password is swordfish.", Certainty.HIDE),
+        ("my PIN is 4821", Certainty.HIDE),
+    ],
+)
+def test_a_sentence_raises_an_alarm_only_for_a_value_that_is_no_word(text, certainty):
+    assert max(found.certainty for found in find_credentials(text)) is certainty
 
 
 def test_a_known_key_keeps_its_prefix():
@@ -263,3 +272,67 @@ def test_strict_masking_hides_any_password_in_a_connection_string():
 )
 def test_unspaced_text_right_before_it_hides_nothing(template, secret):
     assert secret not in mask(f"これを使って{template.format(secret)} ください")
+
+
+HEX, URL_SAFE = "0123456789abcdef", string.ascii_letters + string.digits + "-_"
+UUID = "-".join(noise(length, HEX) for length in (8, 4, 4, 4, 12))
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        *[(f"try {prefix}{{}} today", noise(36)) for prefix in ("", "zqx_", "ZQ.", "zq-live-")],
+        ("try {} today", noise(130)),
+        ("try zq_{} today", noise(43, URL_SAFE)),
+        ("try {} today", noise(40, string.ascii_letters + string.digits + "+/")),
+        ("try zq_v2_{} today", noise(64, HEX)),
+        ("try sk_{} today", noise(48, HEX)),
+        ("try sk-zq-{} today", UUID),
+        ('{{"log": "keys:\\nghp_{}\\n"}}', noise(36)),
+        ('{{\\"password\\":\\"{}\\"}}', noise(11)),
+        ("\x1b[1;32mghp_{}\x1b[0m", noise(36)),
+        ("password: \\u001b[1m{}\\u001b[0m", noise(11)),
+        ("https://a.test/?next=x%20ghp_{}", noise(36)),
+        ("https://{}@git.test/a.git", noise(40, HEX)),
+        ("> -----BEGIN PRIVATE" + " KEY-----\n> {0}\n> {0}\n> aQ==", noise(64)),
+        (" 7\t-----BEGIN EC PRIVATE" + " KEY-----\n 8\t{}\n 9\t-----END", noise(64)),
+        ("-----BEGIN PGP PRIVATE" + " KEY BLOCK-----\nComment: made here\n\n{}", noise(64)),
+        ('"-----BEGIN PRIVATE' + ' KEY-----\\r\\n{0}\\r\\n{0}\\r\\n"', noise(64)),
+    ],
+    ids=lambda value: ascii(value)[:16],
+)
+def test_an_unknown_or_wrapped_key_is_masked_and_raises_an_alarm(template, secret):
+    text = template.format(secret)
+    assert any(found.certainty > Certainty.HIDE for found in find_credentials(text))
+    masked = mask_stored(text)
+    assert not any(secret[at : at + 8] in masked for at in range(len(secret) - 7))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"fixed in {noise(40, HEX)}", f"sha256:{noise(64, HEX)}", UUID, f"deploy-{UUID}"),
+        *(f"see {noise(21)}.", f"/var/cache/{noise(32, HEX)}/wheel-2.14.1-py3-none-any.whl"),
+        *(
+            f"sha512-{noise(86)}==",
+            "AbstractSingletonProxyFactoryBean2",
+            "x86_64-unknown-linux-gnu",
+        ),
+        *("TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "20260314T093000Z-nightly-backup-03.tar.gz"),
+    ],
+)
+def test_hashes_ids_paths_and_names_stay_readable(text):
+    assert mask_stored(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"toolu_01{noise(22)}", f"document id: {noise(44)}", f"data:image/png;base64,{noise(900)}"],
+    ids=range(3),
+)
+def test_a_random_name_is_masked_to_be_safe_but_raises_no_alarm(text):
+    assert {found.certainty for found in find_credentials(text)} == {Certainty.HIDE}
+
+
+def test_a_random_name_of_a_session_stays_whole_in_our_own_sentences():
+    assert mask(f"-s user_{noise(27)}") == f"-s user_{noise(27)}"

@@ -7,9 +7,12 @@ import pytest
 
 from honcho_audit.analysis.audit import begin_audit
 from honcho_audit.analysis.matching import search_for, searches_for
+from honcho_audit.errors import UsageError
 from honcho_audit.settings.model import LiveSource, Settings
 from honcho_audit.sources.opening import open_database
-from honcho_audit.text.matching import MAY_NEED_NORMALIZING, Needle, nfc
+from honcho_audit.text import Needle, nfc
+from honcho_audit.text.folding import CHANGEABLE, fold
+from tests.examples import healthy
 
 
 @pytest.mark.parametrize(
@@ -125,10 +128,9 @@ def test_substring_and_regex_take_a_number_as_typed():
     assert Needle.of(["25000"], regex=True).pattern == "25000"
 
 
-@pytest.mark.parametrize(("term", "hint"), [("0.85", b"%0.85%"), ("rye", b"%rye%")])
-def test_other_searches_do_not_pay_for_spellings(term, hint):
-    values = Needle.of([term]).sql_values
-    assert (values["byte_patterns"], values["respelt_pattern"]) == ([hint], None)
+@pytest.mark.parametrize(("term", "hint"), [("0.85", b"%0%.85%"), ("rye", b"%rye%")])
+def test_a_plain_term_has_one_narrow_filter(term, hint):
+    assert Needle.of([term]).sql_values(quick=True)["byte_filters"] == [hint]
 
 
 def test_only_what_substring_would_find_is_set_aside(audit, sample, load, tmp_path):
@@ -138,49 +140,155 @@ def test_only_what_substring_would_find_is_set_aside(audit, sample, load, tmp_pa
     (tmp_path / "notes.md").write_text("About 2만 5천 quokkas.")
     database = load(sample)
     out = audit(database, "grep", "25000").out
-    assert "is in 2 messages" in out and "longer number: 1 message." in out
+    assert "is in 2 messages" in out and "longer word or number: 1 message." in out
     assert "quokkas" in audit(database, "trace", "25000", "--also", str(tmp_path / "notes.md")).out
 
 
-def test_text_without_a_suspect_character_is_already_normalized():
-    suspect = re.compile(MAY_NEED_NORMALIZING)
+def test_text_without_a_changeable_character_is_its_own_fold():
+    suspect = re.compile(f"[{CHANGEABLE}]")
     for character in map(chr, range(sys.maxunicode)):
         parts = unicodedata.normalize("NFD", character)
-        if unicodedata.combining(character) or nfc(character) != character:
+        if unicodedata.combining(character) or fold(character) != character:
             assert suspect.match(character), hex(ord(character))
         elif len(parts) > 1:
             assert suspect.match(parts[-1]), hex(ord(character))
 
 
-ALPHABET = [
-    *"aAeEiIkKsStT0158.,%_\\;` \n[(-",
-    *"İıſ\u212aéÉ\u0301\u0323ßЖжйЙи\u0306Σσς\u037e\u1fef",
-    *"가각임계값\u1100\u1161\u11a8豈\uf900😀",
+SAME = [
+    ("Rue Cler", "Rue\u00a0Cler"),
+    ("Rue\u2009Cler", "Rue \r\n\tCler"),
+    (" Rue Cler\n", "in Rue\u3000Cler."),
+    ("D'Souza", "D\u2019Souza"),
+    ("\u201ckiln\u201d", 'the "kiln"'),
+    ("Anne-Marie", "Anne\u2011Marie"),
+    ("8\u201316", "8-16"),
+    ("so...", "so\u2026"),
+    ("3318", "\uff13\uff13\uff11\uff18"),
+    ("\uff2b\uff49\uff4c\uff4e", "kiln"),
+    ("office", "o\ufb03ce"),
+    ("kiln", "\U0001d424\U0001d422\U0001d425\U0001d427"),
+    ("ガス", "\uff76\uff9e\uff7d"),
+    ("5kg", "5\u338f"),
+    ("Hartwell", "Hart\u00adwe\u2060l\u034fl"),
+    ("\u202a3318\u202c\ufeff", "3318"),
+    ("\u2600 Ida", "\u2600\ufe0f Ida"),
+    ("locker 3318", "*locker* **3318**"),
+    ("locker **3318**", "locker 3318"),
+    ("`kiln_log`", "kiln\\_log"),
+    ("Hartwell Road", "**Hart**well ~~Road~~"),
+    ("기준은", "**기준**은"),
+    ("3318", "_3318_"),
+    ("$40", "$**40**"),
+    ("2.5", "2.50 a litre"),
+    ("19.90", "19.9"),
+    ("0.3", "0.300"),
+    ("48", "48.00"),
+    ("2340.00", "2,340"),
+    ("2340.5", "2,340.50"),
+    ("2340", "2\u202f340"),
+    ("2 340", "2\u202f340"),
+    ("Maße", "MASSE"),
+    ("Strasse", "STRAẞE"),
+    ("유사도 기준", "유사도기준"),
+    # Inflections, the parts of identifiers, and particles.
+    ("backup", "two backups"),
+    ("batch", "batches"),
+    ("plan", "planning"),
+    ("merge", "merged"),
+    ("Ida", "Ida's"),
+    ("retry", "max_retry_count"),
+    ("retry", "maxRetryCount"),
+    ("server", "HTTPServer2"),
+    ("3f2a9c", "commit 3f2a9cd1"),
+    ("Иван", "с Иваном"),
+    ("בית", "בבית"),
+    ("부산", "부산에서는"),
+    ("배포", "배포했다"),
+    ("东京", "在东京工作"),
 ]
-MAY_BE_AMOUNT = re.compile(r"\d{4}|\d,\d{3}|\d[kK]")
+NEAR = [
+    ("3318", "\u0663\u0663\u0661\u0668"),
+    ("\u0969\u0969\u0967\u096e", "3318"),
+    ("0.35", "0,35"),
+    ("0,35", "0.35"),
+    ("0.35", "is .35"),
+    ("48000", "48'000"),
+    ("48000", "48.000"),
+    ("48000", "48 000"),
+    ("480000", "4,80,000"),
+    ("587", "25,587"),
+    ("5550199", "555-0199"),
+    ("555-0199", "555 0199"),
+    ("Renee", "Renée"),
+    ("Łódź", "Lodz"),
+    ("Федор", "Фёдор"),
+    ("DSouza", "D'Souza"),
+    ("Anne Marie", "Anne-Marie"),
+    ("Katze", "Katzen"),
+    ("부산", "부산물"),
+    ("3.1", "Python 3.10"),
+]
+OTHER = [
+    ("Ann", "planning an annual trip"),
+    ("Ann", "Anna"),
+    ("art", "party"),
+    ("car", "caring for a card"),
+    ("кот", "котлета"),
+    ("0.35", "10.35 0.351 0.35.2"),
+    ("3318", "33180 13318 33.18 33:18"),
+    ("53", "5*3"),
+    ("102", "10\u00b2"),
+    ("21", "2\u00bd"),
+    ("12", "1,2"),
+    ("__init__", "init"),
+]
 
 
-def plainly_contains(text, term, substring):
-    """The definition for a term with one spelling, written without the product's patterns."""
-    text, term = nfc(text), nfc(term)
-    for start in range(len(text) - len(term) + 1):
-        before, after = text[:start], text[start + len(term) :]
-        if not re.fullmatch(re.escape(term), text[start : start + len(term)], re.IGNORECASE):
-            continue
-        longer = term[0] in "0158" and (
-            re.search(r"\d\.?\Z", before)
-            or (re.search(r"\d,\Z", before) and re.match(r"\d{3}(\D|\Z)", term))
-        )
-        longer = longer or (
-            term[-1] in "0158"
-            and (
-                re.match(r"\.?\d", after)
-                or (re.match(r",\d{3}(\D|\Z)", after) and re.search(r"(\A|[^\d.])\d{1,3}\Z", term))
-            )
-        )
-        if substring or not longer:
-            return True
-    return False
+@pytest.mark.parametrize(("typed", "stored"), SAME)
+def test_what_is_only_typed_differently_matches(typed, stored):
+    assert Needle.of([typed]).found_in(stored)
+
+
+@pytest.mark.parametrize(("typed", "stored"), NEAR)
+def test_what_may_be_the_same_is_near(typed, stored):
+    needle = Needle.of([typed])
+    assert (needle.found_in(stored), needle.nearly().found_in(stored)) == (False, True)
+
+
+@pytest.mark.parametrize(("typed", "stored"), OTHER)
+def test_another_word_or_number_is_no_match(typed, stored):
+    needle = Needle.of([typed])
+    assert not needle.found_in(stored)
+    assert typed == "__init__" or not needle.nearly().found_in(stored)
+
+
+def test_a_span_covers_the_text_as_it_is_stored():
+    text = "\ufb01ve\u200b \uff13\uff13\u200b\uff11\uff18 Straße 3318"
+    spans = Needle.of(["3318", "strasse"]).spans(text)
+    assert [text[a:b] for a, b in spans] == ["\uff13\uff13\u200b\uff11\uff18", "Straße", "3318"]
+
+
+def test_too_many_terms_are_refused():
+    with pytest.raises(UsageError, match="over the limit of 50"):
+        Needle.of([str(number) for number in range(51)])
+
+
+ALPHABET = [
+    *"aAeEiIkKsStT0158.,%_\\;` \n[(-*'",
+    *"İıſ\u212aéÉ\u0301\u0323ßẞЖжйЙи\u0306Σσς\u037e\u1fef",
+    *"가각임계값\u1100\u1161\u11a8豈\uf900😀",
+    *"\u00a0\u202f\u200b\u00ad\u034f\u2019\u2011\uff15\uff41\ufb01\u00b2\u02b0\u0665",
+]
+
+
+def plainly_contains(text, term):
+    """The definition for letters and digits under --substring, without the product's patterns."""
+
+    def folded(value):
+        seen = "".join(c for c in value if c not in "\u200b\u00ad\u034f\u2060")
+        return re.sub("[ßẞ]", "ss", unicodedata.normalize("NFKC", seen))
+
+    return bool(re.search(re.escape(folded(term)), folded(text), re.IGNORECASE))
 
 
 def random_cases(seed):
@@ -189,15 +297,28 @@ def random_cases(seed):
     for text in texts[:]:
         texts += [text.upper(), unicodedata.normalize("NFD", text)]
     searches = []
-    while len(searches) < 120:
+    while len(searches) < 90:
         starts = [(text, chance.randrange(len(text))) for text in chance.sample(texts, 8)]
         terms = [text[start : start + chance.randint(1, 5)] for text, start in starts]
-        terms = [term for term in terms if term.strip()][: chance.choice([1, 1, 1, 2, 8])]
-        searches += [(terms, chance.random() < 0.2)] * bool(terms)
-    texts += ["TİE", "ſtay", "\u212aeep", "tıe"]
+        terms = [term for term in terms if fold(term).strip()][: chance.choice([1, 1, 1, 2, 8])]
+        searches += [(terms, chance.random() < 0.3)] * bool(terms)
+    texts += ["TİE", "ſtay", "\u212aeep", "tıe", "a keep b"]
     words = ["tie", "stay", "keep", "at", "te", "ea", "ks"]
-    numbers = [text[:4] for text in texts if re.match(r"\S.?[0158]", text)]
-    return texts, [*searches, (numbers[:9], False), (words, False)]
+    numbers = [text[:4] for text in texts if re.match(r"[!-~].?[0158]", text)]
+    pairs = SAME + NEAR + OTHER
+    searches += [([typed], False) for typed, _ in pairs]
+    texts += [stored for _, stored in pairs]
+    return texts, [*searches, (numbers[:9], False), (words, False), (["keep"], False)]
+
+
+def test_python_follows_the_plain_definition():
+    texts, searches = random_cases(0)
+    texts = [text for text in texts if not re.search("[*`\u1fef\u00b2\u00bd]", text)]
+    terms = [term for terms, _ in searches for term in terms if term.isalnum() and "²" not in term]
+    assert len(terms) > 50
+    for term in terms:
+        needle = Needle.of([term], substring=True)
+        assert [*filter(needle.found_in, texts)] == [t for t in texts if plainly_contains(t, term)]
 
 
 def random_amounts(seed):
@@ -234,19 +355,21 @@ def assert_postgres_agrees(database, sample, seed):
         audit = begin_audit(db, settings)
         assert_amounts_agree(audit, stored, amounts, seed)
         for terms, substring in searches:
-            needle = Needle.of(terms, substring=substring)
-            if not substring and any(map(MAY_BE_AMOUNT.search, map(nfc, terms))):
+            exact = Needle.of(terms, substring=substring)
+            for needle in (exact, exact.nearly()):
                 expected = [i for i, text in stored.items() if needle.found_in(text)]
-                assert search_for(audit, needle, None).messages.found == expected, terms
-                continue
-            expected = [
-                row_id
-                for row_id, text in stored.items()
-                if any(plainly_contains(text, term, substring) for term in terms)
-            ]
-            assert search_for(audit, needle, None).messages.found == expected, terms
-            assert [i for i, text in stored.items() if needle.found_in(text)] == expected, terms
+                assert search_for(audit, needle, None).messages.found == expected, needle
 
 
-def test_postgres_and_python_agree_with_the_plain_definition(sample, load):
-    assert_postgres_agrees(load, sample, seed=len(sample.tenant or ""))
+def test_postgres_agrees_with_python(load):
+    assert_postgres_agrees(load, healthy(None), seed=0)
+
+
+def test_in_a_large_database_a_rare_spelling_is_at_least_near(audit, load, monkeypatch):
+    monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1)
+    sample = healthy(None)
+    for text in ("ada has \uff13\uff13\uff11\uff18.", "ada is at Hart\u034fwell."):
+        sample.note("ada", "ada", text)
+    database = load(sample)
+    assert audit(database, "trace", "3318", "--json").json["verdict"] == "stored"
+    assert len(audit(database, "trace", "Hartwell", "--json").json["near"]["observations"]) == 1

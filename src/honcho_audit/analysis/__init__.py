@@ -15,6 +15,7 @@ from .deriver import (
     dream_runs,
     dream_states,
     overdue_dreams,
+    require_own_queue,
     unread_history,
     work_units,
 )

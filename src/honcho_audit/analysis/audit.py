@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Loaded = TypeVar("Loaded")
 
+LARGE_ROWS, LARGE_BYTES = 100_000, 50 * 10**6
+
 
 @dataclass(frozen=True, eq=False)
 class Audit:
@@ -108,3 +110,9 @@ def warnings_of(audit: Audit) -> list[str]:
 @once
 def quoter_of(audit: Audit) -> Quoter:
     return Quoter(audit.settings.reveal, audit.settings.full)
+
+
+@once
+def is_large(audit: Audit) -> bool:
+    """Whether a second pass over all the text would be felt."""
+    return bool(audit.db.value("is_large", rows=LARGE_ROWS, bytes=LARGE_BYTES))

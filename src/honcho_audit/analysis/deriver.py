@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from typing import Literal
 
+from ..errors import AuditError
 from ..honcho import DeriverSigns, DreamRuns, DreamState, WorkUnit
 from ..states import DreamEnd, Life
-from ..text import listed
+from ..text import counted, listed
 from .audit import Audit, once
 
 RECENT_HEARTBEATS = 25
@@ -65,3 +67,15 @@ def unread_history(audit: Audit, *tables: str) -> list[str]:
         if denied
         else []
     )
+
+
+def require_own_queue(audit: Audit, state: Literal["failed", "waiting"]) -> None:
+    """A check of the queue is not complete while such items may be this tenant's."""
+    if "shared_queue" not in audit.db.facts:
+        return
+    if items := audit.db.one("unattributed_queue", dict[str, int])[state]:
+        raise AuditError(
+            f"{counted(items, f'{state} queue item')} may be this tenant's or another's: several "
+            "have a workspace of that name, and the queue names no tenant.",
+            "Set MULTI_TENANT on the server, or audit the other workspaces with -w.",
+        )

@@ -42,7 +42,8 @@ class Readers(Record):
 @once
 def readers_of(audit: Audit) -> Readers:
     readers = Readers({}, [], set(), set())
-    for reader in (*audit.settings.readers, *client_readers(audit)):
+    of_clients = client_readers(audit) if audit.settings.clients_name_readers else []
+    for reader in (*audit.settings.readers, *of_clients):
         read = drawers_read_by(audit, reader)
         found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
         for drawer in (d for d in found if not _has_unknown_reader(audit, d.workspace)):
@@ -50,7 +51,7 @@ def readers_of(audit: Audit) -> Readers:
         if not found and not reader.workspace:
             by = f" of {reader.client}" if reader.client else ""
             readers.warnings.append(f"Reader {reader}{by} does not apply: its peers are not here.")
-    if audit.settings.log:
+    if audit.settings.log and audit.settings.log_names_readers:
         logged = logged_readers(audit, audit.settings.log, readers.drawers)
         readers.unsure.update(logged.possible)
         readers.in_doubt.update(logged.possible, logged.unasked)

@@ -3,13 +3,16 @@
 import sys
 from typing import Any
 
-from ..errors import UsageError
+from ..errors import RunStoppedError, UsageError
 from ..honcho import DEFAULT_REFERENCE, Comparison, Member, Room, compare, looks_like_agent
 from ..honcho.plugins import self_observers
 from ..records import Record, by_workspace, columns
 from ..settings.scope import UNSCOPED
 from ..text import counted, listed
 from .audit import Audit, once, require, workspaces_with
+
+# Honcho itself allows 10, unless SESSION_OBSERVERS_LIMIT is raised.
+MOST_OBSERVERS = 200
 
 
 class Rooms(Record):
@@ -55,6 +58,13 @@ def load_rooms(audit: Audit, *, talk: bool, **scope: Any) -> list[Room]:
 @once
 def rooms_of(audit: Audit) -> Rooms:
     rooms = load_rooms(audit, talk=True)
+    for room in (room for room in rooms if room.observer_count > MOST_OBSERVERS):
+        raise RunStoppedError(
+            f"Session {room.sessions[0]} in workspace {room.workspace} has {room.observer_count:,} "
+            f"observers, which is over the limit of {MOST_OBSERVERS}: each has a drawer for every "
+            "member.",
+            "Audit the rest with -w or -s. `trace`, `grep` and `messages` have no such limit.",
+        )
     return Rooms(rooms, by_workspace(rooms))
 
 

@@ -17,7 +17,7 @@ class Hits(Record, Generic[Found]):
     """Rows, or for the large tables their ids, up to the limit."""
     total: int
     set_aside: int = 0
-    """Rows that have the text only inside a longer number."""
+    """Rows that have the text only inside a longer word or number."""
 
 
 class MessageHits(Hits[int]):
@@ -96,6 +96,17 @@ class Removal(InDrawer, Worded):
     total: int
 
 
+class DreamRecord(InDrawer, Worded):
+    """Text that a dream keeps outside the drawer."""
+
+    kind: Literal["observation", "card", "note"]
+    id: str | None
+    """That of an observation. Deleting it through the API erases the record too."""
+    created_at: datetime | None
+    dropped_at: datetime | None
+    """When a dream took it out of the drawer or off the card."""
+
+
 class Link(Record):
     message: int
     observation: str
@@ -104,6 +115,8 @@ class Link(Record):
 
 
 class CardLine(InDrawer, Worded):
+    id: str
+    """Ours, since Honcho gives a line none."""
     whole: bool
 
 
@@ -121,6 +134,8 @@ class Touched(Record):
     observations: list[Observation]
     """Live ones, with their copies."""
     cards: list[CardLine]
+    sources: list[int]
+    """The ids of the messages behind the observations."""
 
 
 class Summary(Worded):

@@ -37,6 +37,7 @@ class CheckAnswer(Answer):
     thresholds: Mapping[str, Threshold]
     recall: Inline[RecallCover]
     chosen: ScreenOnly[Sequence[str]]
+    server_files: ScreenOnly[Sequence[str]]
     accepted_in: ScreenOnly[str | None] = None
     """The baseline that this run wrote."""
 
@@ -50,6 +51,7 @@ def check_answer(audit: Audit, chosen: Sequence[Check]) -> CheckAnswer:
         audit.settings.thresholds.described(),
         recall_cover(audit, results),
         list(by_id),
+        [str(file.path) for file in audit.settings.servers],
         findings=findings,
         checks=[by_id.get(name, CheckResult(name, Outcome.SKIPPED, left_out)) for name in every],
         checked_nothing=all(result.outcome is Outcome.SKIPPED for result in results),

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from logging import getLogger
 
 from .. import checks
 from ..analysis import Audit, quoter_of
 from ..analysis.rows import Touched
-from ..errors import AuditError, ConnectionLostError, EmptyScopeError, UsageError, suggest
-from ..findings import MOST_QUOTES, NO_REPAIR, Check, CheckResult, Finding, Skipped, Unchecked
+from ..checks.distrust import without_leak
+from ..errors import AuditError, EmptyScopeError, RunStoppedError, UsageError, suggest
+from ..findings import MOST_QUOTES, Check, CheckResult, Finding, Partial, Skipped, Unchecked
 from ..settings.model import Settings
 from ..states import Outcome
-from ..text import listed
-
-_MERGED = "merged-people"
 
 
 @cache
@@ -52,31 +51,15 @@ def run_checks(
 ) -> tuple[list[Finding], list[CheckResult]]:
     """With `touched`, only for the findings that involve those rows."""
     runs = [_run(audit, check, touched) for check in chosen]
-    findings = [finding for found, _ in runs for finding in found]
-    return _without_leaks(findings), [result for _, result in runs]
-
-
-def _without_leaks(findings: list[Finding]) -> list[Finding]:
-    """Reading or copying more of a peer that is several people spreads their facts further."""
-    merged = {(f.workspace, peer) for f in findings if f.check == _MERGED for peer in f.subjects}
-
-    def held_back(finding: Finding) -> Finding:
-        drawers = (*finding.repair.ask, *finding.repair.copy_into)
-        if peers := sorted({d.observed for d in drawers if (d.workspace, d.observed) in merged}):
-            fix = (
-                f"Settle {_MERGED} for {listed(peers)} first, or skip that check if it is wrong: "
-                "the usual repair would give one person's memory to the others."
-            )
-            return replace(finding, fix=fix, repair=NO_REPAIR)
-        return finding
-
-    return list(map(held_back, findings))
+    return [finding for found, _ in runs for finding in found], [result for _, result in runs]
 
 
 def _run(
     audit: Audit, check: Check, touched: Sequence[Touched] | None
 ) -> tuple[list[Finding], CheckResult]:
+    """What it found before it stopped is kept."""
     getLogger(__name__).info("Checking %s", check.id)
+    found: list[Finding] = []
     try:
         with audit.db.isolated():
             module = import_module(f"{checks.__name__}.{check.id.replace('-', '_')}")
@@ -85,19 +68,23 @@ def _run(
                 if touched is None
                 else [module.touching(audit, rows) for rows in touched]
             )
-            found = [_with_excerpts(audit, finding) for part in parts for finding in part]
+            for finding in chain.from_iterable(parts):
+                found.append(_with_excerpts(audit, without_leak(audit, finding)))
     except Skipped as reason:
         return [], CheckResult(
             check.id, Outcome.SKIPPED, str(reason), isinstance(reason, Unchecked)
         )
-    except (ConnectionLostError, EmptyScopeError, UsageError):
+    except Partial as numbers:
+        outcome = Outcome.FOUND if found else Outcome.PARTIAL
+        return found, CheckResult(check.id, outcome, str(numbers), limits_verdict=True)
+    except (RunStoppedError, EmptyScopeError, UsageError):
         raise
     except AuditError as error:
-        return [], check.result(failure=str(error))
+        return found, check.result(failure=str(error))
     except Exception as error:
         # Its text could quote a row.
         fault = f"A fault in honcho-audit itself ({type(error).__name__}). Please report it."
-        return [], check.result(failure=fault)
+        return found, check.result(failure=fault)
     return found, check.result(found)
 
 

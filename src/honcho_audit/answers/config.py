@@ -6,6 +6,7 @@ from typing import Any
 from ..analysis import Audit, comparison_of, require_rows, rooms_of, size_of
 from ..analysis.repair.advice import Feasible, feasible
 from ..checks.config_drift import drifts
+from ..checks.distrust import merged_peers_opened_by
 from ..honcho import (
     MEMBER_SETTINGS,
     Difference,
@@ -75,9 +76,10 @@ def config_answer(audit: Audit) -> ConfigAnswer:
     comparison = comparison_of(audit)
     findings, checks = run_checks(audit, checks_of("config"))
     routes = sorted(_routes(audit), key=lambda row: (row.workspace, row.session, row.speaker))
-    differences = [row for difference in comparison.differences for row in _rows(difference)]
+    differences = [row for difference in comparison.differences for row in _rows(audit, difference)]
     differences.sort(key=lambda row: (row.workspace, row.session, row.peer, row.setting))
     possible = [*(d.change for d in comparison.differences), *(c for c, _ in drifts(audit))]
+    possible = [change for change in possible if not merged_peers_opened_by(audit, change)]
     faults = [d for d in comparison.differences if d.severity is not Severity.INFO]
     return ConfigAnswer(
         routes=routes[:limit],
@@ -111,14 +113,15 @@ def _routes(audit: Audit) -> Iterator[RouteRow]:
             yield from (RouteRow(room.workspace, s, member.peer, *shared) for s in room.sessions)
 
 
-def _rows(difference: Difference) -> Iterator[DifferenceRow]:
+def _rows(audit: Audit, difference: Difference) -> Iterator[DifferenceRow]:
     change, role = difference.change, difference.role
     setting = difference.member.setting(change.setting)
+    is_advisable = change.advisable and not merged_peers_opened_by(audit, change)
     for session in change.sessions:
         yield DifferenceRow(
             *(change.workspace, session, change.peer, change.setting),
             *(setting.effective, change.value, setting.stored, setting.layer),
             *(role.kind, role.basis, difference.severity),
-            change.call(session).curl if change.advisable else None,
+            change.call(session).curl if is_advisable else None,
             change.will_not,
         )

@@ -66,8 +66,8 @@ def diff_answer(before: Side, after: Side) -> DiffAnswer:
     judged = against(baseline_of(before.findings), after.findings)
     still = baseline_of(after.findings).keys()
     new = losses + [finding for finding in judged if finding.baseline is not Standing.KNOWN]
-    # A check that did not run has not shown anything to be fixed.
-    ran = {check.id for check in after.checks if check.ran}
+    # A check that did not read every row has not shown anything to be fixed.
+    ran = {check.id for check in after.checks if check.read_all}
     failed_before = {check.id: check for check in before.errored}
     warnings = list(dict.fromkeys([*before.warnings, *after.warnings]))
     if before.scope.as_of > after.scope.as_of:

@@ -7,7 +7,9 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
+from ..analysis.secrets import learn_every_secret
 from ..honcho import Drawer
+from ..settings.scope import ANY_TIME
 from .base import Answer
 from .check import RecallCover, recall_cover
 from .checking import checks_of, run_checks
@@ -50,7 +52,10 @@ class Side(Answer):
 
 
 def side_of(audit: Audit, before: Side | None = None) -> Side:
-    require_rows(audit)
+    # An AFTER with nothing in it is the greatest loss, not an empty scope.
+    if not before:
+        require_rows(audit, **ANY_TIME)
+    learn_every_secret(audit)
     findings, checks = run_checks(audit, checks_of("check"))
     rooms = dict(_seatings(audit, before.rooms if before else {}))
     drawers, newest = _sizes(audit, before.drawers if before else {})
@@ -77,9 +82,9 @@ def _shared(value: Value, earlier: Value | None) -> Value:
 def _sizes(
     audit: Audit, earlier: Mapping[Drawer, Size]
 ) -> tuple[dict[Drawer, Size], datetime | None]:
-    """With the time of the newest observation."""
+    """With the time of the newest observation. A window must not hide a loss."""
     sizes, newest = {}, None
-    for row in audit.db.stream("drawers", DrawerStats):
+    for row in audit.db.stream("drawers", DrawerStats, **ANY_TIME):
         sizes[row.drawer] = _shared(Size(row.observations, row.dream_mark), earlier.get(row.drawer))
         newest = max(filter(None, (newest, row.last_at)), default=None)
     return sizes, newest
@@ -99,7 +104,7 @@ def _seatings(audit: Audit, earlier: Mapping[Place, Seating]) -> Iterator[tuple[
 
 def _lost_since(audit: Audit, before: Side) -> dict[Drawer, int]:
     lost = Counter({drawer: size.observations for drawer, size in before.drawers.items()})
-    rows = audit.db.stream("drawers", DrawerStats, since=before.scope.since, until=before.newest)
+    rows = audit.db.stream("drawers", DrawerStats, since=None, until=before.newest)
     for row in rows:
         lost[row.drawer] -= row.observations
     return +lost

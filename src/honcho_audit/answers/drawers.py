@@ -99,7 +99,9 @@ def drawers_answer(audit: Audit) -> DrawersAnswer:
     findings, checks = run_checks(audit, checks_of("drawers"))
     splits = by_workspace(f for f in findings if f.check == split_drawer.CHECK.id)
     workspaces = [
-        _workspace(audit, rows, promised, [f.repair.ask for f in splits.get(name, ())])
+        _workspace(
+            audit, rows, promised, [f.repair.ask for f in splits.get(name, ()) if f.repair.ask]
+        )
         for name, rows in by_workspace(stats).items()
     ]
     shown = [row for place in workspaces for row in place.rows][: audit.settings.limit_or(None)]

@@ -9,17 +9,26 @@ from logging import getLogger
 from pathlib import Path
 from typing import Any
 
-from ..analysis import Audit, require_rows
+from .. import own_time
+from ..analysis import Audit, quoter_of, require_rows
 from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.rows import Card
+from ..analysis.secrets import learn_every_secret
 from ..checks.unfinished import EXPORT
 from ..export.folder import ExportFolder
-from ..export.formats import WRITERS, Exported, card, card_file_name, file_name
+from ..export.formats import (
+    WRITERS,
+    Exported,
+    card,
+    card_file_name,
+    file_name,
+    identity,
+    identity_in,
+)
 from ..honcho import Drawer
 from ..records import Inline, Record, ScreenOnly, plain
 from ..states import FileState
-from ..text import Quoter, listed, mask
-from ..text.quoting import may_hide_a_secret
+from ..text import listed, mask
 from .base import Answer
 from .rows import source_row
 
@@ -45,7 +54,10 @@ class ExportAnswer(Answer):
     total: int
     files: Sequence[FileRow]
     cards: Sequence[CardFile]
+    removed: Sequence[str]
+    """Unedited files of an earlier export, whose drawers or cards are now empty."""
     stale: Sequence[str]
+    """Files of an earlier export that this one neither renewed nor removed."""
     words_only: bool
     """Some of the source messages were chosen without stored vectors."""
     folder: ScreenOnly[str]
@@ -57,6 +69,7 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     settings = audit.settings
     scope = (settings.tenant, settings.session, settings.since, settings.until)
     folder = ExportFolder(path, " ".join(map(str, scope)) if any(scope) else "all")
+    learn_every_secret(audit)
     rows = _SourcedRows(audit)
     identifiers = _Identifiers()
     try:
@@ -66,19 +79,32 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
         folder.save_manifest()
     every: list[FileRow | CardFile] = [*files, *cards]
     kept = [row.file for row in every if row.state is FileState.KEPT]
-    names = {row.file for row in every}
-    suffixes = {Path(row.file).suffix for row in every} | ({".json"} if form == "jsonl" else set())
-    earlier = () if settings.workspace or settings.peer else folder.hashes
-    stale = [
-        n for n in earlier if n not in names and Path(n).suffix in suffixes and (path / n).exists()
-    ]
+    removed, stale = _outdated(audit, folder, form, {row.file for row in every})
     reason = f"Kept, as someone else wrote or edited them: {listed(kept, 10)}. Move them away."
     total = sum(row.observations for row in files if row.state is not FileState.KEPT)
     checks = [EXPORT.result(failure=reason)] if kept else []
     exported = sum(row.state is not FileState.KEPT for row in files)
     return ExportAnswer(
-        total, files, cards, stale, rows.words_only, str(path), exported, checks=checks
+        total, files, cards, removed, stale, rows.words_only, str(path), exported, checks=checks
     )
+
+
+def _outdated(
+    audit: Audit, folder: ExportFolder, form: str, written: set[str]
+) -> tuple[list[str], list[str]]:
+    """Removes what would keep a forgotten fact. Gives that, and the earlier files that stay.
+
+    Those of a workspace that this database lacks may be the only copy of another one's memory.
+    """
+    earlier = [name for name in folder.names() if name not in written]
+    drawers = audit.db.rows("export_drawers", Drawer) if earlier else []
+    ours = {identity(drawer, form) for drawer in drawers}
+    empty = [name for name in earlier if identity_in(name, form) in ours]
+    removed = [name for name in empty if folder.remove(name)]
+    folder.save_manifest()
+    is_partial = audit.scope.workspace or audit.scope.peer
+    left = set(empty if is_partial else earlier) - set(removed)
+    return removed, sorted(left)
 
 
 @dataclass
@@ -89,18 +115,17 @@ class _SourcedRows:
     def __iter__(self) -> Iterator[Exported]:
         rows = self.audit.db.pages("export", Exported)
         while page := list(islice(rows, _PAGE_ROWS)):
+            own_time.renew()
             sources = sources_of(self.audit, [row.id for row in page if row.messages])
             self.words_only |= any(source.by_words_alone for source in sources.values())
             yield from (self._with_source(row, sources.get(row.id)) for row in page)
 
     def _with_source(self, row: Exported, source: Source | None) -> Exported:
-        content = row.content
-        if source and may_hide_a_secret(content):
-            # The deriver may keep a password and drop the word for it.
-            quoter = Quoter(self.audit.settings.reveal)
-            quoter.learn(source.message.content)
-            content = quoter.whole(content)
-        return replace(row, content=content, **plain(source_row(source)))
+        return replace(row, content=_shown(self.audit, row.content), **plain(source_row(source)))
+
+
+def _shown(audit: Audit, text: str) -> str:
+    return text if audit.settings.reveal else quoter_of(audit).hide(text)
 
 
 class _Identifiers:
@@ -124,11 +149,8 @@ def _write_cards(
 ) -> Iterator[CardFile]:
     for row in audit.db.stream("peer_cards", Card):
         identifier = identifiers.take(row.observer_created_at or _UNKNOWN_TIME)
-        # One line may name as a password what another only mentions.
-        quoter = Quoter(audit.settings.reveal)
-        for line in row.lines:
-            quoter.learn(line)
-        title, lines = Drawer(*map(quoter.whole, row.drawer)), list(map(quoter.whole, row.lines))
+        title = row.drawer if audit.settings.reveal else Drawer(*map(mask, row.drawer))
+        lines = [_shown(audit, line) for line in row.lines]
         name = card_file_name(row.drawer, form, identifier)
         state = folder.write(name, card(title, identifier, lines, form))
         yield CardFile(row.drawer, name, state, len(lines))
@@ -160,7 +182,7 @@ def _prepared(
         counter["rows"] += 1
         texts: dict[str, Any] = {
             name: mask(text)
-            for name in ("workspace", "observer", "observed", "session", "content")
+            for name in ("workspace", "observer", "observed", "session")
             if (text := getattr(row, name))
         }
         yield row if reveal else replace(row, **texts)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from ..analysis import Audit, quoter_of, require_rows
-from ..analysis.repair.forgetting import SessionCost, Whereabouts
+from ..analysis import Audit, quoter_of, require_rows, unread_history
+from ..analysis.repair.forgetting import DoubtfulMatch, SessionCost, Whereabouts
 from ..analysis.repair.step import Step, action_on
 from ..analysis.rows import CardLine, Observation, Worded
 from ..honcho import Drawer, route
 from ..records import by_workspace, grouped
 from ..text import MASK, Needle, Quote, command, counted, minute, nfc, tallied
-from .plan import Forgotten, PlanAnswer, numbered
-from .rows import CardRow, MessageRow, ObservationRow, Quoting, SummaryRow
+from .plan import DoubtfulRow, Forgotten, PlanAnswer, numbered
+from .rows import DreamRecordRow, MessageRow, ObservationRow, Quoting, SummaryRow
 
 MOST_LISTED = 20
 MANY_WORDINGS = 10
@@ -27,13 +27,14 @@ class Previews(Quoting):
 
     hidden: Sequence[Needle] = ()
 
-    def _excerpt(self, row: Worded) -> Quote:
+    def excerpt(self, row: Worded) -> Quote:
         text = quoter_of(self.audit).hide(nfc(row.content))
         for needle in () if self.audit.settings.reveal else self.hidden:
-            for start, end in reversed(replace(needle, substring=True).spans(text)):
-                text = text[:start] + _ONE_PLACE + text[end:]
+            spans = tuple(replace(needle, substring=True).spans(text))
+            text = "".join(_ONE_PLACE if hit else part for part, hit in Quote(text, spans).pieces())
         text = text.replace(_ONE_PLACE, MASK)
-        return quoter_of(self.audit).quote(text, Needle((MASK,)) if MASK in text else None)
+        is_shown = self.needle and self.needle.found_in(text)
+        return quoter_of(self.audit).quote(text, self.needle if is_shown else Needle((MASK,)))
 
 
 def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> PlanAnswer:
@@ -44,77 +45,121 @@ def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> Pla
     for row_id in ids:
         found.add_id(row_id)
     observations = sorted(found.observations.values(), key=lambda r: (r.created_at, r.id))
-    cards = list({(line.drawer, line.content): line for line in found.cards}.values())
+    cards = list({(line.drawer, line.content): line for line in found.cards.values()}.values())
     summaries = list({(s.workspace, s.session, s.kind): s for s in found.summaries}.values())
     messages, previews = found.messages(), Previews(audit, hidden=found.needles)
     deductions = found.deductions()
     rows = Forgotten(
-        list(map(previews.observation, observations)),
-        list(map(previews.card, cards)),
-        list(map(previews.observation, deductions)),
-        list(map(previews.message, messages)),
-        list(map(previews.summary, summaries)),
-        found.session_costs([*messages, *summaries]),
-        [previews.observation(row) for row in found.rewordings() if row not in deductions],
+        observations=list(map(previews.observation, observations)),
+        cards=list(map(previews.card, cards)),
+        dream_history=list(map(previews.dream_record, found.history.values())),
+        doubtful=[_doubtful(found, match) for match in found.doubtful()],
+        deductions=list(map(previews.observation, deductions)),
+        messages=list(map(previews.message, messages)),
+        summaries=list(map(previews.summary, summaries)),
+        kept_by_dreams=list(map(previews.dream_record, dict.fromkeys(found.kept_by_dreams))),
+        sessions=found.session_costs([*messages, *summaries]),
+        rewordings=[previews.observation(r) for r in found.rewordings() if r not in deductions],
     )
-    steps = [*_deletions(rows.observations), *_card_edits(cards, previews), *_leftovers(rows)]
+    # Cards go first, so that a script that stops at one has changed as little as it can.
+    scripted = [*_card_edits(found, cards, previews), *_deletions(rows)]
     return PlanAnswer(
-        numbered(steps),
+        numbered([*scripted, *_leftovers(rows)]),
         rows,
-        warnings=[*found.warnings, *_doubts(observations, texts)],
-        missed=not (observations or cards),
+        warnings=[
+            *found.warnings,
+            *_doubts(observations, texts),
+            *unread_history(audit, "dream_runs", "dream_run_changes"),
+        ],
+        missed=not scripted,
     )
+
+
+def _doubtful(found: Whereabouts, match: DoubtfulMatch) -> DoubtfulRow:
+    """With a typed text left in, since it cannot be judged otherwise."""
+    row = match.row
+    is_secret = any(needle.terms == match.needle.terms for needle in found.credentials)
+    hidden = [match.needle] if is_secret else []
+    excerpt = Previews(found.audit, match.needle, [*found.credentials, *hidden]).excerpt(row)
+    kind = "card line" if isinstance(row, CardLine) else "observation"
+    return DoubtfulRow(*row.drawer, id=row.id or "", kind=kind, why=match.why, excerpt=excerpt)
 
 
 def _doubts(observations: list[Observation], texts: Sequence[str]) -> Iterator[str]:
-    if texts:
-        matching, typed = Needle.of(texts), Needle.of(texts, substring=True)
-        rows = (row for row in observations if matching.found_in(row.content))
-        if respelt := sum(not typed.found_in(row.content) for row in rows):
-            yield (
-                f"In {counted(respelt, 'observation')} the number is spelt otherwise, and may mean "
-                "something else. --reveal shows how."
-            )
+    respelt = {
+        row.id
+        for text in texts
+        for matching, typed in [(Needle.of([text]), Needle.of([text], substring=True))]
+        for row in observations
+        if matching.found_in(row.content) and not typed.found_in(row.content)
+    }
+    if respelt:
+        yield (
+            f"In {counted(len(respelt), 'observation')} the number is spelt otherwise, and may "
+            "mean something else. --reveal shows how."
+        )
     if (wordings := len({row.content for row in observations})) > MANY_WORDINGS:
         yield f"That is {wordings:,} different statements. Check that each is the one fact."
     if (workspaces := len(by_workspace(observations))) > 1:
         yield f"It is in {workspaces:,} workspaces; -w keeps the plan to one."
 
 
-def _preview(row: ObservationRow) -> str:
-    return f'{row.id}, in {row.drawer}, {minute(row.created_at)}: "{row.excerpt.text}"'
+def _preview(row: ObservationRow | DreamRecordRow) -> str:
+    place = row.drawer if isinstance(row, ObservationRow) else f"the dream history of {row.drawer}"
+    return f'{row.id}, in {place}, {minute(row.created_at)}: "{row.excerpt.text}"'
 
 
-def _deletions(observations: Sequence[ObservationRow]) -> Iterator[Step]:
-    for workspace, rows in sorted(by_workspace(observations).items()):
+def _deletions(forgotten: Forgotten) -> Iterator[Step]:
+    every: list[ObservationRow | DreamRecordRow] = [
+        *forgotten.observations,
+        *forgotten.dream_history,
+    ]
+    for workspace, rows in sorted(by_workspace(every).items()):
         yield Step(
             f"Delete {counted(len(rows), 'observation')} in workspace {workspace}",
             list(map(_preview, rows)),
             [
                 "Each goes whole, and cannot be restored. The same fact in other words stays, in "
-                "drawers and on cards; `audit memory` shows what remains."
+                "drawers and on cards; `audit memory` shows what remains.",
+                "Run `audit export` again on any earlier export, which then drops them too. "
+                "Dumps, backups, git history and Honcho's queue rows keep their text.",
             ],
             action_on((json.dumps(r.id) for r in rows), "delete", route(workspace, "conclusions")),
         )
 
 
-def _card_edits(cards: list[CardLine], previews: Previews) -> Iterator[Step]:
+def _card_edits(found: Whereabouts, cards: list[CardLine], previews: Previews) -> Iterator[Step]:
     drawer: Drawer
     for drawer, lines in grouped(cards, lambda line: line.drawer).items():
         path = route(drawer.workspace, "peers", drawer.observer, "card")
         path += f"?target={quote(drawer.observed, safe='')}"
-        digests = (
-            hashlib.pbkdf2_hmac("sha256", line.content.encode(), path.encode(), _DIGEST_ROUNDS)
-            for line in lines
-        )
-        shown: list[CardRow] = list(map(previews.card, lines))
+        before, unwanted = found.stored_card(drawer), {line.content for line in lines}
+        places = [at for at, entry in enumerate(before) if str(entry) in unwanted]
+        after = [entry for at, entry in enumerate(before) if at not in places]
+        edit = {
+            "rounds": _DIGEST_ROUNDS,
+            "before": _digest(before, path),
+            "after": _digest(after, path),
+            "remove": places,
+        }
         yield Step(
             f"Take {counted(len(lines), 'line')} off the card in {drawer}, in workspace "
             f"{drawer.workspace}",
-            [f'"{row.excerpt.text}"' for row in shown],
-            ["The card's other lines stay as they are when the script runs."],
-            action_on([str(_DIGEST_ROUNDS), *(digest.hex() for digest in digests)], "prune", path),
+            [f'"{previews.card(line).excerpt.text}"' for line in lines],
+            [
+                "The card's other lines stay. If it is no longer the card that this plan saw, the "
+                "script stops without writing it. To get past Honcho's cache, it first sets one "
+                f"key in {drawer.observer}'s metadata and takes it out again."
+            ],
+            action_on([json.dumps(edit)], "prune", path),
         )
+
+
+def _digest(card: list[str | None], path: str) -> str:
+    """As the script makes it. Slow and salted, so that the script does not give the card away."""
+    return hashlib.pbkdf2_hmac(
+        "sha256", json.dumps(card).encode(), path.encode(), _DIGEST_ROUNDS
+    ).hex()
 
 
 def _first(lines: list[str]) -> list[str]:
@@ -123,6 +168,12 @@ def _first(lines: list[str]) -> list[str]:
 
 
 def _leftovers(rows: Forgotten) -> Iterator[Step]:
+    if rows.doubtful:
+        yield Step(
+            f"By hand: judge {counted(len(rows.doubtful), 'doubtful match', 'doubtful matches')}",
+            _first(list(map(_doubt, rows.doubtful))),
+            ["They stay. For each that is the fact, run this plan again with its option added."],
+        )
     if rows.rewordings:
         yield Step(
             f"By hand: confirm {counted(len(rows.rewordings), 'possible rewording')}",
@@ -139,6 +190,15 @@ def _leftovers(rows: Forgotten) -> Iterator[Step]:
             _first(list(map(_preview, rows.deductions))),
             [f"They stay, and can give the fact away. To remove them too: {again}"],
         )
+    if rows.kept_by_dreams:
+        yield Step(
+            f"By hand: {counted(len(rows.kept_by_dreams), 'dream record')} that no route removes",
+            _first(list(map(_record, rows.kept_by_dreams))),
+            [
+                "They go with their workspace, or when Honcho prunes its dream history. Until "
+                "then its API or a later dream can read them, so change a leaked credential."
+            ],
+        )
     if rows.sessions:
         kept = tallied({"message": len(rows.messages), "summary": len(rows.summaries)})
         yield Step(
@@ -150,6 +210,16 @@ def _leftovers(rows: Forgotten) -> Iterator[Step]:
                 *_first(list(map(_cost, rows.sessions))),
             ],
         )
+
+
+def _doubt(row: DoubtfulRow) -> str:
+    where = f"on the card in {row.drawer}" if row.kind == "card line" else f"in {row.drawer}"
+    return f'--forget-id={row.id} ({row.why}), {where}: "{row.excerpt.text}"'
+
+
+def _record(row: DreamRecordRow) -> str:
+    what = "An old card" if row.kind == "card" else "A dream's note"
+    return f'{what} of {row.drawer}: "{row.excerpt.text}"'
 
 
 def _message(row: MessageRow) -> str:

@@ -10,6 +10,7 @@ from ..text import Needle
 from .base import DEFAULT_LIMIT, Cut, cut
 from .elsewhere import OtherStores, other_stores, unread_warnings
 from .messages import MessagesAnswer, conversation
+from .near import NearMatches, near_matches
 from .rows import CardRow, ObservationRow, Quoting, SummaryRow
 
 
@@ -20,6 +21,8 @@ class GrepAnswer(MessagesAnswer, kw_only=True):
     observations: IfAny[Sequence[ObservationRow]]
     summaries: IfAny[Sequence[SummaryRow]]
     cards: IfAny[Sequence[CardRow]]
+    near: NearMatches
+    """Looked for only when nothing has the text."""
     others: Inline[OtherStores | None]
 
 
@@ -51,6 +54,7 @@ def grep_answer(audit: Audit, needle: Needle, kinds: Sequence[Kind], context: in
         observations=observations,
         summaries=summaries,
         cards=cards,
+        near=NearMatches() if total else near_matches(search, kinds),
         others=others,
         lists=lists | (others.lists if others else {}),
         warnings=unread_warnings(others.unreadable if others else ()),

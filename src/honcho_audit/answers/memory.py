@@ -5,6 +5,7 @@ from datetime import datetime
 from logging import getLogger
 from typing import TypeVar
 
+from .. import own_time
 from ..analysis import Audit, quoter_of, require_rows
 from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.memory.leads import Change, Doubted, Leads, Repeat, leads_in
@@ -113,6 +114,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         if limit and compared >= ENOUGH_FOR_ONE_RUN:
             break
         getLogger(__name__).info("Comparing the observations about %s", subject.observed)
+        own_time.renew()
         beliefs = beliefs_about(audit, subject.workspace, subject.observed)
         found.append(leads_in(audit, beliefs))
         sampled += [f"{subject.workspace}/{subject.observed}"] if beliefs.sampled else []

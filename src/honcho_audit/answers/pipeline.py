@@ -1,7 +1,7 @@
 """`audit pipeline`: is storing working right now?"""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
 from ..analysis import (
@@ -14,6 +14,7 @@ from ..analysis import (
     measure_latency,
     observed_speakers,
     require_rows,
+    rooms_of,
     unread_history,
     work_units,
 )
@@ -21,6 +22,7 @@ from ..analysis.rows import Message, MessageHits, Observation
 from ..findings import Finding
 from ..honcho import Drawer, DreamRuns, Threshold
 from ..records import Inline, Mark, Record, ScreenOnly
+from ..settings.scope import ANY_TIME
 from ..states import Flow, Life
 from .base import Answer, cut
 from .checking import all_checks, checks_of, run_checks
@@ -28,6 +30,9 @@ from .cost import Cost, cost_of, cost_warnings
 from .rows import MessageRow, ObservationRow, Quoting
 
 NEWEST_ROWS = 3
+QUIET_AFTER = timedelta(days=1)
+# After that, an agent is taken to be out of use.
+LONGEST_SILENCE = timedelta(days=30)
 _PARTS = {"latency": "work", "gate_wait": "gate", "total": "total"}
 TIMINGS = {
     f"{name}_{percentile}_seconds": (part, position)
@@ -86,6 +91,11 @@ class PipelineAnswer(Answer, kw_only=True):
     cost: Cost
     newest: NewestRows
     thresholds: Mapping[str, Threshold]
+    last_message_at: datetime | None
+    """Also when that was before --since."""
+    last_speaker: ScreenOnly[str | None]
+    silent_agents: ScreenOnly[Sequence[SpeakerRow]]
+    server_files: ScreenOnly[Sequence[str]]
     fault: ScreenOnly[Finding | None]
     """The finding that decides the state."""
     written_at: ScreenOnly[datetime | None]
@@ -95,7 +105,8 @@ class PipelineAnswer(Answer, kw_only=True):
 
 
 def pipeline_answer(audit: Audit) -> PipelineAnswer:
-    require_rows(audit)
+    # A window in which nothing came is an answer, not an empty scope.
+    require_rows(audit, **ANY_TIME)
     findings, checks = run_checks(audit, checks_of("pipeline"))
     now, thresholds, latency = audit.scope.as_of, audit.settings.thresholds, measure_latency(audit)
 
@@ -109,6 +120,10 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
     written = max((row.created_at for row in newest.observations), default=None)
     faults = {all_checks()[f.check].flow: f for f in findings[::-1] if f.ongoing and f.is_fault}
     quiet = Flow.WORKING if life is Life.ALIVE and written else Flow.UNKNOWN
+    last = newest.messages[-1] if newest.messages else _last_before_the_window(audit)
+    is_stale = last is not None and now - last.created_at > QUIET_AFTER
+    if not newest.messages or (is_stale and quiet is Flow.WORKING):
+        quiet = Flow.QUIET
     state = next((flow for flow in Flow if flow in faults), quiet)
     return PipelineAnswer(
         state=state,
@@ -122,6 +137,10 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         thresholds=thresholds.described(),
         fault=faults.get(state),
         written_at=written,
+        last_message_at=last.created_at if last else None,
+        last_speaker=last.peer if last else None,
+        silent_agents=_silent_agents(audit, speakers),
+        server_files=[str(file.path) for file in audit.settings.servers],
         most_recent=sorted(speakers, key=lambda row: row.last_message_at, reverse=True),
         unprocessed=sum(unit.items for unit in units),
         oldest_status=units[0].status(now, thresholds) if units else "",
@@ -130,6 +149,24 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         warnings=[*unread_history(audit, "dream_runs"), *cost_warnings(audit)],
         lists={"speakers": cut(shown, len(speakers))},
     )
+
+
+def _last_before_the_window(audit: Audit) -> MessageRow | None:
+    ids = audit.db.one("newest_messages", MessageHits, limit=1, since=None).found
+    rows = audit.db.rows("messages_by_id", Message, ids=ids)
+    return Quoting(audit).message(rows[0]) if rows else None
+
+
+def _silent_agents(audit: Audit, speakers: list[SpeakerRow]) -> list[SpeakerRow]:
+    """One client can stop posting while the others keep the pipeline busy."""
+    agents, now = rooms_of(audit).agents(), audit.scope.as_of
+    named = {*audit.settings.agents, *(client.agent for client in audit.settings.clients)}
+    return [
+        row
+        for row in speakers
+        if (row.workspace, row.speaker) in agents or row.speaker in named
+        if 2 * QUIET_AFTER < now - row.last_message_at < LONGEST_SILENCE
+    ]
 
 
 def _timings(row: Latency | None) -> dict[str, float | None]:

@@ -6,11 +6,14 @@ from ..analysis import Audit, require_rows
 from ..analysis.repair.forgetting import SessionCost
 from ..analysis.repair.step import Step
 from ..analysis.repair.steps import plan_steps
+from ..checks.distrust import distrusted
 from ..findings import Findings
+from ..honcho import InDrawer
 from ..records import IfAny, Inline, Record
+from ..text import Quote
 from .base import Answer
-from .checking import checks_of, run_checks
-from .rows import CardRow, MessageRow, ObservationRow, SummaryRow
+from .checking import run_checks, selected_checks
+from .rows import CardRow, DreamRecordRow, MessageRow, ObservationRow, SummaryRow
 
 
 class StepRow(Record):
@@ -19,11 +22,25 @@ class StepRow(Record):
     scripted: bool
 
 
+class DoubtfulRow(InDrawer):
+    id: str
+    """For --forget-id."""
+    kind: str
+    why: str
+    excerpt: Quote
+
+
 class Forgotten(Record):
-    """The script removes the first two."""
+    """The script removes the first three."""
 
     observations: Sequence[ObservationRow]
     cards: Sequence[CardRow]
+    dream_history: Sequence[DreamRecordRow]
+    """Observations of which only the dream history is left."""
+    doubtful: Sequence[DoubtfulRow]
+    """Matches that may be another fact, for a person to confirm."""
+    kept_by_dreams: Sequence[DreamRecordRow]
+    """Old cards and dreams' notes, which no route removes."""
     deductions: Sequence[ObservationRow]
     messages: Sequence[MessageRow]
     summaries: Sequence[SummaryRow]
@@ -46,6 +63,6 @@ def numbered(steps: Sequence[Step]) -> list[StepRow]:
 def plan_answer(audit: Audit, wanted: Callable[[Findings], Findings]) -> PlanAnswer:
     """`wanted` picks the findings to repair, since an ignored one must not change Honcho."""
     require_rows(audit)
-    findings, checks = run_checks(audit, checks_of("check"))
-    steps, warnings = plan_steps(audit, [f for f in wanted(findings) if f.is_fault])
+    findings, checks = run_checks(audit, selected_checks(audit.settings))
+    steps, warnings = plan_steps(audit, [f for f in wanted(findings) if f.is_fault], distrusted)
     return PlanAnswer(numbered(steps), findings=findings, checks=checks, warnings=warnings)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from ..analysis import Audit, quoter_of
 from ..analysis.meaning.sources import Source
-from ..analysis.rows import CardLine, Message, Observation, Summary, Worded
+from ..analysis.rows import CardLine, DreamRecord, Message, Observation, Summary, Worded
 from ..honcho import Drawer, InDrawer
 from ..records import IfAny, Inline, Record
 from ..states import SourceBasis
@@ -56,6 +56,16 @@ class CardRow(InDrawer):
     excerpt: Quote
 
 
+class DreamRecordRow(InDrawer):
+    kind: str
+    """`observation`, `card` (a line of an earlier card) or `note`."""
+    id: str | None
+    created_at: datetime | None
+    dropped_at: datetime | None
+    """When a dream took it out of the drawer or off the card."""
+    excerpt: Quote
+
+
 class DrawerSize(Record):
     drawer: Inline[Drawer]
     observations: int
@@ -67,11 +77,11 @@ class Quoting(Record):
     audit: Audit
     needle: Needle | None = None
 
-    def _excerpt(self, row: Worded) -> Quote:
+    def excerpt(self, row: Worded) -> Quote:
         return quoter_of(self.audit).quote(row.content, row.highlight(self.needle))
 
     def message(self, row: Message, *, marked: bool = True) -> MessageRow:
-        place, excerpt = (row.workspace, row.session, row.peer), self._excerpt(row)
+        place, excerpt = (row.workspace, row.session, row.peer), self.excerpt(row)
         shown = excerpt if marked else Quote(excerpt.text)
         return MessageRow(row.public_id, *place, row.created_at, shown)
 
@@ -84,13 +94,23 @@ class Quoting(Record):
         return Quoting(self.audit, needle).message(row, marked=False)
 
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
-        quoter_of(self.audit).suspect(row.id, row.content)
-        texts = (self._excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)
+        quoter_of(self.audit).observation_ids.add(row.id)
+        texts = (self.excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)
         return ObservationRow(*row.drawer, row.id, row.session, row.level, row.created_at, *texts)
 
     def summary(self, row: Summary) -> SummaryRow:
         written = stored_time(row.written_at)
-        return SummaryRow(row.workspace, row.session, row.kind, written, self._excerpt(row))
+        return SummaryRow(row.workspace, row.session, row.kind, written, self.excerpt(row))
 
     def card(self, row: CardLine) -> CardRow:
-        return CardRow(*row.drawer, self._excerpt(row))
+        return CardRow(*row.drawer, self.excerpt(row))
+
+    def dream_record(self, row: DreamRecord) -> DreamRecordRow:
+        return DreamRecordRow(
+            *row.drawer,
+            kind=row.kind,
+            id=row.id,
+            created_at=row.created_at,
+            dropped_at=row.dropped_at,
+            excerpt=self.excerpt(row),
+        )

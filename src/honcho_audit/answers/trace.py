@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import get_args
 
 from ..analysis import Audit, quoter_of, readers_of, require_something_to_search, unread_history
-from ..analysis.matching import Kind, Search, search_for
+from ..analysis.ignoring import heeded
+from ..analysis.matching import KINDS, Kind, Search, search_for
 from ..analysis.meaning.closest import closest_messages
 from ..analysis.meaning.later import MOST_LATER
 from ..analysis.meaning.sources import Source
-from ..analysis.rows import MessageHits
+from ..analysis.rows import DreamRecord, MessageHits
 from ..analysis.tracing.advice import commonest_loss, next_elsewhere, next_step, why_unseen
 from ..analysis.tracing.caveats import caveats_of
 from ..analysis.tracing.lineage import lineage_of
@@ -22,7 +22,8 @@ from ..text import Needle
 from .base import DEFAULT_LIMIT, Answer, cut
 from .checking import checks_of, run_checks
 from .elsewhere import OtherStores, other_stores, unread_warnings
-from .rows import CardRow, DrawerSize, Quoting, SummaryRow
+from .near import NearMatches, near_matches
+from .rows import CardRow, DrawerSize, DreamRecordRow, Quoting, SummaryRow
 from .trace_rows import (
     CloseMessage,
     RemovedObservation,
@@ -70,6 +71,8 @@ class TraceAnswer(Answer, kw_only=True):
     messages: Sequence[TracedMessage]
     closest: Sequence[CloseMessage]
     """For `not_found`: messages that share words with the text, best first. None is a match."""
+    near: NearMatches
+    """Looked for only when no drawer or card has the text."""
     observations: Sequence[TracedObservation]
     drawers: Sequence[DrawerSize]
     cards: Sequence[CardRow]
@@ -82,6 +85,8 @@ class TraceAnswer(Answer, kw_only=True):
     later_sampled: bool
     """There were too many later observations to compare them all."""
     removed_by_dreams: Sequence[RemovedObservation]
+    dream_records: Sequence[DreamRecordRow]
+    """What else dreams keep of it: lines of earlier cards, notes, and observations they made."""
     caveats: Sequence[CaveatRow]
     words_only: bool
     """Some of the guesses had no stored vectors to go by."""
@@ -142,12 +147,15 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     }
     touched = rewording.touched()
     findings, checks = run_checks(audit, checks_of("trace") if touched else (), touched)
-    step = next_step(rewording, lineage, findings, has_closest=bool(closest))
+    standing = heeded(audit.settings, findings)
+    near = near_matches(search, KINDS) if search and not trace.holders else NearMatches()
+    step = next_step(rewording, lineage, standing, has_closest=bool(closest or near.count))
     return TraceAnswer(
         verdict=trace.verdict,
         likely_verdict=rewording.likely_verdict,
         messages=messages,
         closest=closest,
+        near=near,
         observations=observations,
         drawers=[DrawerSize(*pair) for pair in trace.drawers.items()],
         cards=cards,
@@ -158,6 +166,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         later=[similar_row(audit, row) for row in later],
         later_sampled=rewording.later.sampled,
         removed_by_dreams=removed,
+        dream_records=list(map(quoting.dream_record, _other_dream_records(trace)[:limit])),
         caveats=[
             CaveatRow(c.kind, c.text, similar_row(audit, c.row) if c.row else None) for c in caveats
         ],
@@ -169,7 +178,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         next=next_elsewhere(said) if only_elsewhere else step,
         others=others,
         story=story,
-        holding=_holding(rewording, suspect=bool(findings or rewording.doubted)),
+        holding=_holding(rewording, suspect=bool(standing or rewording.doubted)),
         loss=Fate.DELETED if rewording.was_deleted else commonest_loss(trace),
         doubted=traced_observation(rewording, rewording.doubted) if rewording.doubted else None,
         detail=rewording.detail,
@@ -186,6 +195,19 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     )
 
 
+def _other_dream_records(trace: Trace) -> list[DreamRecord]:
+    """Without those that a removal, a live observation or today's card tells already."""
+    told = {*trace.observations, *(row.id for row in trace.removals)}
+    on_cards = {(line.drawer, line.content) for line in trace.cards}
+    records = trace.search.dream_records if trace.search else []
+    return [
+        row
+        for row in records
+        if row.id not in told and (row.drawer, row.content) not in on_cards
+        if not (row.kind == "observation" and trace.drawers)
+    ]
+
+
 def _closest(trace: Trace) -> tuple[list[CloseMessage], list[Source]]:
     needle = trace.needle
     if not needle or needle.regex or trace.verdict is not Verdict.NOT_FOUND:
@@ -198,9 +220,7 @@ def _closest(trace: Trace) -> tuple[list[CloseMessage], list[Source]]:
 
 def _set_aside(trace: Trace, search: Search) -> dict[Kind, int]:
     # The trace's messages are those in scope, while its search may be wider.
-    return {
-        k: (trace.said if k == "messages" else search.hits(k)).set_aside for k in get_args(Kind)
-    }
+    return {k: (trace.said if k == "messages" else search.hits(k)).set_aside for k in KINDS}
 
 
 def _holding(rewording: Rewording, *, suspect: bool) -> Holding:

@@ -15,6 +15,7 @@ from ..honcho import InDrawer
 from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason, Fate
 from ..text import Needle, Quote, Quoter
+from ..text.terms import Word
 from .rows import MessageRow, ObservationRow, Quoting, SourceRow, source_row
 
 
@@ -129,8 +130,23 @@ def close_message(rewording: Rewording, case: Case, fate: Fate, close: Close) ->
     # Cut around the shared words, but with none marked, since they are no match.
     row = Quoting(audit, roots if close.shared else None).message(case.message, marked=False)
     traced = traced_message(rewording, case, fate, row)
-    typed = tuple(dict.fromkeys(word.typed for word in close.shared))
+    typed = tuple(dict.fromkeys(_as_shared(word, case.message.content) for word in close.shared))
+    typed = tuple(w for w in typed if not any(w != other and w in other for other in typed))
     return CloseMessage(traced, quoter_of(audit).words(typed, rewording.trace.needle))
+
+
+def _as_shared(word: Word, message: str) -> str:
+    """Korean, Japanese and Chinese words are compared in parts, so only that part is named."""
+    is_a_part = (
+        word.term in word.typed
+        and not word.term.isascii()
+        and word.term.lower() == word.term.upper()
+    )
+    if not is_a_part:
+        return word.typed
+    start = word.typed.index(word.term)
+    longer = (word.typed[start:end] for end in range(len(word.typed), start + len(word.term), -1))
+    return next((part for part in longer if part in message), word.term)
 
 
 def _became(rewording: Rewording, message: QueuedMessage, entry: Became) -> BecameRow:
@@ -166,7 +182,7 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
 
 def similar_row(audit: Audit, row: OtherValue | Statement) -> SimilarRow:
     quoter = quoter_of(audit)
-    quoter.suspect(row.id, row.content)
+    quoter.observation_ids.add(row.id)
     content, excerpt = quoter.whole(row.content), quoter.quote(row.content)
     return SimilarRow(
         row.id, row.ids, row.workspace, row.observed, content, row.created_at, excerpt

@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from ..analysis import Audit
-from ..findings import Check, Combined, Found, of_kind
+from ..findings import Check, Combined, Extent, Found, of_kind
 from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import counted, duration, listed, minute
@@ -84,6 +84,7 @@ def find(audit: Audit) -> Found:
                 f"Quiet for longer than {duration(allowed.total_seconds())}: {row.peer} "
                 f"({duration(audit.scope.age(row.last_at))}).",
                 key=f"silence of {row.peer}",
+                extent=Extent(newest=row.last_at),
                 severity=Severity.ERROR,
                 rows=[("message", row.last_message)],
                 more=["messages"],
@@ -122,6 +123,7 @@ def _unusual_silences(audit: Audit, reported: set[tuple[str, str | None]]) -> Fo
             "from a failing client.",
             keys=[f"unusual silence of {peer}" for peer in peers],
             severity=Severity.INFO,
+            extent=Extent(newest=last.last_at),
             rows=of_kind("message", (row.last_message for row in rows)),
             more=["messages"],
         )
@@ -145,6 +147,7 @@ def _empty_sessions(stopped: list[Activity]) -> Found:
             f"{worst.sessions_before:,} stayed empty.",
             worst.empty_since,
             rows=of_kind("session", worst.examples),
+            extent=Extent(newest=worst.last_at),
             more=["messages"],
             combined=combined,
         )

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from ..analysis import Audit, rooms_of
-from ..findings import Check, Finding, Found, Skipped, of_kind
+from ..findings import Check, Extent, Finding, Found, Skipped, of_kind, rows_named
 from ..honcho import Client, Room, sessions_of
 from ..records import Record
 from ..states import Severity, Stage
@@ -82,6 +82,7 @@ def _saved_anyway(
             row.messages,
             of_kind("message", row.examples),
             key=f"{client.name}: saveMessages",
+            extent=Extent(newest=row.last_at),
             heuristic=True,
             cost="What was meant to stay private is stored, derived and recalled.",
             fix=_STOP_SAVING,
@@ -116,6 +117,7 @@ def _written_elsewhere(client: Client, clients: Sequence[Client], rooms: list[Ro
             len(sessions),
             of_kind("session", sessions),
             key=f"{client.name}: workspace",
+            extent=rows_named(sessions),
             cost="The profile cannot recall these turns, and the other profile's searches can.",
             fix=_KEEP_APART,
             more=["messages", f"--session={sessions[0]}"],
@@ -139,7 +141,7 @@ def _other_settings(clients: Sequence[Client], rooms: list[Room]) -> Found:
                 f"{named('session', sorted(names))}"
                 for (peer, setting, wanted), names in sorted(sessions.items())
             ]
-            count = len(set().union(*sessions.values()))
+            odd = sorted(set().union(*sessions.values()))
             more = f"; and {len(parts) - 2:,} more" if parts[2:] else ""
             message = f"{client.name}'s file wants {'; '.join(parts[:2])}{more}."
-            yield _finding(client, client.workspace, message, count)
+            yield _finding(client, client.workspace, message, len(odd), extent=rows_named(odd))

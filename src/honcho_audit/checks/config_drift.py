@@ -2,7 +2,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..analysis import Audit, rooms_of
-from ..findings import ROUTING, Check, Combined, Found, of_kind
+from ..findings import ROUTING, Check, Combined, Found, of_kind, rows_named
 from ..honcho import MEMBER_SETTINGS, Change, Repair
 from ..honcho.plugins import self_observers
 from ..records import by_workspace
@@ -52,6 +52,7 @@ def find(audit: Audit) -> Found:
                 len(change.sessions),
                 key=f"{change.setting} of {change.peer}",
                 rows=of_kind("session", change.sessions),
+                extent=rows_named(change.sessions),
                 more=["config"],
                 repair=Repair(changes=[change] if change.value else []),
                 combined=combined,

@@ -1,5 +1,5 @@
 from ..analysis import Audit
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Found, of_kind, rows_named
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted
@@ -23,5 +23,6 @@ def find(audit: Audit) -> Found:
             row.deductions,
             rows=of_kind("observation", row.examples),
             quotes=[row.content],
+            extent=rows_named(row.examples),
             more=["trace", f"--id={row.examples[0]}"],
         )

@@ -3,7 +3,7 @@ from typing import Any
 
 from ..analysis import Audit
 from ..analysis.rows import Touched
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..honcho import InDrawer
 from ..honcho.queueing import LONGEST_DREAM
 from ..records import columns
@@ -58,5 +58,6 @@ def _findings(audit: Audit, **values: Any) -> Found:
             key=f"{row.observer}:{row.observed}",
             rows=of_kind("observation", [row.earlier, *row.examples]),
             quotes=row.texts,
+            extent=Extent(newest=row.last_at),
             more=["trace", f"--id={row.examples[0]}"],
         )

@@ -1,5 +1,5 @@
 from ..analysis import Audit, dream_runs, overdue_dreams, rooms_of
-from ..findings import Check, Combined, Found, Skipped
+from ..findings import Check, Combined, Extent, Found, Skipped
 from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
 from ..states import DreamEnd, Severity, Stage
@@ -53,6 +53,7 @@ def find(audit: Audit) -> Found:
                 f"One is due at {thresholds.dream_documents:,}.{cause}",
                 fix=fix,
                 rows=[("drawer", state.drawer.argument)],
+                extent=Extent(newest=state.last_dream_at),
                 more=["pipeline"],
                 combined=combined,
             )

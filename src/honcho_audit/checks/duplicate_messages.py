@@ -2,7 +2,7 @@ from datetime import datetime
 
 from ..analysis import Audit
 from ..analysis.repeated_texts import MARGIN, repeated_texts
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted, minute
@@ -32,5 +32,6 @@ def find(audit: Audit) -> Found:
             f"{counted(row.sessions, 'session')}, most recently at {minute(row.last_at)}.",
             row.copies,
             rows=of_kind("message", row.examples),
+            extent=Extent(newest=row.last_at),
             more=["messages", f"--session={row.last_session}"],
         )

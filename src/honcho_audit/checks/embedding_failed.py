@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit
-from ..findings import Check, Found, Unchecked
+from ..findings import Check, Extent, Found, Unchecked
 from ..records import Record, by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed, minute
@@ -27,6 +27,7 @@ def find(audit: Audit) -> Found:
             f"Embedding failed for {listed(counted(row.rows, row.kind) for row in rows)}, the "
             f"newest from {minute(max(row.last_at for row in rows))}.",
             sum(row.rows for row in rows),
+            extent=Extent(newest=max(row.last_at for row in rows)),
             rows=[(row.kind, example) for row in rows for example in row.examples],
             more=["trace", f"--id={rows[0].examples[0]}"],
         )

@@ -1,26 +1,52 @@
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..analysis import Audit, drawers_read_by, once, readers_of, require
 from ..analysis.matching import Search, searches_for
+from ..analysis.rows import Message, Observation
 from ..analysis.tracing.fates import explain
 from ..analysis.tracing.trace import Trace, trace_text
 from ..errors import AuditError, EmptyScopeError
-from ..findings import Check, Found, Skipped, of_kind
+from ..findings import Check, Combined, Finding, Found, Skipped, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record
 from ..settings.model import Expectation
-from ..settings.scope import UNSCOPED
+from ..settings.scope import ANY_TIME
 from ..states import Severity, Stage, Verdict
-from ..text import Needle, command, counted, duration, listed, named
+from ..text import Needle, command, counted, duration, listed, named, tallied
 
 CHECK = Check("expected-fact", 60, Stage.RECALL, Severity.ERROR)
-Problem = tuple[Severity, str, str]
-"""With what is wrong, and its fix if that is not the usual one."""
-_ROWS = 20
+_ROWS, _ALL_ROWS = 20, 2000
 _PENDING = (
     "Set DERIVER_FLUSH_ENABLED=true on a staging server and use --wait; otherwise a short message "
     "waits 30 minutes at the batch gate."
 )
+
+
+_FORGET = (
+    "`audit plan --forget TEXT` writes a script that takes it out of drawers, cards and the dream "
+    "history, and lists doubtful matches. If they are other facts, give this one more words."
+)
+_WITH_ITS_SESSION = (
+    "Only deleting the whole session removes that, along with every observation from it. "
+    "`audit plan --forget TEXT` counts them."
+)
+_KEPT_BY_DREAMS = (
+    "No route removes an old card or a dream's note. They go with their workspace, or when the "
+    "dream history is pruned. Until then, a baseline can accept this."
+)
+
+
+class Problem(Record):
+    severity: Severity
+    message: str
+    verdict: Verdict
+    fix: str = ""
+    """Empty for the usual one."""
+    messages: Sequence[str] = ()
+    observations: Sequence[str] = ()
+    places: Sequence[str] = ()
+    """Where a fact that should be gone still is."""
 
 
 class Wanted(Record):
@@ -47,28 +73,41 @@ def find(audit: Audit) -> Found:
         raise Skipped("no fact is given by --expect or [[expect]]")
     if not (facts := _wanted(audit).facts):
         raise Skipped(f"no expected fact is in workspace {audit.scope.workspace}")
-    # As in a trace, the scope must not hide a drawer that holds the fact.
-    searches = searches_for(audit, [Needle.of([fact.text]) for fact in facts], _ROWS, **UNSCOPED)
+    needles = [Needle.of([fact.text]) for fact in facts]
+    absent = [needle for fact, needle in zip(facts, needles, strict=True) if fact.absent]
+    # As in a trace, the window must not hide a drawer that holds the fact.
+    searches = searches_for(audit, needles, _ROWS, **ANY_TIME)
+    near = iter(searches_for(audit, [needle.nearly() for needle in absent], _ALL_ROWS, **ANY_TIME))
     for fact, everywhere in zip(facts, searches, strict=True):
         workspace = fact.workspace or audit.scope.workspace
-        search = everywhere.within(workspace=workspace)
-        trace = trace_text(search, _reader(audit, fact))
-        if problem := _still_there(fact, trace, search) if fact.absent else _missed(fact, trace):
-            severity, message, fix = problem
-            said = [case.message.public_id for case in trace.cases]
-            noted = trace.observation_ids if trace.drawers or not fact.absent else []
-            yield CHECK.finding(
-                workspace,
-                [fact.name or fact.text],
-                f'"{fact.name or fact.text}" {message}',
-                # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
-                key=f"{fact.text} {fact.reader} {fact.absent} {trace.verdict}",
-                severity=severity,
-                rows=of_kind("message", said) + of_kind("observation", noted),
-                fix=fix,
-                ongoing=fact.absent or trace.verdict is not Verdict.STORED,
-                more=_trace_command(fact, [*noted, *said]),
-            )
+        search, reader = everywhere.within(workspace=workspace), _reader(audit, fact)
+        if fact.absent:
+            wider = next(near).within(workspace=workspace, live_only=True)
+            exact = replace(search, limit=_ALL_ROWS).within(live_only=True)
+            problem = _still_there(fact, exact, wider, reader)
+        else:
+            problem = _missed(fact, trace_text(search, reader))
+        if problem:
+            yield _finding(fact, workspace, problem)
+
+
+def _finding(fact: Expectation, workspace: str | None, problem: Problem) -> Finding:
+    name = fact.name or fact.text
+    # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
+    state = f"{fact.reader} {fact.absent} {problem.verdict}"
+    return CHECK.finding(
+        workspace,
+        [name],
+        f'"{name}" {problem.message}',
+        key=f"named {name}: {state}",
+        severity=problem.severity,
+        rows=of_kind("message", problem.messages) + of_kind("observation", problem.observations),
+        fix=problem.fix,
+        ongoing=fact.absent or problem.verdict is not Verdict.STORED,
+        more=_trace_command(fact, [*problem.observations, *problem.messages]),
+        extent=rows_named(problem.places),
+        combined=Combined(name, 1, f"{fact.text} {state}"),
+    )
 
 
 def _trace_command(fact: Expectation, ids: list[str]) -> str:
@@ -89,26 +128,35 @@ def _reader(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:
             return frozenset(drawers_read_by(audit, fact.reader))
     except EmptyScopeError as error:
         raise AuditError(f"In an expected fact: {error.cause}", error.remedy) from None
-    return frozenset() if fact.absent else None
+    return None
 
 
 def _missed(fact: Expectation, trace: Trace) -> Problem | None:
-    if trace.verdict is Verdict.STRANDED:
+    problem = _not_held(trace) or _too_slow(fact, trace) or _out_of_reach(fact, trace)
+    said = [case.message.public_id for case in trace.cases] if problem else []
+    return problem and replace(problem, messages=said, observations=trace.observation_ids)
+
+
+def _not_held(trace: Trace) -> Problem | None:
+    verdict = trace.verdict
+    if verdict is Verdict.STORED:
+        return None
+    if verdict is Verdict.STRANDED:
         holders = listed(sorted(map(str, trace.holders)))
-        return Severity.ERROR, f"is stranded in {holders}, which its reader does not ask.", ""
-    if trace.verdict is not Verdict.STORED:
-        why = "".join(f" {explain(trace.audit, *pair)}" for pair in trace.deciding_first[:1])
-        fix = _PENDING if trace.verdict is Verdict.PENDING else ""
-        return Severity.ERROR, f"is {trace.verdict.replace('_', ' ')}.{why}", fix
-    return _too_slow(fact, trace) or _out_of_reach(fact, trace)
+        message = f"is stranded in {holders}, which its reader does not ask."
+        return Problem(Severity.ERROR, message, verdict)
+    why = "".join(f" {explain(trace.audit, *pair)}" for pair in trace.deciding_first[:1])
+    fix = _PENDING if verdict is Verdict.PENDING else ""
+    return Problem(Severity.ERROR, f"is {verdict.replace('_', ' ')}.{why}", verdict, fix)
 
 
 def _out_of_reach(fact: Expectation, trace: Trace) -> Problem | None:
     if fact.workspace or trace.readers or not readers_of(trace.audit).drawers:
         return None
     places = named("workspace", sorted({drawer.workspace for drawer in trace.holders}))
+    message = f"is stored only in {places}, where no reader is known."
     fix = "Name a reader there, or give the fact its workspace."
-    return Severity.WARNING, f"is stored only in {places}, where no reader is known.", fix
+    return Problem(Severity.WARNING, message, Verdict.STORED, fix)
 
 
 def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
@@ -122,30 +170,73 @@ def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
     ]
     budget = fact.max_latency.total_seconds()
     if not latencies:
-        return Severity.WARNING, "is stored, but the rows cannot tell how long it took.", ""
+        message = "is stored, but the rows cannot tell how long it took."
+        return Problem(Severity.WARNING, message, Verdict.STORED)
     if min(latencies) > budget:
         took = f"took {duration(min(latencies))}, against {duration(budget)} allowed."
-        return Severity.ERROR, took, _PENDING
+        return Problem(Severity.ERROR, took, Verdict.STORED, _PENDING)
     return None
 
 
-def _still_there(fact: Expectation, trace: Trace, search: Search) -> Problem | None:
-    fix = (
-        "`audit plan --forget TEXT` writes a script that takes it out of drawers and cards. If "
-        "what is left has the text only inside other words, give the fact more of its words."
+def _still_there(
+    fact: Expectation, exact: Search, wider: Search, reader: frozenset[Drawer] | None
+) -> Problem | None:
+    """The worst first. `wider` also has the near matches, which may be the fact."""
+    found = (
+        _in_drawers(exact, reader, "is in")
+        or _in_drawers(wider, reader, "a near match is in")
+        or (None if fact.reader else _beside_drawers(exact, "is in"))
+        or (None if fact.reader else _beside_drawers(wider, "a near match is in"))
     )
-    if holders := sorted(map(str, trace.holders & (trace.readers or trace.holders))):
-        return Severity.ERROR, f"should be gone, but is in {listed(holders)}.", fix
-    if fact.reader:
+    if found or fact.reader:
+        return found and replace(found, verdict=trace_text(exact, reader or frozenset()).verdict)
+    hits = exact.messages if exact.messages.total else wider.messages
+    if not hits.total:
         return None
-    fix = (
-        "Only deleting the whole session removes that, along with every observation from it. "
-        "`audit plan --forget TEXT` counts them."
+    it = "it" if exact.messages.total else "a near match"
+    said = [row.public_id for row in exact.audit.db.rows("messages_by_id", Message, ids=hits.found)]
+    return Problem(
+        Severity.WARNING,
+        f"is in no drawer, but chat can still find {it} in {counted(hits.total, 'message')}.",
+        trace_text(exact, frozenset()).verdict,
+        _WITH_ITS_SESSION,
+        messages=said,
+        places=said,
     )
-    if search.summaries.total:
-        sessions = listed(dict.fromkeys(summary.session for summary in search.summaries.found))
-        return Severity.ERROR, f"should be gone, but is in the summary of {sessions}.", fix
-    if search.messages.total:
-        left = counted(search.messages.total, "message")
-        return Severity.WARNING, f"is in no drawer, but chat can still find it in {left}.", fix
-    return None
+
+
+def _in_drawers(search: Search, reader: frozenset[Drawer] | None, is_in: str) -> Problem | None:
+    cards = [line for line in search.cards.found if not reader or line.drawer in reader]
+    drawers = {drawer for drawer in search.observations.drawers if not reader or drawer in reader}
+    if not (holders := drawers | {line.drawer for line in cards}):
+        return None
+    rows = search.audit.db.rows("trace/observations", Observation, ids=search.observations.found)
+    ids = [row.id for row in rows if row.drawer in drawers]
+    return Problem(
+        Severity.ERROR,
+        f"should be gone, but {is_in} {listed(sorted(map(str, holders)))}.",
+        Verdict.STORED,
+        _FORGET,
+        observations=ids,
+        places=[*ids, *(f"card {line.drawer}" for line in cards)],
+    )
+
+
+def _beside_drawers(search: Search, is_in: str) -> Problem | None:
+    records, summaries = search.dream_records, search.summaries.found
+    ids = [row.id for row in records if row.id]
+    places = [f"summary {row.session}" for row in summaries]
+    places += [row.id or f"{row.kind} {row.drawer}" for row in records]
+    if ids:
+        where, fix = f"{counted(len(ids), 'observation')} that the dream history keeps", _FORGET
+    elif summaries:
+        sessions = listed(dict.fromkeys(summary.session for summary in summaries))
+        where, fix = f"the summary of {sessions}", _WITH_ITS_SESSION
+    elif records:
+        cards = sum(row.kind == "card" for row in records)
+        where = tallied({"old card line": cards, "dream note": len(records) - cards})
+        fix = _KEPT_BY_DREAMS
+    else:
+        return None
+    message = f"should be gone, but {is_in} {where}."
+    return Problem(Severity.ERROR, message, Verdict.LOST, fix, observations=ids, places=places)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from ..analysis import Audit
+from ..analysis import Audit, once
 from ..analysis.rows import Touched
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Extent, Finding, Found, of_kind
 from ..honcho import AGENT_NAMES, chats, is_agent_name, role_in_session
 from ..records import Record
-from ..settings.scope import unscoped
+from ..settings.scope import UNSCOPED, unscoped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
 
@@ -45,7 +45,19 @@ class Takeover(Record):
     examples: list[str]
 
 
+@once
+def everywhere(audit: Audit) -> list[Finding]:
+    """Whatever -s, -p and the window say, since a repair reaches beyond them."""
+    return [
+        *_shared_by_chats(audit, None, **UNSCOPED),
+        *_shared_by_senders(audit, None, **UNSCOPED),
+    ]
+
+
 def find(audit: Audit) -> Found:
+    if not audit.scope.narrowed:
+        yield from everywhere(audit)
+        return
     for findings in (_shared_by_chats(audit, None), _shared_by_senders(audit, None)):
         yield from (f for f in findings if audit.scope.peer in (None, *f.subjects))
 
@@ -124,6 +136,7 @@ def _shared_by_senders(audit: Audit, peers: list[str] | None, **scope: Any) -> F
             f"{counted(messages, 'message')} there since.",
             messages,
             key=f"{peer}: senders",
+            extent=Extent(newest=max(row.since for row in rows)),
             rows=[("session", rows[0].session), *of_kind("message", rows[0].examples)],
             more=["messages", f"--session={rows[0].session}"],
         )

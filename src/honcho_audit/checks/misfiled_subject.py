@@ -1,5 +1,5 @@
 from ..analysis import Audit, rooms_of, size_of
-from ..findings import Check, Combined, Found
+from ..findings import Check, Combined, Found, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
@@ -34,13 +34,16 @@ def find(audit: Audit) -> Found:
         combined = Combined(listed(by_speaker), sum(row.misfiled for row in every))
         for speaker, rows in by_speaker.items():
             pairs = listed(f"{r.misfiled:,} about {r.subject} under {speaker}" for r in rows)
+            ids = [row_id for row in rows for row_id in row.examples]
             yield CHECK.finding(
                 workspace,
                 [speaker],
                 f"Observations are filed under the speaker instead of their subject: {pairs}.",
                 sum(row.misfiled for row in rows),
-                rows=[("observation", example) for row in rows for example in row.examples],
+                rows=of_kind("observation", ids),
                 quotes=[row.content for row in rows],
+                extent=rows_named(ids),
+                doubted_observations=ids,
                 more=["drawers", speaker],
                 combined=combined,
             )

@@ -2,12 +2,13 @@ from datetime import datetime
 
 from ..analysis import Audit, rooms_of
 from ..analysis.repair.copies import withheld_from
-from ..findings import ROUTING, Check, Found
+from ..findings import ROUTING, Check, Extent, Found
 from ..honcho import InDrawer, Repair
 from ..honcho.plugins import self_observers
 from ..records import columns, grouped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
+from .distrust import distrusted
 
 CHECK = Check("observer-gap", 15, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
 
@@ -38,8 +39,8 @@ def _gaps(audit: Audit) -> list[Gap]:
         return audit.db.rows("checks/observer_gap", Gap, **values, **left_out)
 
     gaps = without([]) if routes else []
-    # A drawer is better off without a credential, or a value that it has a later one for.
-    withheld = withheld_from(audit, [gap.drawer for gap in gaps])
+    # A drawer is better off without what a plan would not copy.
+    withheld = withheld_from(audit, [gap.drawer for gap in gaps], distrusted)
     return without(withheld) if withheld else gaps
 
 
@@ -58,4 +59,5 @@ def find(audit: Audit) -> Found:
             rows=[("observation", example) for gap in found for example in gap.examples],
             repair=Repair(copy_into=[gap.drawer for gap in found]),
             more=["drawers", found[0].observed],
+            extent=Extent(newest=max(gap.last_at for gap in found)),
         )

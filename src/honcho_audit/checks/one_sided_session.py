@@ -4,7 +4,7 @@ from typing import Any
 
 from ..analysis import Audit
 from ..analysis.rows import Touched
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..honcho import role_in_session
 from ..records import Record
 from ..settings.scope import unscoped
@@ -86,4 +86,5 @@ def _findings(audit: Audit, **values: Any) -> Found:
             total,
             rows=[("session", session), *of_kind("message", (run.example for run in runs))],
             more=["messages", f"--session={session}"],
+            extent=Extent(newest=max(run.last_at for run in runs)),
         )

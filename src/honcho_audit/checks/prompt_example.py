@@ -1,10 +1,13 @@
 from ..analysis import Audit
-from ..findings import Check, Combined, Found
+from ..analysis.rows import Touched
+from ..findings import Check, Combined, Found, rows_named
 from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
 from ..text import byte_hints, counted, listed
 
-CHECK = Check("prompt-example", 42, Stage.DERIVER, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "prompt-example", 42, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
+)
 _NEW_YORK = r"nyc|new york|\mny\M|manhattan|brooklyn|queens|bronx|harlem|nueva york|뉴욕|纽约|нью"
 _DOG = (
     r"dog|pup|\mpet|\mvet|walk|leash|bark|hound|terrier|retriever|beagle|poodle|collie|spaniel"
@@ -35,9 +38,19 @@ class Echo(Record):
 
 
 def find(audit: Audit) -> Found:
+    return _findings(audit, None)
+
+
+def touching(audit: Audit, rows: Touched) -> Found:
+    if ids := [row.id for row in rows.observations]:
+        yield from _findings(audit, ids)
+
+
+def _findings(audit: Audit, ids: list[str] | None) -> Found:
     echoes = audit.db.stream(
         "checks/prompt_example",
         Echo,
+        ids=ids,
         claims=list(EXAMPLES),
         grounds=list(EXAMPLES.values()),
         hints=[b"_lice %", *byte_hints(_HINTS)],
@@ -59,6 +72,10 @@ def find(audit: Audit) -> Found:
                 count,
                 rows=[(row.place, row.id) for row in rows],
                 quotes=[row.content for row in rows],
+                extent=rows_named(
+                    row.id if row.place else f"{row.id} {row.example}" for row in rows
+                ),
+                doubted_observations=[row.id for row in rows if row.place],
                 more=["drawers", peer],
                 combined=combined,
             )

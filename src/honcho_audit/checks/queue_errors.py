@@ -1,8 +1,8 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ..analysis import Audit, deriver_signs
-from ..findings import MOST_EVIDENCE, Check, Found, of_kind
+from ..analysis import Audit, deriver_signs, require_own_queue
+from ..findings import MOST_EVIDENCE, Check, Extent, Found, of_kind
 from ..honcho import error_class
 from ..records import Record
 from ..states import Flow, Severity, Stage
@@ -55,7 +55,9 @@ def find(audit: Audit) -> Found:
             severity=Severity.ERROR if task == "representation" else Severity.WARNING,
             rows=[("", f"queue item {row.item_ids[0]}"), *of_kind("message", row.message_ids)],
             quotes=[row.error],
+            extent=Extent(newest=row.last_at),
             ongoing=task == "representation" and not later,
             fix=_ADVICE.get(cause, ""),
             more=more,
         )
+    require_own_queue(audit, "failed")

@@ -1,5 +1,5 @@
-from ..analysis import Audit, deriver_signs, work_units
-from ..findings import Check, Found
+from ..analysis import Audit, deriver_signs, require_own_queue, work_units
+from ..findings import Check, Extent, Found
 from ..records import by_workspace
 from ..states import Flow, Life, Severity, Stage
 from ..text import counted, duration
@@ -38,8 +38,10 @@ def find(audit: Audit) -> Found:
             severity=Severity.WARNING if state is Life.ALIVE and not stranded else Severity.ERROR,
             rows=[("", f"queue item {unit.first_item}") for unit in units],
             fix=_REBUILD if stranded else _FIXES.get(state, ""),
+            extent=Extent(newest=max(unit.oldest for unit in units)),
             more=["pipeline"],
         )
+    require_own_queue(audit, "waiting")
 
 
 def _unusual_silence(audit: Audit) -> Found:
@@ -51,6 +53,7 @@ def _unusual_silence(audit: Audit) -> Found:
             f"{signs.describe(now, thresholds)} Before, it gave one about every "
             f"{duration(usual.total_seconds())}. No work is overdue yet.",
             key="heartbeat",
+            extent=Extent(newest=signs.last_seen),
             severity=Severity.INFO,
             heuristic=True,
             fix=_LOOK,

@@ -1,5 +1,5 @@
 from ..analysis import Audit, comparison_of
-from ..findings import ROUTING, Check, Found, Unchecked, of_kind
+from ..findings import ROUTING, Check, Found, Unchecked, of_kind, rows_named
 from ..honcho import Repair, merged, sessions_of
 from ..records import grouped
 from ..states import Severity, Stage
@@ -30,6 +30,7 @@ def find(audit: Audit) -> Found:
             len(sessions),
             severity=first.severity,
             rows=of_kind("session", sessions),
+            extent=rows_named(sessions),
             repair=Repair(changes=merged(difference.change for difference in differences)),
             more=["config"],
         )

@@ -5,7 +5,7 @@ from typing import Any
 from ..analysis import Audit
 from ..analysis.repeated_texts import MARGIN, repeated_texts
 from ..analysis.rows import Touched
-from ..findings import Check, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..honcho import role_in_session
 from ..records import Record
 from ..settings.scope import unscoped
@@ -39,6 +39,7 @@ class Relays(Record):
     source_settings: Any
     messages: int
     last_at: datetime
+    ids: list[int]
     examples: list[str]
     content: str
 
@@ -89,5 +90,7 @@ def _findings(audit: Audit, **values: Any) -> Found:
             count,
             rows=of_kind("message", (example for row in rows for example in row.examples)),
             quotes=[rows[0].content],
+            extent=Extent(newest=max(row.last_at for row in rows)),
+            doubted_messages=[number for row in rows for number in row.ids],
             more=["trace", f"--id={rows[0].examples[0]}"],
         )

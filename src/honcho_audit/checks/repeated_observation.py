@@ -7,20 +7,26 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import Any
 
-from ..analysis import Audit
+from ..analysis import Audit, drawers_of
 from ..analysis.meaning.likeness import wider_sample
 from ..analysis.meaning.vectors import Vector, read_vector
 from ..analysis.rows import Touched
-from ..findings import Check, Finding, Found, of_kind
+from ..findings import Check, Extent, Finding, Found, Partial, of_kind
 from ..records import Record
 from ..settings.scope import unscoped
 from ..states import Severity, Stage
 from ..text import counted
-from ..text.cues import RELATIVE
+from ..text.cues import NEGATION, RELATIVE
 from ..text.terms import is_number, terms_in
 
 CHECK = Check(
-    "repeated-observation", 44, Stage.DRAWER, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "repeated-observation",
+    44,
+    Stage.DRAWER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace"],
+    reads_vectors=True,
 )
 NEWEST, EACH_PEER, MOST_PEERS, MOST_TRACED_PEERS = 20_000, 300, 20, 3
 # People do return to a subject. A pile-up is there on many occasions, or on a large share of them.
@@ -36,7 +42,6 @@ _RELATIVE = re.compile(rf"\b(?:{RELATIVE})\b")
 _OF_ONE_DAY = re.compile(
     r"\b(?:today|tonight|yesterday|last night|this (?:morning|afternoon|evening|week))\b"
 )
-_NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|unable|without)\b|n't\b")
 
 
 @dataclass
@@ -78,6 +83,16 @@ class Pile(Record):
 def find(audit: Audit) -> Found:
     for piles in _piles_by_peer(audit, newest=NEWEST, observed=None, ids=None):
         yield _finding(piles, piles[0])
+    about: Counter[tuple[str, str]] = Counter()
+    for drawer, stats in drawers_of(audit).items():
+        about[drawer.workspace, drawer.observed] += stats.observations
+    sizes = sorted((size for size in about.values() if size >= FEWEST), reverse=True)
+    most = min(NEWEST, sum(min(size, EACH_PEER) for size in sizes[:MOST_PEERS]))
+    if most < sum(sizes) or about.total() > NEWEST:
+        raise Partial(
+            f"compared at most {most:,} of {about.total():,} observations: the newest {EACH_PEER} "
+            f"about each of {MOST_PEERS} peers; -w, -p or --until reach the others"
+        )
 
 
 def touching(audit: Audit, rows: Touched) -> Found:
@@ -189,7 +204,7 @@ def _say_the_same(first: Statement, second: Statement, shared: int) -> bool:
     # Without vectors, a word that each has alone may be the very point.
     if min(len(first.terms), len(second.terms)) - shared > (shared >= 3):
         return False
-    return bool(_NEGATION.search(first.content)) == bool(_NEGATION.search(second.content))
+    return bool(NEGATION.search(first.content)) == bool(NEGATION.search(second.content))
 
 
 def _are_distinct(first: Statement, second: Statement) -> bool:
@@ -219,5 +234,6 @@ def _finding(piles: list[Pile], shown: Pile) -> Finding:
         total,
         rows=of_kind("observation", ids),
         quotes=[first.content, shown.rows[-1].content],
+        extent=Extent(rows=[row.ids for pile in piles for row in pile.rows]),
         more=["trace", f"--id={ids[0]}"],
     )

@@ -1,70 +1,92 @@
-from collections import Counter, defaultdict
+from collections import Counter
 
 from ..analysis import Audit
-from ..findings import MOST_EVIDENCE, Check, Found
-from ..records import Record
+from ..analysis.secrets import Leak, StoredRow, leaks_of
+from ..findings import Check, Extent, Finding, Found, Private
+from ..records import grouped
 from ..states import Severity, Stage
-from ..text import byte_hints, command, listed, tallied
-from ..text.credentials import HINTS, LABEL_PIECE, LONG_RUN, RUN_MARKS, certain_credentials
+from ..text import command, listed, tallied
+from ..text.credential_values import Certainty
 
 CHECK = Check("secret-stored", 24, Stage.CAPTURE, Severity.ERROR, heuristic=True)
 
-
-class Suspect(Record):
-    workspace: str
-    place: str
-    id: str
-    content: str
-
-
-def _fix(places: Counter[str], forget: str) -> str:
-    if places.keys().isdisjoint(("observation", "card line")):
-        return (
-            "Rotate it, have the client redact what it saves, and ignore this finding. No drawer "
-            f"or card has it. The rest goes only with its whole session; for that cost: {forget}"
-        )
-    return (
-        "Rotate it first, and have the client redact what it saves. For a script that takes it out "
-        f"of drawers and cards, and leaves other memory: {forget}"
-    )
+# A longer command could not be pasted.
+MOST_IDS = 100
+_FIXED_IN_PLACE = ("message", "observation")
+_ACCEPT = "Once it is rotated, `audit check --write-baseline FILE` accepts this leak and no other."
 
 
 def find(audit: Audit) -> Found:
-    places: dict[str, Counter[str]] = defaultdict(Counter)
-    kinds: dict[str, set[str]] = defaultdict(set)
-    examples: dict[str, list[tuple[bool, str, str]]] = defaultdict(list)
-    rows_with: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in audit.db.stream(
-        "checks/secret_stored",
-        Suspect,
-        label=LABEL_PIECE,
-        run_marks=byte_hints(RUN_MARKS),
-        long_run=LONG_RUN,
-        hints=byte_hints(HINTS),
-    ):
-        if found := certain_credentials(row.content):
-            places[row.workspace][row.place] += 1
-            kinds[row.workspace] |= {credential.kind for credential in found}
-            has_id = row.place in ("message", "observation")
-            for value in (row.content[c.start : c.end] for c in found if has_id):
-                known = rows_with[row.workspace]
-                known[value] = min(row.id, known.get(value, row.id))
-            example = (not has_id, row.id, row.place if has_id else "")
-            examples[row.workspace] = sorted([*examples[row.workspace], example])[:MOST_EVIDENCE]
-    for workspace, counts in sorted(places.items()):
-        has_no_id, first, _ = examples[workspace][0]
-        # One row for each credential is enough, since a plan follows the value.
-        ids = sorted(set(rows_with[workspace].values()))
-        options = (f"--forget-id={row_id}" for row_id in ids[:MOST_EVIDENCE])
-        forget = command("plan", *options, workspace=workspace)
-        search = ["grep", "--in=cards,summaries", "--regex", "^"]
-        yield CHECK.finding(
-            workspace,
-            ["credentials"],
-            f"Credentials ({listed(sorted(kinds[workspace]))}) are stored in "
-            f"{tallied(dict(sorted(counts.items())))}.",
-            counts.total(),
-            rows=[(kind, row_id) for _, row_id, kind in examples[workspace]],
-            fix=_fix(counts, forget if ids else "`audit plan --forget TEXT`"),
-            more=search if has_no_id else ["trace", f"--id={first}"],
+    for workspace, leaks in sorted(grouped(leaks_of(audit), lambda k: k.row.workspace).items()):
+        yield _finding(workspace, leaks)
+
+
+def _finding(workspace: str, leaks: list[Leak]) -> Finding:
+    # The newest first, since that is the one that a baseline does not know.
+    leaks = sorted(leaks, key=lambda leak: _order(leak.row))
+    rows = list(dict.fromkeys(leak.row for leak in leaks))
+    places = Counter(row.place for row in rows)
+    by_value = grouped(leaks, lambda leak: leak.value).values()
+    is_sure = any(leak.certainty is Certainty.SURE for leak in leaks)
+    kinds = listed(sorted({leak.kind for leak in leaks}))
+    more = ["grep", "--in=cards,summaries", "--regex", "^"]
+    if rows[0].place in _FIXED_IN_PLACE:
+        more = ["trace", f"--id={rows[0].id}"]
+    return CHECK.finding(
+        workspace,
+        ["credentials"],
+        f"Credentials ({kinds}) {'are' if is_sure else 'may be'} stored in "
+        f"{tallied(dict(sorted(places.items())))}.",
+        len(rows),
+        severity=Severity.ERROR if is_sure else Severity.WARNING,
+        rows=map(_evidence, rows),
+        fix=_fix(workspace, rows, [row_id for same in by_value for row_id in _ids_to_forget(same)]),
+        more=more,
+        extent=Extent(rows=[_names_of(same) for same in by_value], by_count=False),
+    )
+
+
+def _order(row: StoredRow) -> tuple[bool, float, str]:
+    is_unnamed = row.place not in _FIXED_IN_PLACE
+    return is_unnamed, -row.created_at.timestamp() if row.created_at else 0, row.id or row.holder
+
+
+def _evidence(row: StoredRow) -> tuple[str, str]:
+    if row.place in _FIXED_IN_PLACE:
+        return row.place, row.id or ""
+    return "", f"{row.place.removesuffix(' line')} of {row.holder}"
+
+
+def _names_of(same: list[Leak]) -> list[str]:
+    """A leak is the one that was accepted if any of its rows is. A card or summary is rewritten."""
+    names: list[str] = [leak.row.id or "" for leak in same if leak.row.place in _FIXED_IN_PLACE]
+    if len(names) < len(same):
+        names.append(Private(same[0].value))
+    return names
+
+
+def _ids_to_forget(same: list[Leak]) -> list[str]:
+    """A plan follows a sure credential from any row that shows it to be one, and others not."""
+    named = [leak for leak in same if leak.row.id]
+    if telling := [leak for leak in named if leak.is_evident and leak.certainty is Certainty.SURE]:
+        return [telling[0].row.id or ""]
+    removable = [leak for leak in named if leak.row.place != "message"]
+    return [leak.row.id or "" for leak in removable or named[:1]]
+
+
+def _fix(workspace: str, rows: list[StoredRow], ids: list[str]) -> str:
+    ids = list(dict.fromkeys(ids))
+    opening = "Rotate it first, and have the client redact what it saves."
+    if not ids:
+        return f"{opening} No drawer or card has it, and no route removes the rest. {_ACCEPT}"
+    forget = command("plan", *(f"--forget-id={i}" for i in ids[:MOST_IDS]), workspace=workspace)
+    if all(row.place == "message" or row.id is None for row in rows):
+        return (
+            f"{opening} No drawer or card has it. {_ACCEPT} A message goes only with its whole "
+            f"session; for that cost: {forget}"
         )
+    part = f"the newest {MOST_IDS} (then check again)" if ids[MOST_IDS:] else "it"
+    return (
+        f"{opening} {_ACCEPT} For a script that takes {part} out of drawers and cards, and leaves "
+        f"other memory: {forget}"
+    )

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit, observed_speakers
-from ..findings import Check, Combined, Found, of_kind
+from ..findings import Check, Combined, Extent, Found, of_kind
 from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import listed, minute
@@ -69,6 +69,7 @@ def _findings(every: list[Run]) -> Found:
             worst.messages,
             severity=severity if worst.sure else Severity.INFO,
             ongoing=not worst.ended,
+            extent=Extent(newest=max(run.began_at for run in runs)),
             rows=of_kind("message", worst.examples),
             more=["pipeline"],
             combined=combined,

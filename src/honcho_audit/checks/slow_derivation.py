@@ -1,6 +1,6 @@
 from ..analysis import Audit, measure_latency
 from ..analysis.rows import Message
-from ..findings import Check, Found, Skipped, Unchecked
+from ..findings import Check, Extent, Found, Skipped, Unchecked
 from ..states import Severity, Stage
 from ..text import counted, duration
 
@@ -29,6 +29,7 @@ def find(audit: Audit) -> Found:
                 # Not the batches, whose number would outgrow a baseline with every message.
                 1,
                 rows=[("message", slowest.public_id)],
+                extent=Extent(newest=slowest.created_at),
                 fix=flush if work <= budget else "",
                 more=["pipeline"],
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..analysis import Audit, rooms_of
-from ..findings import Check, Combined, Found, of_kind
+from ..findings import Check, Combined, Found, of_kind, rows_named
 from ..honcho import Room, looks_like_agent
 from ..records import columns
 from ..states import Severity, Stage
@@ -81,6 +81,7 @@ def find(audit: Audit) -> Found:
                     keys=[f"{sign}: {name}" for name in names],
                     severity=severity,
                     rows=of_kind("peer", names),
+                    extent=rows_named(names),
                     more=["drawers"],
                     combined=combined,
                 )

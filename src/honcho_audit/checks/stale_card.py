@@ -4,15 +4,16 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from ..analysis import Audit
+from ..analysis import Audit, drawer_sizes
 from ..analysis.memory.cards import (
     Card,
     cards_about,
     cards_in_scope,
+    unread_parts,
     without_kind,
 )
 from ..analysis.rows import Touched
-from ..findings import Check, Finding, Found, of_kind
+from ..findings import Check, Extent, Finding, Found, Partial, of_kind
 from ..records import Record, columns, grouped
 from ..states import Severity, Stage
 from ..text import byte_hints, counted
@@ -108,8 +109,21 @@ Peer = tuple[str, str]
 
 
 def find(audit: Audit) -> Found:
-    for card, stale in _stale_cards(audit, cards_in_scope(audit)):
+    cards = cards_in_scope(audit)
+    for card, stale in _stale_cards(audit, cards):
         yield _finding(card, stale)
+    if gaps := [*unread_parts(cards), *_unread_observations(audit, cards)]:
+        raise Partial("; ".join(gaps))
+
+
+def _unread_observations(audit: Audit, cards: list[Card]) -> Iterator[str]:
+    about = {(card.workspace, card.observed): 0 for card in cards}
+    for drawer, size in drawer_sizes(audit).items() if cards else ():
+        if (peer := (drawer.workspace, drawer.observed)) in about:
+            about[peer] += size
+    read, total = sum(min(size, NEWEST) for size in about.values()), sum(about.values())
+    if read < total:
+        yield f"read the newest {read:,} of {total:,} observations about the cards' peers"
 
 
 def touching(audit: Audit, rows: Touched) -> Found:
@@ -228,5 +242,6 @@ def _finding(card: Card, stale: Stale) -> Finding:
         len(stale),
         rows=[("card", card.drawer.argument), *of_kind("observation", ids)],
         quotes=[line, row.content],
+        extent=Extent(rows=[row.ids for row in stale.values()]),
         more=["trace", f"--id={ids[0]}"],
     )

@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 
 from ..analysis import Audit
-from ..findings import Check, Found, Tally, of_kind
+from ..findings import Check, Found, Tally, of_kind, rows_named
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted
@@ -48,5 +48,6 @@ def find(audit: Audit) -> Found:
             tally.count,
             rows=of_kind("session", tally.ids),
             quotes=tally.texts,
+            extent=rows_named(tally.ids),
             more=search,
         )

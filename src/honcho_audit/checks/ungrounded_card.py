@@ -9,14 +9,16 @@ from ..analysis.memory.cards import (
     Card,
     cards_about,
     cards_in_scope,
+    unread_parts,
     without_kind,
 )
 from ..analysis.rows import Touched
-from ..findings import Check, Finding, Found
+from ..findings import Check, Finding, Found, Partial, Private, rows_named
 from ..records import Record, by_workspace
 from ..states import Severity, Stage
 from ..text import counted, mask
 from ..text.cues import PARTNER, RELATIVE
+from ..text.numbers import rough_spellings
 from ..text.terms import words_in
 
 CHECK = Check(
@@ -28,7 +30,7 @@ CHECK = Check(
     also_in=["trace", "memory"],
 )
 NEWEST, WIDEST = 2000, 50_000
-MOST_PATTERNS = 200
+PATTERNS_AT_ONCE = 200
 # A dream may fairly infer a country from a town, or spell out an abbreviation. It cannot infer a
 # relative's name, an employer or a count.
 WEAK, FOREIGN, STRONG = 2, 3, 6
@@ -50,7 +52,8 @@ _NO_NAME = re.compile(
     rf"(?i){RELATIVE}|the|mrs?|ms|dr|unknown|unnamed|none|not|yes|no|one|two|three|four|twins?"
     r"|has|is|lives|works|self|employed|freelance\w*|home|user|assistant|married|single|divorced"
     r"|widowed|engaged|noon|night|dawn|christmas|easter|thanksgiving|weekends?"
-    r"|\w{3,}(?:ist|ier|ician)|\w*(?:teach|engine|design|develop)er"
+    r"|\w{3,}(?:(?<![qk][uv])ist|ician)|\w*(?:teach|engine|design|develop)er"
+    r"|(?:cash|cour|sold|financ|sommel|luth|furr|farr|glaz|hotel|chocolat)ier"
 )
 _NUMBER = re.compile(
     r"(?<![\w.,:/+-])(?:[0-9]{1,3}(?:,[0-9]{3})+|[1-9][0-9]+)(?![\w:/%-]|[.,][0-9]| [mb]illion)"
@@ -71,9 +74,12 @@ Doubts = dict[str, list[Claim]]
 
 
 def find(audit: Audit) -> Found:
-    for workspace, cards in by_workspace(cards_in_scope(audit)).items():
+    every = cards_in_scope(audit)
+    for workspace, cards in by_workspace(every).items():
         suspects = [(card, _suspect(audit, card)) for card in cards]
         yield from (_finding(*pair) for pair in _confirmed(audit, workspace, suspects))
+    if gaps := unread_parts(every):
+        raise Partial("; ".join(gaps))
 
 
 def touching(audit: Audit, rows: Touched) -> Found:
@@ -134,13 +140,14 @@ def _confirmed(
 
 
 def _supported(audit: Audit, patterns: Collection[str], **place: object) -> set[str]:
-    """Those that something stored matches. One that was not looked for counts as found."""
-    every = list(dict.fromkeys(patterns))
-    if not (asked := every[:MOST_PATTERNS]):
-        return set()
-    found = audit.db.column("checks/ungrounded_card", pattern=f"({'|'.join(asked)})", **place)
-    pieces = "\n".join(found)
-    return {p for p in asked if re.search(p, pieces, re.IGNORECASE)} | {*every[MOST_PATTERNS:]}
+    """Those that something stored matches."""
+    every, supported = list(dict.fromkeys(patterns)), set()
+    for start in range(0, len(every), PATTERNS_AT_ONCE):
+        asked = every[start : start + PATTERNS_AT_ONCE]
+        found = audit.db.column("checks/ungrounded_card", pattern=f"({'|'.join(asked)})", **place)
+        pieces = "\n".join(found)
+        supported |= {p for p in asked if re.search(p, pieces, re.IGNORECASE)}
+    return supported
 
 
 def _patterns(doubts: Doubts) -> list[str]:
@@ -197,18 +204,11 @@ def _initials(text: str) -> list[str]:
 
 def _numbers(text: str) -> Iterator[Claim]:
     for found in _NUMBER.findall(text):
-        digits = found.replace(",", "")
-        value = int(digits)
+        value = int(found.replace(",", ""))
         # A year or a day may have been worked out from "last spring".
         if 1900 <= value <= 2100 or value <= 31:
             continue
-        patterns = [f"(?:^|[^0-9]){'[,. ]?'.join(digits)}(?:$|[^0-9])"]
-        if value >= 100:
-            patterns.append("hundred" if value < 1000 else "thousand|million")
-        if value >= 1000 and value % 100 == 0:
-            scaled = "[,.]?".join(digits.rstrip("0"))
-            patterns.append(f"(?:^|[^0-9]){scaled}0* ?(?:[km]|grand|[천만억千万萬億])")
-        yield Claim(tuple(patterns), STRONG if value >= 100 else WEAK, False)
+        yield Claim(rough_spellings(value), STRONG if value >= 100 else WEAK, False)
 
 
 def _subject(line: str) -> list[str]:
@@ -259,5 +259,7 @@ def _finding(card: Card, doubts: Doubts) -> Finding:
         len(doubts),
         rows=[("card", card.drawer.argument)],
         quotes=list(doubts),
+        # Without digits, since a short code is soon guessed.
+        extent=rows_named(Private(re.sub(r"\d", "", line)) for line in doubts),
         more=["grep", "--in=cards", f"--peer={card.observed}", "--regex", "^"],
     )

@@ -2,17 +2,22 @@ from collections import defaultdict
 from datetime import datetime
 
 from ..analysis import Audit
-from ..findings import Check, Found, Tally, of_kind
+from ..analysis.rows import Touched
+from ..findings import Check, Extent, Found, Tally, of_kind
 from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted
 from ..text.numbers import ungrounded_values
 
-CHECK = Check("ungrounded-value", 41, Stage.DERIVER, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "ungrounded-value", 41, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
+)
 
 
 class Doubtful(Record):
     id: str
+    ids: list[str]
+    """Of every copy."""
     workspace: str
     session: str
     observed: str
@@ -23,12 +28,25 @@ class Doubtful(Record):
 
 
 def find(audit: Audit) -> Found:
+    return _findings(audit, None)
+
+
+def touching(audit: Audit, rows: Touched) -> Found:
+    if ids := [row.id for row in rows.observations]:
+        yield from _findings(audit, ids)
+
+
+def _findings(audit: Audit, ids: list[str] | None) -> Found:
+    copies: dict[str, list[list[str]]] = defaultdict(list)
     tallies: dict[str, Tally] = defaultdict(Tally)
     input_tokens = audit.settings.thresholds.batch_input_tokens
-    for row in audit.db.stream("checks/ungrounded_value", Doubtful, input_tokens=input_tokens):
+    for row in audit.db.stream(
+        "checks/ungrounded_value", Doubtful, ids=ids, input_tokens=input_tokens
+    ):
         names = {row.observed, *row.peers}
         if row.seen is not None and ungrounded_values(row.content, row.seen, names):
             tallies[row.workspace].add(row.id, row.content)
+            copies[row.workspace].append(row.ids)
     for workspace, tally in sorted(tallies.items()):
         yield CHECK.finding(
             workspace,
@@ -38,5 +56,7 @@ def find(audit: Audit) -> Found:
             tally.count,
             rows=of_kind("observation", tally.ids),
             quotes=tally.texts,
+            extent=Extent(rows=copies[workspace]),
+            doubted_observations=[row_id for same in copies[workspace] for row_id in same],
             more=["trace", f"--id={tally.ids[0]}"],
         )

@@ -1,9 +1,10 @@
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
 from ..analysis.repair.advice import asking_advice, asking_repair
-from ..findings import ROUTING, Check, Combined, Found, Unchecked, of_kind
+from ..findings import ROUTING, Check, Combined, Extent, Found, Unchecked, of_kind
 from ..honcho import Drawer, InDrawer
 from ..honcho.log import LOG_CLIENT
 from ..records import by_workspace, columns
@@ -15,6 +16,7 @@ CHECK = Check("unread-drawer", 12, Stage.RECALL, Severity.ERROR, cause="split", 
 
 class Unread(InDrawer):
     unread: int
+    last_at: datetime
     examples: list[str]
 
 
@@ -54,6 +56,7 @@ def find(audit: Audit) -> Found:
                 f"{row.observed}. {asked}",
                 row.unread,
                 key=f"about {row.observed}",
+                extent=Extent(newest=row.last_at),
                 rows=of_kind("observation", row.examples),
                 fix=asking_advice(audit, repair, usual),
                 more=["drawers", row.drawer.argument],

@@ -5,7 +5,7 @@ from ..analysis import Audit
 from ..analysis.memory.credit import Derived, Miscredit, Pass, Predicates
 from ..analysis.memory.turns import Turn
 from ..analysis.rows import Touched
-from ..findings import Check, Finding, Found, of_kind
+from ..findings import Check, Extent, Finding, Found, Partial, of_kind
 from ..honcho.roles import is_agent_name
 from ..records import columns, grouped
 from ..settings.scope import unscoped
@@ -32,9 +32,17 @@ Batch = list[Derived]
 def find(audit: Audit) -> Found:
     # -p is applied last, since the other speaker's observations are part of the evidence.
     rows = audit.db.rows("checks/wrong_speaker", Derived, moments=None, most=NEWEST, peer=None)
-    found = _miscredits(audit, _batches(rows)[:MOST_BATCHES], rows)
+    batches = _batches(rows)
+    found = _miscredits(audit, batches[:MOST_BATCHES], rows)
     wanted = [m for m in found if audit.scope.peer in (None, m.row.observed, m.speaker)]
     yield from map(_finding, _by_peer(wanted))
+    total = audit.db.value("checks/count_derived", peer=None)
+    if len(batches) > MOST_BATCHES or total > NEWEST:
+        read = sum(len(row.ids) for batch in batches[:MOST_BATCHES] for row in batch)
+        raise Partial(
+            f"read the newest {read:,} of {total:,} derived observations; -w, -s or --until "
+            "reach the others"
+        )
 
 
 def touching(audit: Audit, rows: Touched) -> Found:
@@ -124,5 +132,7 @@ def _finding(found: list[Miscredit]) -> Finding:
         len(found),
         rows=of_kind("observation", (miscredit.row.ids[0] for miscredit in found)),
         quotes=[miscredit.row.content for miscredit in found],
+        extent=Extent(rows=[miscredit.row.ids for miscredit in found]),
+        doubted_observations=[row_id for miscredit in found for row_id in miscredit.row.ids],
         more=["trace", f"--id={first.ids[0]}"],
     )

@@ -40,12 +40,15 @@ class Command(Record):
     def name(self) -> str:
         return self.handler.__name__
 
-    def add_to(self, app: typer.Typer) -> None:
+    def add_to(self, app: typer.Typer, runs: list[Run]) -> None:
+        """The run goes into `runs`, for whoever must clean up if it fails."""
         own = list(inspect.signature(self.handler).parameters.values())[1:]
 
         def invoke(**values: Any) -> None:
             arguments = {parameter.name: values.pop(parameter.name) for parameter in own}
-            raise typer.Exit(self.handler(Run(self.name, values), **arguments))
+            run = Run(self.name, values)
+            runs.append(run)
+            raise typer.Exit(self.handler(run, **arguments))
 
         parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *self.shared)]
         invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

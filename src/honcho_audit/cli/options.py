@@ -42,7 +42,7 @@ CONNECTION = group(
     env_file=("--env-file PATH", "Honcho's .env: connection, schema and thresholds."),
     honcho_config=("--honcho-config PATH", "Honcho's config.toml, read likewise."),
     settings=("--settings FILE", "Default: ./honcho-audit.toml."),
-    timeout=("--timeout 5m", "The most that one query may take."),
+    timeout=("--timeout 5m", "The most that one query, or our own work, may take."),
     show_sql=("--show-sql", "Print each statement on stderr."),
 )
 SCOPE = group(
@@ -76,6 +76,9 @@ BUDGETS = group(
     None,
     max_latency=("--max-latency 45m", "The p95 allowed from message to observation."),
     max_silence=("--max-silence 3d", "How long a speaker may be quiet."),
+)
+SELECTION = group(
+    None, only=("--only IDS", "Run only these checks."), skip=("--skip IDS", "Leave these out.")
 )
 FULL = group(None, full=("--full", "Show whole texts, not excerpts."))
 VERBOSE = group(None, verbose=("-v --verbose", "Also list what passed, was skipped or assumed."))

@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import shlex
 import shutil
 import sys
 from collections.abc import Mapping
@@ -49,7 +50,6 @@ def destinations(flags: Mapping[str, Any], configured: str | None) -> list[Desti
         chosen.append(Destination(own_format or default, path))
     if len({target.path and target.path.resolve() for target in chosen}) < len(chosen):
         raise UsageError("Two outputs go to the same place.", "Give each -o its own file.")
-    check_outputs(chosen)
     return chosen
 
 
@@ -61,21 +61,22 @@ def check_outputs(targets: list[Destination]) -> None:
 def write_report(report: Report, targets: list[Destination], settings: Settings) -> None:
     report = report if settings.reveal else masked(report)
     # Every format is rendered before any file is replaced.
-    texts = [(t, _render(_fit_for(t, report, settings), t)) for t in targets]
+    texts = [(t, render(_fit_for(t, report, settings), t)) for t in targets]
     # Only now is every input known.
     check_outputs(targets)
-    for target, text in texts:
+    # Files go first, so that a full standard output cannot leave them as they were.
+    for target, text in sorted(texts, key=lambda pair: pair[0].path is None):
         if target.path:
             write_file(target.path, text, private=bool(report.screen.script))
         else:
             write_stdout(text)
         if target.summary:
-            markdown = _render(_fit_for(target, report, settings), Destination("markdown"))
+            markdown = render(_fit_for(target, report, settings), Destination("markdown"))
             github = import_module(f"{formats.__name__}.github")
             append_file(target.summary, github.fit_summary(markdown, target.summary))
     if Destination("table") not in targets or report.screen.script:
         for line in _asides(report, targets):
-            print(visible(line), file=sys.stderr)
+            write_stderr(visible(line))
 
 
 def _fit_for(target: Destination, report: Report, settings: Settings) -> Report:
@@ -84,7 +85,7 @@ def _fit_for(target: Destination, report: Report, settings: Settings) -> Report:
     return report if keeps_text else report.without_text()
 
 
-def _render(report: Report, target: Destination) -> str:
+def render(report: Report, target: Destination) -> str:
     options: dict[str, Any] = {}
     if target == Destination("table"):
         colour = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
@@ -98,6 +99,10 @@ def _asides(report: Report, targets: list[Destination]) -> list[str]:
     answer = report.answer
     lines = [f"warning: {warning}" for warning in answer.warnings]
     lines += [f"error: check {check.id}: {check.reason}" for check in answer.errored]
+    lines += [f"partial: {c.id} {c.reason}" for c in answer.checks if c.ran and not c.read_all]
+    for target in targets if report.screen.script else ():
+        if target.path and target.format == "table":
+            lines += _about_the_script(report, target.path)
     if report.screen.csv_columns and any(target.format == "csv" for target in targets):
         lines += [f"{f.severity}: {f.check}: {f.message}" for f in answer.findings]
         lines += [
@@ -106,6 +111,27 @@ def _asides(report: Report, targets: list[Destination]) -> list[str]:
             if cut.truncated
         ]
     return lines
+
+
+def _about_the_script(report: Report, path: Path) -> list[str]:
+    lines = [f"Wrote {path}. {report.headline} Nothing has been applied."]
+    if "steps" in report.screen.script_lines[-1:]:
+        run = (
+            f"HONCHO_BASE_URL=http://127.0.0.1:8000 HONCHO_API_KEY=... sh {shlex.quote(str(path))}"
+        )
+        lines.append(f"Read it, then run it with your Honcho's address: {run}")
+    if report.answer.findings and report.answer.exit_code == 1:
+        lines.append("Exit 1, since the faults stand until they are repaired.")
+    return lines
+
+
+def write_stderr(line: str) -> None:
+    """With nowhere left to complain, the exit code must still be the run's own."""
+    try:
+        if sys.stderr:
+            print(line, file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def write_stdout(text: str) -> None:

@@ -2,13 +2,14 @@
 
 import logging
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .. import own_time
 from ..analysis import Audit, begin_audit, warnings_of
 from ..analysis.secrets import let_a_secret_through
 from ..answers.base import AnyAnswer
@@ -16,14 +17,16 @@ from ..answers.charts import with_charts
 from ..answers.checking import check_named
 from ..checks.unfinished import CLIENT_FILE
 from ..files import note_inputs
+from ..findings import Check
 from ..honcho import Client
 from ..policy import Policy
 from ..present.blocks import Screen, View
 from ..present.report import Report
 from ..settings.merge import merge_settings
 from ..settings.model import Settings
-from ..text import mask, visible
-from .output import Destination, destinations, write_report
+from ..sources.database.tables import OBSERVATION_VECTORS
+from ..text import visible
+from .output import Destination, check_outputs, destinations, write_report, write_stderr
 
 if TYPE_CHECKING:
     from ..sources.opening import Database
@@ -46,10 +49,16 @@ class Run:
         if settings.log_paths and "logs" in self.flags:
             from ..sources.log.entries import read_logs
 
-            settings = replace(settings, log=read_logs(settings.log_paths))
+            with own_time.bounded(settings.timeout):
+                settings = replace(settings, log=read_logs(settings.log_paths))
         if not settings.client_paths:
             return settings
         return replace(settings, clients=self.read_clients(settings.client_paths, named=True))
+
+    @property
+    def knows_inputs(self) -> bool:
+        """Which files a folder under --also holds is known only once it has been searched."""
+        return "settings" in vars(self) and not self.settings.also and "outputs" in self.flags
 
     def read_clients(self, paths: Sequence[Path], *, named: bool) -> tuple[Client, ...]:
         from ..sources.clients.loading import load_clients
@@ -64,7 +73,9 @@ class Run:
     @cached_property
     def destinations(self) -> list[Destination]:
         note_inputs(self.settings.baseline, *(p for p in self.settings.also if isinstance(p, Path)))
-        return destinations(self.flags, self.settings.format)
+        targets = destinations(self.flags, self.settings.format)
+        check_outputs(targets)
+        return targets
 
     @cached_property
     def policy(self) -> Policy:
@@ -87,7 +98,11 @@ class Run:
     @contextmanager
     def audit(self, database: "Database") -> Iterator[Audit]:
         """Each call is a new transaction."""
-        with database.snapshot(self.settings, self._sql if self.settings.show_sql else None) as db:
+        show_sql = self._sql if self.settings.show_sql else None
+        with (
+            database.snapshot(self.settings, show_sql) as db,
+            own_time.bounded(self.settings.timeout),
+        ):
             yield begin_audit(db, self.settings, self.other_databases)
 
     @cached_property
@@ -101,8 +116,7 @@ class Run:
         return [gbrain_store(s, self.settings.timeout, show_sql) for s in dict.fromkeys(sources)]
 
     def _sql(self, statement: str) -> None:
-        shown = statement if self.settings.reveal else mask(statement)
-        print(visible(shown, keep="\n"), file=sys.stderr)
+        write_stderr(visible(statement, keep="\n"))
 
     def answer(self, database: "Database", compute: Callable[[Audit], AnyAnswer]) -> AnyAnswer:
         with self.audit(database) as audit:
@@ -134,6 +148,11 @@ class Run:
         screen = present(answer, View(settings.limit_or, settings.full, settings.verbose))
         write_report(Report(self.command, answer, screen), self.destinations, settings)
         return answer.exit_code
+
+
+def vectors_for(chosen: Iterable[Check]) -> Collection[str]:
+    """The tables of a dump whose vectors those checks read."""
+    return OBSERVATION_VECTORS if any(check.reads_vectors for check in chosen) else ()
 
 
 def stamped(answer: AnyAnswer, audit: Audit) -> AnyAnswer:

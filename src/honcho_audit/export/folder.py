@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import AuditError, UsageError
-from ..files import is_input, replacing
+from ..files import DRAFTS, append_file, is_input, replacing
 from ..states import FileState
 from .formats import EXPORT_VERSION
 
 MANIFEST = ".honcho-audit-export.json"
+# Each file is noted here before it is replaced, since a run may be killed before its manifest.
+JOURNAL = ".honcho-audit-export.journal"
 
 
 class _Keep(Exception):
@@ -29,6 +31,7 @@ class ExportFolder:
                 raise ValueError
             if manifest.exists():
                 self._read_manifest(json.loads(manifest.read_bytes()))
+            self._resume()
         except OSError as error:
             raise AuditError(
                 f"Cannot use {path}: {error.strerror}.", "Name another folder."
@@ -48,6 +51,35 @@ class ExportFolder:
             raise TypeError
         self.hashes = files
 
+    def _resume(self) -> None:
+        """After a run that was killed. The manifest is there from the start, to fix the scope."""
+        for draft in self.path.glob(DRAFTS):
+            draft.unlink(missing_ok=True)
+        self.save_manifest()
+
+    def _take_over_journal(self) -> None:
+        journal = self.path / JOURNAL
+        if journal.is_symlink():
+            raise ValueError
+        for line in journal.read_text("utf-8", "replace").splitlines() if journal.exists() else ():
+            digest, _, name = line.partition(" ")
+            is_news = self.hashes.get(name) != digest and _is_plain(self.path, name)
+            if is_news and _hash_of(self.path / name) == digest:
+                self.hashes[name] = digest
+
+    def names(self) -> list[str]:
+        """The files of earlier exports that are still here."""
+        return [name for name in self.hashes if _is_plain(self.path, name)]
+
+    def remove(self, name: str) -> bool:
+        """Only a file that nobody has edited."""
+        path = self.path / name
+        if is_input(path) or _hash_of(path) != self.hashes[name]:
+            return False
+        path.unlink()
+        del self.hashes[name]
+        return True
+
     def write(self, name: str, pieces: Iterable[str]) -> FileState:
         path, digest, state = self.path / name, hashlib.sha256(), FileState.WRITTEN
         if path.is_symlink() or is_input(path) or (path.exists() and not path.is_file()):
@@ -64,6 +96,7 @@ class ExportFolder:
                     state = FileState.KEPT
                 if state is not FileState.WRITTEN:
                     raise _Keep
+                append_file(self.path / JOURNAL, f"{digest.hexdigest()} {name}\n")
         except _Keep:
             pass
         if state is not FileState.KEPT:
@@ -71,11 +104,19 @@ class ExportFolder:
         return state
 
     def save_manifest(self) -> None:
+        self._take_over_journal()
         files = dict(sorted(self.hashes.items()))
         manifest = {"format_version": EXPORT_VERSION, "scope": self.scope, "files": files}
         with replacing(self.path / MANIFEST) as stream:
             json.dump(manifest, stream, indent=2)
             stream.write("\n")
+        (self.path / JOURNAL).unlink(missing_ok=True)
+
+
+def _is_plain(folder: Path, name: str) -> bool:
+    """A file right in the folder, whatever an edited manifest says."""
+    path = folder / name
+    return path.name == name and path.is_file() and not path.is_symlink()
 
 
 def _hash_of(path: Path) -> str | None:

@@ -10,6 +10,11 @@ from ..text import code_block, code_span, iso, mask, minute, nfc, safe_json, vis
 
 EXPORT_VERSION = 1
 _LONGEST_PART = 60
+_NAMES = {
+    "markdown": r"([^./]+)(?:\.card)?\.md",
+    "jsonl": r"([^./]+)\.(?:jsonl|card\.json)",
+    "org": r"\w+--([^./]+?)(?:_card)?\.org",
+}
 # Emacs looks for file-local variables only after the last form feed.
 _ORG_END = "\n\f\n"
 
@@ -64,6 +69,17 @@ def file_name(drawer: Drawer, form: str, identifier: datetime) -> str:
         return f"{identifier:%Y%m%dT%H%M%S}--{title}__honcho_{workspace.replace('-', '')}.org"
     stem = "--".join(slugs if slugs == drawer else [*slugs, digest])
     return f"{stem}.{'md' if form == 'markdown' else 'jsonl'}"
+
+
+def identity(drawer: Drawer, form: str) -> str | None:
+    """The part of its files' names that is the same in every export."""
+    return identity_in(file_name(drawer, form, datetime.min), form)  # noqa: DTZ901
+
+
+def identity_in(name: str, form: str) -> str | None:
+    """None for a file in another format."""
+    found = re.fullmatch(_NAMES[form], name)
+    return found[1] if found else None
 
 
 def markdown(drawer: Drawer, _: datetime, rows: Iterable[Exported]) -> Iterator[str]:

@@ -52,6 +52,9 @@ class Client(Record):
     may_chat: bool = True
     """False for a hook whose calls are all known, and none is to the chat route."""
 
+    searches_with_perspective: bool = False
+    """A hook that searches messages, and names peer_perspective."""
+
     @property
     def heuristic(self) -> bool:
         return self.kind == "hook"

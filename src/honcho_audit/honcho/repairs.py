@@ -8,6 +8,11 @@ from ..records import grouped
 from .api import ApiCall, set_member_setting
 from .drawer import Drawer
 
+CLEAN_FIRST = (
+    "A client gets all that a drawer holds, so first remove what `audit check` finds secret or "
+    "wrong there."
+)
+
 
 @dataclass(frozen=True, order=True)
 class Change:

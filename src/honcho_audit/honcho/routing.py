@@ -143,6 +143,10 @@ class Room(Record):
     def _by_name(self) -> dict[str, Member]:
         return {member.peer: member for member in self.members}
 
+    @property
+    def observer_count(self) -> int:
+        return len(self._watching)
+
     def observers_of(self, speaker: str) -> list[str]:
         member = self.member(speaker)
         if not self.reasoning.effective or (member and not member.observe_me.effective):

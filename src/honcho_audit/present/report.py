@@ -25,10 +25,12 @@ class Report(Record):
     command: str
     answer: Answer
     screen: Screen
+    is_failure: bool = False
+    """The run stopped before it had an answer."""
 
     @property
     def headline(self) -> str:
-        opening = "INCOMPLETE. So far: " if self.answer.errored else ""
+        opening = "INCOMPLETE. So far: " if self.answer.errored and not self.is_failure else ""
         ignored = listed(dict.fromkeys(row.check for row in self.answer.ignored))
         return opening + self.screen.headline + (f" Ignored: {ignored}." if ignored else "")
 

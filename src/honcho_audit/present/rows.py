@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..answers.elsewhere import Hit, OtherStores
-from ..answers.rows import CardRow, MessageRow, ObservationRow, SourceRow, SummaryRow
+from ..answers.rows import (
+    CardRow,
+    DreamRecordRow,
+    MessageRow,
+    ObservationRow,
+    SourceRow,
+    SummaryRow,
+)
 from ..records import plain
 from ..states import SourceBasis
 from ..text import counted, listed, minute, named, tallied
@@ -37,6 +44,16 @@ def derived_event(row: ObservationRow | SummaryRow | CardRow) -> Event:
     return Event(row.created_at, row.level, str(row.drawer), row.id, row.excerpt)
 
 
+def dream_record_event(row: DreamRecordRow) -> Event:
+    if row.kind == "note":
+        return Event(None, "noted", f"by a dream, beside {row.drawer}", "", row.excerpt)
+    if row.kind == "observation":
+        return Event(row.created_at, "dreamt", f"in {row.drawer}", row.id or "", row.excerpt)
+    note = "A dream dropped this line from the card." if row.dropped_at else "The card had it then."
+    time = row.dropped_at or row.created_at
+    return Event(time, "old card", str(row.drawer), "", row.excerpt, [note], "bad")
+
+
 def entry_event(row: Hit) -> Event:
     author = f"author from {row.author_from}" if row.author else "author unknown"
     time = f"time from {row.time_from}" if row.time else "time unknown"
@@ -62,7 +79,9 @@ def tally(counts: Mapping[Any, int]) -> str:
 
 
 def set_aside_note(counts: Mapping[Any, int]) -> list[Block]:
-    note = f"Set aside as part of a longer number: {tally(counts)}. --substring includes them."
+    note = (
+        f"Set aside as part of a longer word or number: {tally(counts)}. --substring includes them."
+    )
     return [aside(note)] if any(counts.values()) else []
 
 
@@ -100,7 +119,7 @@ def store_blocks(others: OtherStores) -> Iterator[Block]:
     yield from [Heading("Other stores"), table(("", "", ""), rows)] if rows else ()
     apart = {
         "injected text, which nobody said": others.lists["injected"].total,
-        "a longer number": others.set_aside,
+        "a longer word or number": others.set_aside,
     }
     if notes := [f"{count:,} in {where}" for where, count in apart.items() if count]:
         yield aside(f"Not counted there: {listed(notes)}.")

@@ -11,18 +11,18 @@ from ..files import note_inputs
 MAX_FILE_BYTES = 8 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     note_inputs(path)
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+            text = file.read(most + 1)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text.", "Save it again as UTF-8.") from None
-    if len(text) > MAX_FILE_BYTES:
+    if len(text) > most:
         raise UsageError(
-            f"{path} is over the {MAX_FILE_BYTES // 2**20} MiB limit for a settings file.",
+            f"{path} is over the {most // 2**20} MiB limit for a settings file.",
             "Check that it is the file you meant.",
         )
     return text

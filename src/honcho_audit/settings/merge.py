@@ -69,6 +69,8 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         until=moment("until"),
         as_of=moment("as_of"),
         readers=tuple(map(Reader.parse, values.get("readers", ()))),
+        clients_name_readers="readers" not in flags or "clients" in flags,
+        log_names_readers="readers" not in flags or "logs" in flags,
         client_paths=tuple(values.get("clients", ())),
         log_paths=tuple(values.get("logs", ())),
         servers=(*flag_servers, *file_servers),
@@ -113,8 +115,8 @@ def _flag(name: str) -> str:
 
 
 def _server_files(values: Mapping[str, Any]) -> list[ServerFile]:
-    paths: list[Path] = [values[key] for key in ("env_file", "honcho_config") if key in values]
-    return [ServerFile.read(path) for path in paths]
+    keys = (key for key in ("env_file", "honcho_config") if key in values)
+    return [ServerFile.read(values[key], is_toml=key == "honcho_config") for key in keys]
 
 
 def _schema_in(servers: list[ServerFile]) -> dict[str, Any]:

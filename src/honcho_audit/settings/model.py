@@ -84,6 +84,9 @@ class Settings(Record):
     as_of: datetime | timedelta | Literal["latest"] | None = None
 
     readers: tuple[Reader, ...] = ()
+    clients_name_readers: bool = True
+    log_names_readers: bool = True
+    """Both are False for those of the settings file once --reader is given, as a flag wins."""
     client_paths: tuple[Path, ...] = ()
     clients: tuple[Client, ...] = ()
     log_paths: tuple[Path, ...] = ()

@@ -7,6 +7,7 @@ from ..records import Record, ScreenOnly
 from ..text import iso
 
 UNSCOPED: dict[str, Any] = dict.fromkeys(("session", "peer", "since", "until"))
+ANY_TIME: dict[str, Any] = dict.fromkeys(("since", "until"))
 
 
 class Scope(Record):

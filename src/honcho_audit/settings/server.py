@@ -20,15 +20,17 @@ class ServerFile(Record):
     path: Path
     values: Mapping[str, object] = field(repr=False)
 
+    is_toml: bool = False
+
     @classmethod
-    def read(cls, path: Path) -> "ServerFile":
-        if path.suffix == ".toml":
-            return cls(path, dict(_flatten(read_toml(path))))
+    def read(cls, path: Path, *, is_toml: bool = False) -> "ServerFile":
+        if is_toml or path.suffix.lower() == ".toml":
+            return cls(path, dict(_flatten(read_toml(path))), is_toml=True)
         return cls(path, {k.replace("__", "_"): v for k, v in read_env_file(path).items()})
 
 
 def is_server_file(path: Path) -> bool:
-    return path.suffix in (".toml", ".env") or path.name.startswith(".env")
+    return path.suffix.lower() in (".toml", ".env") or path.name.startswith(".env")
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -79,7 +81,7 @@ class Level(Record):
 
 def reasoning_levels(files: list[ServerFile]) -> list[Level]:
     # Honcho lets .env override config.toml.
-    files = sorted(files, key=lambda file: file.path.suffix == ".toml")
+    files = sorted(files, key=lambda file: file.is_toml)
     levels = []
     for level, iterations in _TOOL_ITERATIONS.items():
         prefix = f"DIALECTIC_LEVELS_{level.upper()}_"

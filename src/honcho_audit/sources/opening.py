@@ -1,7 +1,7 @@
 """From a source in the settings to an open snapshot."""
 
 import io
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from logging import getLogger
 from pathlib import Path
@@ -25,6 +25,7 @@ log = getLogger(__name__)
 class Database(Record):
     target: Target
     label: str
+    warnings: Sequence[str] = ()
 
     @contextmanager
     def snapshot(
@@ -34,7 +35,8 @@ class Database(Record):
         log.info("Reading %s", self.label)
         schema = settings.schema or self.target.schema
         with open_snapshot(self.target, settings.timeout, show_sql) as db:
-            db.label, db.warnings = self.label, attach_honcho(db, schema, settings.tenant)
+            db.label = self.label
+            db.warnings = [*self.warnings, *attach_honcho(db, schema, settings.tenant)]
             if self.target.schema not in (None, schema):
                 db.warnings.append(
                     f"Schema {schema} was read, as --schema, DB_SCHEMA or the settings file says, "
@@ -70,7 +72,7 @@ def open_database(source: Source | None, *, vectors: Collection[str] = ()) -> It
                 stream, lambda size: log.info("Loading %s: %d MiB", label, size >> 20)
             )
             load_dump(target, reader.blocks(), vectors=vectors)
-        yield Database(target, label)
+        yield Database(target, label, reader.warnings())
 
 
 def _script(source: Source, scratch: Path) -> AbstractContextManager[IO[bytes]]:

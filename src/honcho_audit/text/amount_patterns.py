@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .amounts import MYRIAD, UNITS, WORDS
+from .folding import SEPARATOR
 
 SMALLEST, LARGEST = 1000, 10**16 - 1
 
@@ -14,6 +15,7 @@ _SMALL = [unit for unit in UNITS if unit < MYRIAD]
 # Any Hangul but 원 may make a word of the unit before it, as in 만들기 or 조각.
 _HANGUL = "가-웏웑-힣"
 _WORD_ENDS = "(?![A-Za-z0-9_])"
+_GROUP_MARK = f"[,{SEPARATOR}]"
 
 
 def digit_guards(digits: str) -> tuple[str, str]:
@@ -22,11 +24,11 @@ def digit_guards(digits: str) -> tuple[str, str]:
     if re.match("[0-9]", digits):
         before = r"(?<![0-9])(?<![0-9]\.)"
         if re.match("[0-9]{3}(?![0-9])", digits):
-            before += "(?<![0-9],)"
+            before += f"(?<![0-9]{_GROUP_MARK})"
     if re.search(r"[0-9]\Z", digits):
         after = r"(?![0-9])(?!\.[0-9])"
         if re.search(r"(?<![0-9.])[0-9]{1,3}\Z", digits):
-            after += "(?!,[0-9]{3}(?![0-9]))"
+            after += f"(?!{_GROUP_MARK}[0-9]{{3}}(?![0-9]))"
     return before, after
 
 
@@ -47,8 +49,9 @@ class Spellings:
 
     def _alternatives(self) -> Iterator[str]:
         for digits in (str(self.value), f"{self.value:,}"):
-            before = "(?<![0-9],)" if re.match("[0-9]{3},", digits) else ""
-            yield self._guard(before) + digits + self._guard(_after_digits(digits))
+            before = f"(?<![0-9]{_GROUP_MARK})" if re.match("[0-9]{3},", digits) else ""
+            spelt = digits.replace(",", _GROUP_MARK) + r"(?:\.00?)?"
+            yield self._guard(before) + spelt + self._guard(_after_digits(digits))
         scaled = [*self._in_english(), self._in_myriads()]
         # Neither 4,1 million nor .1 million holds "1 million".
         yield self._guard(r"(?<![0-9],)(?<![ $]\.)") + f"(?:{'|'.join(scaled)})"

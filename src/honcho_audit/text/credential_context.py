@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from . import credential_words as words
-from .credential_values import Look, is_placeholder, is_state, look
+from .credential_values import Certainty, Look, is_placeholder, is_state, look
 
 Span = tuple[int, int]
 
@@ -88,9 +88,10 @@ class Label(NamedTuple):
     kind: str
 
 
-def implied_secrets(text: str) -> Iterator[Span]:
+def implied_secrets(text: str) -> Iterator[tuple[int, int, Certainty]]:
     if _PROGRAM.search(text):
-        yield from _in_commands(text)
+        for start, end in _in_commands(text):
+            yield start, end, _certainty(text[start:end], Look.MIXED)
     # U+0130 alone grows in lower case, which would shift every position after it.
     lower = text.replace("İ", "i").lower()
     labels = [
@@ -102,10 +103,20 @@ def implied_secrets(text: str) -> Iterator[Span]:
     for label in labels:
         if label.start >= position and (span := _linked(text, lower, label)):
             position = span[1]
-            yield span
+            least = Look.MIXED if label.kind == "password" else Look.RANDOM
+            yield *span, _certainty(text[span[0] : span[1]], least)
     for kinds in (("password",), ("login", "key")):
         if chosen := [label for label in labels if label.kind in kinds]:
-            yield from _nearby(text, lower, chosen)
+            for start, end in _nearby(text, lower, chosen):
+                # "Login" and "key" have everyday meanings, and stand near many an id.
+                is_sure = "password" in kinds and look(text[start:end]) is Look.RANDOM
+                yield start, end, Certainty.SURE if is_sure else Certainty.HIDE
+
+
+def _certainty(value: str, least: Look) -> Certainty:
+    seen = look(value[:_JUDGED_LENGTH])
+    is_plain = value.isdigit() or (seen < Look.RANDOM and value.replace(" ", "").isalpha())
+    return Certainty.SURE if seen >= least and not is_plain else Certainty.HIDE
 
 
 def _in_commands(text: str) -> Iterator[Span]:

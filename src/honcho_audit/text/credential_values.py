@@ -63,6 +63,14 @@ class Look(IntEnum):
     RANDOM = 3
 
 
+class Certainty(IntEnum):
+    HIDE = 0
+    """Worth masking, and too plain or too like a name to raise an alarm over."""
+    LIKELY = 1
+    """Long and random, with nothing to say what it is."""
+    SURE = 2
+
+
 def is_placeholder(value: str) -> bool:
     return bool(_TEMPLATE.search(value))
 

@@ -1,13 +1,23 @@
-"""Finding and masking credentials. Only a shape listed here can raise `secret-stored`."""
+"""Finding and masking credentials: by their shape, by their sentence, or as random tokens."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
 from .credential_context import implied_secrets
-from .credential_values import CODE, DATE_OR_COMPOUND, PLACEHOLDER, UNQUOTED_CODE, VARIABLE
+from .credential_escapes import unescaped
+from .credential_tokens import random_tokens
+from .credential_values import (
+    CODE,
+    DATE_OR_COMPOUND,
+    PLACEHOLDER,
+    UNQUOTED_CODE,
+    VARIABLE,
+    Certainty,
+)
 
 MASK = "[masked]"
 _MOST_PASSES = 6
@@ -35,12 +45,6 @@ _BOLD_END = r"(?:(?:\*\*?|__) +)?"
 _VALUE = r"[\"'`]?([!#-&(-+\--:<-_a-~]{8,})"
 _KEY_BODY = r"((?=[\w-]{0,160}?[A-Za-z0-9]{16})[A-Za-z0-9_-]{20,})"
 SHAPES = (
-    Shape(
-        "private key",
-        "private key",
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,30}-----(?:\s|\\n)*"
-        r"((?:[A-Za-z-]+: \S+\s+){0,8}[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)",
-    ),
     Shape("GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_", _START + r"gh[pousr]_([A-Za-z0-9]{30,})"),
     Shape("GitHub token", "_pat_", _START + r"github_pat_([A-Za-z0-9_]{30,})"),
     Shape("GitLab token", "glpat-", _START + r"glpat-([A-Za-z0-9_-]{20,})"),
@@ -64,6 +68,9 @@ SHAPES = (
         "password in a URL",
         "://*@",
         r"://[^\s/:@]{0,200}:((?!\d+/)[^\s/][^\s\"']{0,200})@[\w\[]",
+    ),
+    Shape(
+        "token in a URL", "://*@", r"://([A-Za-z0-9_-]{24,})(?::(?:x-oauth-basic)?)?@(?!\S*sentry)"
     ),
     Shape(
         "authorization header",
@@ -105,14 +112,13 @@ SHAPES = (
         labelled="mentioned",
     ),
 )
-HINTS = list(dict.fromkeys(hint for shape in SHAPES for hint in shape.hint.split("|")))
-# Every match has a piece of a label, in any case, or a mark that a long run with no space follows.
-# A private key has -BEGIN instead.
-LABEL_PIECE = "ke[yn](?:[=:\"'는]| [ =:]| is)|ss[wp]|_p|c[ru][er][tl]|b[ea][as][ri]|밀번|:/"
-RUN_MARKS = "-_/AJ"
-LONG_RUN = f"[{RUN_MARKS}][!-~]{{16}}|-B"
-
 _LABELLED_KINDS = {shape.name for shape in SHAPES if shape.labelled}
+RANDOM_TOKEN, _IMPLIED = "long random token", "stated password or key"
+
+_KEY_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,30}-----")
+_KEY_LINE = re.compile(r"[A-Za-z0-9+/=]{20,}")
+# Quote marks, line numbers and fields such as "Version:" may stand between a key's lines.
+_KEY_GAP = 200
 
 
 @dataclass(frozen=True)
@@ -120,29 +126,70 @@ class Credential:
     kind: str
     start: int
     end: int
-    certain: bool
-    """False for a value that is worth masking and too plain to raise an alarm over."""
+    certainty: Certainty
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether only the text around the value gives it away."""
+        return self.kind in (*_LABELLED_KINDS, _IMPLIED, "password in a URL", "token in a URL")
+
+    def value_in(self, text: str) -> str:
+        return text[self.start : self.end]
 
 
 # A report quotes one text several times: as an excerpt, whole, and once for each copy.
 @lru_cache(maxsize=256)
 def find_credentials(text: str) -> tuple[Credential, ...]:
     """Spans may overlap, since a shape and the sentence around it can mark the same value."""
-    return tuple(_credentials(text))
+    meant, edges = unescaped(text)
+    if meant == text:
+        return tuple(_credentials(text))
+    lengths = [length for length, _ in edges]
 
+    def placed(found: Credential) -> Credential:
+        first = edges[bisect_right(lengths, found.start) - 1]
+        at = bisect_left(lengths, found.end)
+        last = edges[at if lengths[at : at + 1] == [found.end] else at - 1]
+        is_after_a_blank = last[0] == found.end and text[last[1] - 1] == "\\"
+        end = last[1] + found.end - last[0] - is_after_a_blank
+        return replace(found, start=first[1] + found.start - first[0], end=end)
 
-def certain_credentials(text: str) -> list[Credential]:
-    return [found for found in _shaped(text) if found.certain]
+    # What looks like an escape may also be part of a password.
+    as_written = (found for found in _credentials(text) if found.is_labelled)
+    return tuple(dict.fromkeys([*map(placed, _credentials(meant)), *as_written]))
 
 
 def _credentials(text: str) -> Iterator[Credential]:
-    shaped = list(_shaped(text))
+    shaped = [*_private_keys(text), *_shaped(text)]
     yield from shaped
-    known_ends = {found.end for found in shaped if found.kind not in _LABELLED_KINDS}
-    for start, end in implied_secrets(text):
-        # A known key keeps its prefix, which tells the reader what to revoke.
+    # A known key keeps its prefix, which tells the reader what to revoke.
+    known = [found for found in shaped if found.kind not in _LABELLED_KINDS]
+    known_ends = {found.end for found in known}
+    for start, end, certainty in implied_secrets(text):
         if end not in known_ends:
-            yield Credential("password or key", start, end, certain=False)
+            yield Credential(_IMPLIED, start, end, certainty)
+    covered = bytearray(len(text))
+    for found in known:
+        covered[found.start : found.end] = b"\1" * (found.end - found.start)
+    for start, end, certainty in random_tokens(text):
+        if not covered[end - 1] and not PLACEHOLDER.search(text[start:end]):
+            yield Credential(RANDOM_TOKEN, start, end, certainty)
+
+
+def _private_keys(text: str) -> Iterator[Credential]:
+    position = 0
+    while header := _KEY_HEADER.search(text, position):
+        start, position = None, header.end()
+        while line := _KEY_LINE.search(text, position, position + _KEY_GAP):
+            if "-----" in text[position : line.start()]:
+                break
+            start = line.start() if start is None else start
+            position = _KEY_LINE.match(text, line.start()).end()  # type: ignore[union-attr]
+        if start is not None:
+            footer = text.find("-----END", position, position + _KEY_GAP)
+            if footer > 0:
+                position += len(text[position:footer].rstrip())
+            yield Credential("private key", start, position, Certainty.SURE)
 
 
 def _shaped(text: str) -> Iterator[Credential]:
@@ -156,8 +203,9 @@ def _shaped(text: str) -> Iterator[Credential]:
                 continue
             plain = bool(shape.labelled) and (len(value) < 8 or _is_wording(value))
             if not (plain and shape.labelled == "mentioned"):
-                certain = not plain and _looks_random(value)
-                yield Credential(shape.name, *match.span(1), certain=certain)
+                certainty = Certainty.SURE if not plain and _looks_random(value) else Certainty.HIDE
+                end = match.start(1) + len(match[1].rstrip(".,;") if shape.labelled else match[1])
+                yield Credential(shape.name, match.start(1), end, certainty)
 
 
 def _is_code(value: str, match: re.Match[str]) -> bool:
@@ -183,28 +231,34 @@ def _looks_random(value: str) -> bool:
 
 
 def mask(text: str, *, spare_ids: bool = False) -> str:
-    """Masking the result again changes nothing.
+    """For names, errors and our own sentences, where a random token names a session or a peer.
 
-    `spare_ids` is for our own sentences, in which a row's id may stand near the word "password".
+    `spare_ids` is for sentences in which a row's id may stand near the word "password".
     """
+    return _masked(text, tokens=False, spare_ids=spare_ids)
+
+
+def mask_stored(text: str) -> str:
+    return _masked(text, tokens=True, spare_ids=False)
+
+
+def _masked(text: str, *, tokens: bool, spare_ids: bool) -> str:
+    """Masking the result again changes nothing."""
     # A mask can bring a label within reach of another value, so repeat until the text settles.
     for _ in range(_MOST_PASSES):
-        masked = _mask_once(text, spare_ids)
+        pieces, position = [], 0
+        for found in sorted(find_credentials(text), key=lambda credential: credential.start):
+            is_id = found.kind == _IMPLIED and _ROW_ID.fullmatch(text, found.start, found.end)
+            if (spare_ids and is_id) or (found.kind == RANDOM_TOKEN and not tokens):
+                continue
+            if found.start >= position:
+                pieces += [text[position : found.start], MASK]
+            position = max(position, found.end)
+        masked = "".join([*pieces, text[position:]])
         if masked == text:
             return text
         text = masked
     return MASK
-
-
-def _mask_once(text: str, spare_ids: bool) -> str:
-    pieces, position = [], 0
-    for found in sorted(find_credentials(text), key=lambda credential: credential.start):
-        if spare_ids and not found.certain and _ROW_ID.fullmatch(text, found.start, found.end):
-            continue
-        if found.start >= position:
-            pieces += [text[position : found.start], MASK]
-        position = max(position, found.end)
-    return "".join([*pieces, text[position:]])
 
 
 def mask_strictly(text: str) -> str:

@@ -16,3 +16,18 @@ ASSENT = re.compile(
     r"|please do|first|second|third|former|latter|option|both|same|too|all of|that'?s|that one"
     r"|s[ií]|sim|oui|ja|vale|claro|d'accord|genau|да)\b|\+1|👍|✅|ㅇㅇ|ㅇㅋ|좋|그래|네|응|はい|うん|了解|可以|好|对"
 )
+
+NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|unable|without)\b|n't\b")
+_DISSENT = re.compile(
+    r"(?i)\W*(?:(?:no|nope|nah|never|don't|do not|please don't|not (?:that|now|this|really)"
+    r"|nein|non|não|нет)\b(?! (?:problem|worr|objection|doubt|mind|complaint))"
+    r"|아니|안 ?돼|싫|하지 ?마|いいえ|不要|不行)"
+    r"(?:,? thank(?:s| you))?"
+)
+
+
+def is_refusal(reply: str) -> bool:
+    """It opens with a no. In "No, go ahead" that answers "Do you mind?"."""
+    opening = _DISSENT.match(reply)
+    rest = reply[opening.end() :] if opening else ""
+    return bool(opening) and (not ASSENT.search(rest) or bool(NEGATION.search(rest)))

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 
+from .amount_patterns import LARGEST, SMALLEST, Spellings
 from .amounts import MYRIAD, Amount, amounts_in, readings_at
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
@@ -37,17 +39,23 @@ _SCALES: dict[str, int | Decimal] = {
     **dict.fromkeys(("%", "percent", "퍼센트"), Decimal("0.01")),
 }
 _SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
-_SCALED = re.compile(rf"(?<![0-9])({_NUMBER}) ?({_SCALE})(?![a-z])", re.IGNORECASE)
+# Only the end of a long list can be the number that is scaled, and the rest is passed over once.
+_SCALED = re.compile(rf"(?<![0-9])((?>{_NUMBER}))(?: ?({_SCALE})(?![a-z]))?", re.IGNORECASE)
 # Numbers that are even partly in words are not worked out. _AMOUNT stands for one in digits.
 _AMOUNT = "\ufffc"
-_WHOLE_IN_WORDS = re.compile(
+_WHOLE_IN_WORDS = (
     r"hundert|tausend|\bmille?\b|(?<![0-9] )тысяч"
     r"|[일이삼사오육칠팔구십][백천]|[일삼사오육칠팔구십백천][만억]|[백천만] ?원"
     r"|[一二三四五六七八九十两][百千万]"
-    rf"|(?<!\w)[백천만] ?{_AMOUNT}|{_AMOUNT} ?[백천](?![가-힣])",
-    re.IGNORECASE,
+    rf"|(?<!\w)[백천만] ?{_AMOUNT}|{_AMOUNT} ?[백천](?![가-힣])"
 )
 _DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SMALL_WORDS = (
+    *_DIGIT_WORDS,
+    *("ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _FRACTION_WORDS = {
     r"\bhalf\b|절반|[간년월] 반": r"50*",
     r"\bquarters?\b": r"[27]50*",
@@ -106,9 +114,10 @@ def ungrounded_values(statement: str, source: str, names: Iterable[str]) -> list
             continue
         if not (values & known or any(_may_be_in_words(f"{v:.0f}", rest) for v in values)):
             found[amount.start] = text
+    in_amounts = {at for amount in stated for at in range(amount.start, amount.end)}
     for match in _STATED.finditer(statement):
         number = match[1]
-        if _is_small(number) or any(a.start <= match.start(1) < a.end for a in stated):
+        if _is_small(number) or match.start(1) in in_amounts:
             continue
         listed = "," in number and all(set(_readings(part)) & known for part in number.split(","))
         if not (set(_readings(number)) & known or listed or _may_be_in_words(number, rest)):
@@ -121,6 +130,30 @@ def spellings(number: str) -> list[str]:
     plain = number.replace(",", "")
     grouped = f"{Decimal(plain):,}" if re.fullmatch(r"[1-9]\d*(\.\d+)?", plain) else plain
     return list(dict.fromkeys([number, plain, grouped]))
+
+
+def rough_spellings(value: int) -> tuple[str, ...]:
+    """Patterns for a text that may state it, without lookarounds, for Python and Postgres."""
+    digits = str(value)
+    patterns = ["[,. ]?".join(digits)]
+    if SMALLEST <= value <= LARGEST:
+        patterns.append(Spellings(value, whole=False).pattern)
+    if value >= 1000 and value % 100 == 0:
+        patterns.append(f"{'[,.]?'.join(digits.rstrip('0'))}0* ?(?:[km]|grand|[천만억千万萬億])")
+    return (*(f"(?:^|[^0-9]){pattern}(?:$|[^0-9])" for pattern in patterns), *_in_words(value))
+
+
+def _in_words(value: int) -> Iterator[str]:
+    """How it begins in English: "eighty" and then "thousand" for 87,000."""
+    for scale, size in (("hundred", 100), ("thousand", 1000), ("million", 10**6)):
+        count = value // size
+        if 1 <= count < (100 if size == 100 else 1000):
+            lead = int(str(count)[0]) if count >= 100 else count
+            word = _SMALL_WORDS[lead] if lead < 20 else _TENS[lead // 10 - 2]
+            word = "(?:one|a|the|hundred)" if lead == 1 else word
+            yield f"(?:^|[^a-z]){word}(?:[ -][a-z]+){{0,{0 if count < 20 else 4}}}[ -]{scale}"
+        elif 4 * value in (size, 2 * size):
+            yield f"(?:half|quarter)(?: of)? (?:a )?{scale}"
 
 
 def _is_small(number: str) -> bool:
@@ -164,17 +197,23 @@ def _sums_without_myriad(source: str) -> set[Decimal]:
     }
 
 
+@lru_cache(maxsize=64)
+def _has(pattern: str, source: str) -> bool:
+    """A statement may ask the same of one long source for each of its numbers."""
+    return bool(re.search(pattern, source, re.IGNORECASE))
+
+
 def _may_be_in_words(number: str, source: str) -> bool:
     """Whether the source has a number word that could stand for this value."""
     _, point, fraction = number.partition(".")
     if point:
         words = [word for word, digits in _FRACTION_WORDS.items() if re.fullmatch(digits, fraction)]
-    elif _WHOLE_IN_WORDS.search(source):
+    elif _has(_WHOLE_IN_WORDS, source):
         return True
     else:
         values = [int(value) for value in _readings(number) if isinstance(value, Decimal)]
         words = [word for word, span in _WHOLE_WORDS.items() if any(v in span for v in values)]
-    return any(re.search(word, source, re.IGNORECASE) for word in words)
+    return any(_has(word, source) for word in words)
 
 
 def _readings(number: str) -> Iterator[Decimal | str]:
@@ -199,7 +238,7 @@ def _values_in(source: str) -> set[Decimal | str]:
         # Version 3.11.7 backs "3.11".
         numbers += re.findall(r"^\d+\.\d+(?=\.\d)", number)
     values = {reading for number in numbers for reading in _readings(number)}
-    for number, scale in _SCALED.findall(source):
+    for number, scale in (found for found in _SCALED.findall(source) if found[1]):
         factor = _SCALES.get(scale.lower(), 1)
         values |= {r * factor for r in _readings(number) if isinstance(r, Decimal)}
     return values | {value * 100 for value in values if isinstance(value, Decimal) and value < 1.5}

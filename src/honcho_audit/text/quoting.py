@@ -4,20 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from .credential_values import Look, look
-from .credentials import MASK, find_credentials, mask
-from .matching import Needle, nfc
+from .credentials import MASK, mask_stored
+from .folding import nfc
+from .known_secrets import KnownSecrets
+from .matching import Needle
 
 EXCERPT_LENGTH = 130
 _LEAD_IN = 45
-MOST_SUSPECTS = 2000
-_LETTERS_AND_DIGITS = re.compile(r"[A-Za-z][!-/:-@]?[0-9]|[0-9][!-/:-@]?[A-Za-z]")
-# Shorter ones are too often a year, a port or a price.
-_PIN = re.compile(r"[0-9]{5,}")
-
-
-def may_hide_a_secret(text: str) -> bool:
-    return bool(_LETTERS_AND_DIGITS.search(text) or _PIN.search(text))
+# Enough to take in the whole of a value that an excerpt cuts.
+_MARGIN = 60
 
 
 @dataclass(frozen=True)
@@ -37,54 +32,40 @@ class Quote:
 class Quoter:
     reveal: bool = False
     full: bool = False
-    suspect_ids: set[str] = field(default_factory=set)
-    """Quoted observations whose messages may show a value in them to be secret."""
-    _secrets_seen: set[str] = field(default_factory=set)
-    _distinctive: set[str] = field(default_factory=set)
-    """Secrets that no innocent text has, so that they can be masked wherever they stand."""
-    _shown: list[str] = field(default_factory=list)
-
-    def learn(self, text: str) -> None:
-        for found in find_credentials(text):
-            self._secrets_seen.add(value := text[found.start : found.end])
-            is_mixed = _LETTERS_AND_DIGITS.search(value) and look(value) >= Look.MIXED
-            is_distinctive = is_mixed or _PIN.fullmatch(value)
-            if is_distinctive and len(self._distinctive) < MOST_SUSPECTS:
-                self._distinctive.add(value)
+    secrets: KnownSecrets = field(default_factory=KnownSecrets)
+    shown: set[str] = field(default_factory=set)
+    """What it let through, in which another row may yet show a value to be secret."""
+    observation_ids: set[str] = field(default_factory=set)
+    """The quoted observations, whose messages may do so."""
 
     def hide(self, text: str) -> str:
         """Masks it whatever --reveal says."""
-        self.learn(text)
-        text = mask(text)
-        if not may_hide_a_secret(text):
-            return text
-        for secret in sorted((s for s in self._distinctive if s in text), key=len, reverse=True):
-            text = text.replace(secret, MASK)
-        if len(self._shown) < MOST_SUSPECTS:
-            self._shown.append(text)
-        return text
+        self.secrets.learn(text)
+        return self.secrets.hide(mask_stored(text))
 
     def whole(self, text: str) -> str:
-        return text if self.reveal else self.hide(text)
-
-    def suspect(self, observation_id: str, text: str) -> None:
-        if may_hide_a_secret(text) and len(self.suspect_ids) < MOST_SUSPECTS:
-            self.suspect_ids.add(observation_id)
+        if self.reveal:
+            return text
+        self.shown.add(hidden := self.hide(text))
+        return hidden
 
     @property
     def showed_a_secret(self) -> bool:
-        shown = "\n".join(self._shown)
-        return any(secret in shown for secret in self._distinctive)
+        return any(self.secrets.hide(text) != text for text in self.shown)
 
     def quote(self, text: str, needle: Needle | None = None) -> Quote:
         """The text around its first match, or all of it."""
-        text = nfc(self.whole(text))
+        text = nfc(text if self.reveal else self.hide(text))
         spans = needle.spans(text) if needle else []
+        start, end = 0, len(text)
+        if not self.full:
+            focus = spans[0] if spans else (max(text.find(MASK), 0) if needle else 0, 0)
+            start = max(0, min(focus[0] - _LEAD_IN, len(text) - EXCERPT_LENGTH))
+            end = max(start + EXCERPT_LENGTH, focus[1])
+        if not self.reveal:
+            self.shown.add(text[max(start - _MARGIN, 0) : end + _MARGIN])
         if self.full:
             return Quote(text, tuple(spans))
-        focus = spans[0] if spans else (max(text.find(MASK), 0) if needle else 0, 0)
-        start = max(0, min(focus[0] - _LEAD_IN, len(text) - EXCERPT_LENGTH))
-        end = max(start + EXCERPT_LENGTH, focus[1])
         lead = "…" if start else ""
         excerpt = lead + re.sub(r"[\t\r\n]", " ", text[start:end]) + ("…" if text[end:] else "")
         shift = len(lead) - start
@@ -93,17 +74,22 @@ class Quoter:
     def excerpt(self, text: str) -> str:
         return replace(self, full=False).quote(text).text
 
+    def is_secret(self, term: str) -> bool:
+        is_a_part = any(term in value for value in self.secrets.certainties)
+        return is_a_part or mask_stored(term) != term
+
     def words(self, words: Iterable[str], needle: Needle | None) -> list[str]:
         """Some words of the search terms, unless one of those has to be hidden."""
         typed = needle.terms if needle else ()
-        is_secret = any(mask(term) != term for term in typed) or any(
-            secret in term for secret in self._secrets_seen for term in typed
+        is_secret = any(self.whole(term) != term for term in typed) or any(
+            secret in term for secret in self.secrets.certainties for term in typed
         )
         return [] if is_secret and not self.reveal else list(words)
 
     def terms(self, needle: Needle) -> list[str]:
-        """The search terms, less any that turned out to be part of a stored credential."""
+        """The search terms, less any that is a stored credential or a part of one."""
+        seen = self.secrets.certainties
         return [
-            MASK if len(term) >= 8 and any(term in seen for seen in self._secrets_seen) else term
+            MASK if len(term) >= 8 and any(term in value for value in seen) else self.whole(term)
             for term in needle.terms
         ]

@@ -28,9 +28,13 @@ def named(noun: str, names: Iterable[str], total: int = 0) -> str:
     return f"{counted(total, noun)} ({listed(items, total=total)})"
 
 
+def _plural(noun: str) -> str:
+    return re.sub("ch$", "che", re.sub("y$", "ie", noun)) + "s"
+
+
 def tallied(counts: Mapping[str, int]) -> str:
     """'2 messages and 1 summary', from singular nouns."""
-    parts = [counted(n, noun, re.sub("y$", "ie", noun) + "s") for noun, n in counts.items() if n]
+    parts = [counted(n, noun, _plural(noun)) for noun, n in counts.items() if n]
     return listed(parts, len(parts))
 
 

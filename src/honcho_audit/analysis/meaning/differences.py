@@ -14,12 +14,13 @@ from ...text.terms import is_a_day_or_month, is_number, names_in, terms_in
 # Likeness alone ranks two services' ports above every real correction.
 CHANGE_BONUS, VALUE_BONUS, UNIT_BONUS = 0.2, 0.15, 0.15
 LEAST_LIKENESS, LEAST_SCORE = 0.2, 0.5
+# In lower case and as whole words: New York, a Switch and a movie are no change.
 _CHANGE = re.compile(
-    r"\b(?:(?:now|new|left|quit|no longer|any ?more|instead|rather than|dropped|stopped|gave up"
-    r"|actually|pushed)\b|from \S+ to |re-|previous|former|chang|switch(?!\w* o(?:n|ff)\b)|mov[ei]"
-    r"|migrat|replac|(?:up|down)grad|updat|correct|revis|renam|postpon|delay|resched|rais(?:ed|es)"
-    r"|lower|(?:in|de)creas|reduc|(?<!\ba )cancel+ed)",
-    re.IGNORECASE,
+    r"\b(?:now|new|left|quit|no longer|any ?more|instead|rather than|dropped|stopped|gave up"
+    r"|actually|pushed|from \S+ to|re-\w+|previous(?:ly)?|former(?:ly)?|(?<!\ba )cancel+ed"
+    r"|(?:chang|mov|migrat|replac|(?:up|down)grad|updat|revis|renam|postpon|reschedul"
+    r"|(?:in|de)creas|reduc)(?:e[ds]?|ing|ement|ion)|rais(?:ed|es)"
+    r"|(?:switch(?!\w* o(?:n|ff)\b)|correct|delay|lower)(?:e?s|ed|ing|ion)?)\b"
 )
 _ADDITION = re.compile(r"\b(?:also|as well|in addition|an additional)\b|, too\b")
 _ABOUT_A_RELATIVE = re.compile(
@@ -69,7 +70,7 @@ class Claim:
 
     @cached_property
     def speaks_of_change(self) -> bool:
-        return bool(_CHANGE.search(self.content))
+        return bool(_CHANGE.search(self.content[:1].lower() + self.content[1:]))
 
     @cached_property
     def _whose(self) -> str:

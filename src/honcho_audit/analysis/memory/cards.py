@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 from ...honcho import InDrawer
 from ...settings.scope import unscoped
-from ..audit import Audit
+from ..audit import Audit, is_large
 
-MOST_CARDS = 50
+# Each card can cost a pass over the observations.
+MOST_CARDS, MOST_IN_A_LARGE_DATABASE = 500, 50
 # Honcho's own cap is 40 lines of 200 characters. Only the API can exceed it.
 _MOST_LINES, _LONGEST_LINE = 100, 500
 KIND = re.compile(r"\W*(IDENTITY|ATTRIBUTE|RELATIONSHIP|INSTRUCTION|PREFERENCE|TRAIT):\s*")
@@ -16,6 +17,8 @@ KIND = re.compile(r"\W*(IDENTITY|ATTRIBUTE|RELATIONSHIP|INSTRUCTION|PREFERENCE|T
 class Card(InDrawer):
     lines: list[str]
     dreamt: bool
+    total: int
+    """The cards in scope, of which only some may be read."""
 
     @property
     def readable_lines(self) -> list[str]:
@@ -24,13 +27,28 @@ class Card(InDrawer):
 
 
 def cards_in_scope(audit: Audit) -> list[Card]:
-    return audit.db.rows("checks/card_lines", Card, about=None, most=MOST_CARDS)
+    most = MOST_IN_A_LARGE_DATABASE if is_large(audit) else MOST_CARDS
+    return audit.db.rows("checks/card_lines", Card, about=None, most=most)
+
+
+def unread_parts(cards: list[Card]) -> list[str]:
+    """What cards_in_scope() left out, as the reasons why a check is partial."""
+    parts = []
+    if cards and cards[0].total > len(cards):
+        parts.append(
+            f"read the {len(cards):,} most recently dreamt of {cards[0].total:,} cards; -w or -p "
+            "reach the others"
+        )
+    lines = sum(len(set(card.lines)) for card in cards)
+    if (read := sum(len(card.readable_lines) for card in cards)) < lines:
+        parts.append(f"read {read:,} of {lines:,} card lines, as the rest are beyond Honcho's caps")
+    return parts
 
 
 def cards_about(audit: Audit, workspace: str, peers: Collection[str]) -> list[Card]:
     if not peers:
         return []
-    values = unscoped(workspace) | {"about": sorted(peers), "most": MOST_CARDS}
+    values = unscoped(workspace) | {"about": sorted(peers), "most": MOST_IN_A_LARGE_DATABASE}
     return audit.db.rows("checks/card_lines", Card, **values)
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 
 from ...records import Record
-from ...text.cues import ASSENT
+from ...text.cues import ASSENT, NEGATION, is_refusal
 from ...text.terms import shares_a_language, terms_in, vocabulary, words_in
 from .turns import Turn, terms_of
 
@@ -26,6 +26,7 @@ _TAKES_UP = re.compile(
     r"|(?:was|is|been) (?:told|given|shown|sent|advised|informed|asked|offered|reminded|warned"
     r"|instructed|assigned|invited)\b|the (?:assistant|agent|user|ai)\b)"
 )
+_REFUSES = re.compile(r"(?i)\b(?:refus|den[iy]|dislik|against|oppos|object|avoid|veto)")
 _FRAME = "want instructed decided asked requested prefers plans intends likes needs believes"
 # Two parties to one task both do these.
 _SHARED_WORK = (
@@ -133,7 +134,7 @@ class Pass:
         if _names(sentence, row.observed) or (_YOU.search(sentence) and not self._is_aside(place)):
             return None
         places = [at for count, at in fitting if count >= max(2, shared - 1)]
-        if not self._is_comparable(row) or any(self._may_assent(at, unsaid) for at in places):
+        if not self._is_comparable(row) or any(self._may_assent(row, at, unsaid) for at in places):
             return None
         is_strong = shared >= 4 and (not is_answer or bool(_OWN_DEED.search(sentence)))
         return Miscredit(row, source.peer, source, STRONG if is_strong else WEAK)
@@ -158,7 +159,7 @@ class Pass:
         keys = (frozenset(self.predicate(row)) - vocabulary(_FRAME) for row in self.rows)
         return any(len(turn.among(key)) >= max(fewest, share * len(key)) for key in keys)
 
-    def _may_assent(self, place: int, key: frozenset[str]) -> bool:
+    def _may_assent(self, row: Derived, place: int, key: frozenset[str]) -> bool:
         source, peer = self.turns[place], self.rows[0].observed
         later = [t for t in self.turns[place:] if t.peer == peer and t.id <= self.rows[0].last]
         if not later:
@@ -166,6 +167,9 @@ class Pass:
         reply = later[0]
         # Talk among others asked the peer nothing, so only a reply that opens with a yes counts.
         is_aside, words = self._is_aside(place), reply.content.replace("\u2019", "'")
+        if is_refusal(words):
+            # The observation may record just that.
+            return bool(NEGATION.search(row.content) or _REFUSES.search(row.content))
         if (ASSENT.match if is_aside else ASSENT.search)(words):
             return True
         # Nobody can list the ways to say yes, so the reply must be about something else.

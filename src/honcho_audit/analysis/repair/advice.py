@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...honcho import Change, Client, Drawer, Repair
+from ...honcho import CLEAN_FIRST, Change, Client, Drawer, Repair
 from ...honcho.plugins import how_to_read, how_to_turn_on
 from ...records import Record
 from ...text import named
@@ -63,8 +63,8 @@ def asking_advice(audit: Audit, repair: Repair, usual: str) -> str:
     if repair.ask and (refusal := refusal_of(audit.settings.log, *repair.ask[0][:2])):
         return refusal
     if repair.by_plugin and repair.ask[0].workspace not in _read_by_hooks(audit):
-        return repair.by_plugin
-    return f"{usual} {repair.by_plugin}".strip()
+        return f"{repair.by_plugin} {CLEAN_FIRST}"
+    return " ".join(filter(None, [usual, repair.by_plugin, CLEAN_FIRST]))
 
 
 class Feasible(Record):

@@ -1,16 +1,16 @@
-"""Copying the past into a drawer, without repeating a credential or reviving an old value."""
+"""Copying the past into a drawer, without a credential, an old value or a fact in doubt."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from ...honcho import Drawer, InDrawer, route
 from ...records import columns, grouped
-from ...text import Quoter, command, counted, mask, safe_json
-from ..audit import Audit
+from ...text import command, counted, listed, mask, safe_json
+from ..audit import Audit, quoter_of
 from ..readers import readers_of
 from ..rooms import comparison_of, rooms_of
-from ..secrets import learn_from_messages
+from ..secrets import learn_secrets_in
 from ..tracing.lineage import NUMBER
 from .step import Step, action_on
 
@@ -31,14 +31,25 @@ class Missing(InDrawer):
     total: int
 
 
+Distrust = Callable[[Audit, Sequence[Missing]], Mapping[str, str]]
+"""Gives the ids of those that may be wrong, each with the check that says so."""
+
+
 def _with_credentials(audit: Audit, rows: list[Missing]) -> set[str]:
-    """The texts that have one, even if only another row or their message says what it is."""
-    quoter, texts = Quoter(), {row.content for row in rows}
-    for row in rows:
-        quoter.learn(row.content)
-        quoter.suspect(row.ids[0], row.content)
-    learn_from_messages(audit, quoter, quoter.suspect_ids)
-    return {t for t in texts if quoter.hide(t) != t or mask(safe_json(t)) != safe_json(t)}
+    """The texts that have one, even if only another row says what it is."""
+    quoter, texts = quoter_of(audit), {row.content for row in rows}
+    for text in texts:
+        quoter.secrets.learn(text)
+    if texts:
+        learn_secrets_in(audit, texts, [row.ids[0] for row in rows])
+    # The script's lines are masked too, and a masked copy would be a false one.
+    return {t for t in texts if quoter.secrets.are_in(t) or mask(safe_json(t)) != safe_json(t)}
+
+
+def _doubts(audit: Audit, rows: list[Missing], distrust: Distrust) -> dict[str, str]:
+    """By text, since one doubted row casts doubt on its repeats."""
+    reasons = distrust(audit, rows)
+    return {row.content: reasons[i] for row in rows for i in row.ids if i in reasons}
 
 
 def _missing(
@@ -49,14 +60,18 @@ def _missing(
     return audit.db.rows("repair/missing_copies", Missing, **values) if targets else []
 
 
-def withheld_from(audit: Audit, targets: Sequence[Drawer]) -> list[tuple[str, str]]:
+def withheld_from(
+    audit: Audit, targets: Sequence[Drawer], distrust: Distrust
+) -> list[tuple[str, str]]:
     """(observer, observation id) for what a plan would not copy."""
     rows = _missing(audit, targets, [False] * len(targets), MOST_COPIES)
-    secret = _with_credentials(audit, rows)
-    return [(r.observer, i) for r in rows if r.outdated or r.content in secret for i in r.ids]
+    unfit = {*_with_credentials(audit, rows), *_doubts(audit, rows, distrust)}
+    return [(r.observer, i) for r in rows if r.outdated or r.content in unfit for i in r.ids]
 
 
-def copying_steps(audit: Audit, targets: list[Drawer]) -> tuple[list[Step], list[str]]:
+def copying_steps(
+    audit: Audit, targets: list[Drawer], distrust: Distrust
+) -> tuple[list[Step], list[str]]:
     """With warnings."""
     if not targets:
         return [], []
@@ -72,7 +87,8 @@ def copying_steps(audit: Audit, targets: list[Drawer]) -> tuple[list[Step], list
         )
     by_drawer = grouped(rows, lambda row: row.drawer).items()
     secret = set() if audit.settings.reveal else _with_credentials(audit, rows)
-    return [_step(*entry, secret) for entry in by_drawer], warnings
+    doubts = _doubts(audit, rows, distrust)
+    return [_step(*entry, secret, doubts) for entry in by_drawer], warnings
 
 
 def _lines(rows: list[Missing]) -> Iterator[str]:
@@ -84,9 +100,12 @@ def _lines(rows: list[Missing]) -> Iterator[str]:
         yield safe_json(line | ({"series": series[row.content]} if row.content in series else {}))
 
 
-def _step(drawer: Drawer, missing: list[Missing], secret: set[str]) -> Step:
+def _step(
+    drawer: Drawer, missing: list[Missing], secret: set[str], doubts: Mapping[str, str]
+) -> Step:
     current = [row for row in missing if not row.outdated]
-    rows = [row for row in current if row.content not in secret]
+    safe = [row for row in current if row.content not in secret]
+    rows = [row for row in safe if row.content not in doubts]
     will = [
         "Lists the drawer, then posts only the text that it lacks, oldest first. Each costs one "
         "embedding."
@@ -106,8 +125,15 @@ def _step(drawer: Drawer, missing: list[Missing], secret: set[str]) -> Step:
             f"{len(outdated):,}. They stay in {drawer.observed}'s own drawer. For one: "
             + command("trace", f"--id={outdated[0].ids[0]}", workspace=drawer.workspace)
         )
-    if withheld := len(current) - len(rows):
+    if withheld := len(current) - len(safe):
         will_not.append(f"Left out, as they hold credentials: {withheld:,}.")
+    if doubted := [row for row in safe if row.content in doubts]:
+        checks = listed(sorted({doubts[row.content] for row in doubted}), 7)
+        will_not.append(
+            f"Left out, as they may be wrong ({checks}): {len(doubted):,}. They stay in "
+            f"{drawer.observed}'s own drawer, and are copied once that finding is ignored. For "
+            "one: " + command("trace", f"--id={doubted[0].ids[0]}", workspace=drawer.workspace)
+        )
     pair = json.dumps({"observer_id": drawer.observer, "observed_id": drawer.observed})
     commands = action_on(_lines(rows), "copy", route(drawer.workspace, "conclusions"), pair)
     title = f"Copy {counted(len(rows), 'observation')} into {drawer}"

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...errors import UsageError
+from ...errors import EmptyScopeError, UsageError
+from ...honcho import Drawer
 from ...records import Record, columns
-from ...settings.scope import UNSCOPED
+from ...settings.scope import ANY_TIME
 from ...text import Needle, counted, find_credentials, nfc
-from ..audit import Audit
-from ..matching import search_for
+from ...text.credential_values import Certainty
+from ...text.sure_matches import doubts_about
+from ..audit import Audit, quoter_of
+from ..matching import Search, search_for
 from ..meaning.later import rewordings_of
-from ..rows import CardLine, Message, Observation, Summary
+from ..rows import CardLine, DreamRecord, Message, Observation, Summary
 from ..tracing.rewording import Rewording
 from ..tracing.trace import Trace, trace_id, trace_text
 
@@ -19,8 +22,10 @@ MOST_ROWS = 2000
 MOST_REWORDINGS = 20
 # Enough of a private key to tell it from any other.
 _LONGEST_TERM = 200
-# Korean attaches these to a word. Any other syllable makes it another word.
-_PARTICLE = re.compile("[은는이가을를의에와과도만로으랑한께야예였입라다씨님들]|부터|까지|보다|처럼")
+# A key of this length is in no other word by chance.
+_UNMISTAKABLE = 16
+
+Removable = Observation | CardLine | DreamRecord
 
 
 class SessionCost(Record):
@@ -31,81 +36,153 @@ class SessionCost(Record):
     """Besides those that are being forgotten."""
 
 
+class DoubtfulMatch(Record):
+    row: Removable
+    why: str
+    needle: Needle
+
+
 @dataclass
 class Whereabouts:
     audit: Audit
     needles: list[Needle] = field(default_factory=list)
+    credentials: list[Needle] = field(default_factory=list)
+    """Those of the needles that came from a row, and that nobody typed."""
     observations: dict[str, Observation] = field(default_factory=dict)
-    cards: list[CardLine] = field(default_factory=list)
+    cards: dict[str, CardLine] = field(default_factory=dict)
+    history: dict[str, DreamRecord] = field(default_factory=dict)
+    """Observations of which only the dream history is left."""
+    kept_by_dreams: list[DreamRecord] = field(default_factory=list)
+    """Old cards and notes, which no route removes."""
     message_ids: set[int] = field(default_factory=set)
     summaries: list[Summary] = field(default_factory=list)
-    out_of_scope: int = 0
+    outside_the_window: int = 0
     inside_words: int = 0
-    in_dream_history: int = 0
-    same_value: int = 0
+    _doubtful: list[DoubtfulMatch] = field(default_factory=list)
 
-    def add_text(self, needle: Needle) -> None:
-        audit = self.audit
-        search = search_for(audit, needle, MOST_ROWS, live_only=True)
+    def add_text(self, needle: Needle, doubt: str = "") -> None:
+        """With a `doubt`, no match is sure."""
+        search = search_for(self.audit, needle, MOST_ROWS, live_only=True)
         if max(search.observations.total, search.messages.total) > MOST_ROWS:
             raise UsageError(
                 f"Over {MOST_ROWS:,} rows have that text, which is too many for one fact.",
                 "Give more of its words, or name the observation with --forget-id.",
             )
         self.needles.append(needle)
-        rows = Trace(audit, None).load_observations(search.observations.found)
-        self._add(row for row in rows if _stands_alone(needle, row.content))
-        self.cards += [line for line in search.cards.found if _stands_alone(needle, line.content)]
-        every: list[Observation | CardLine] = [*rows, *search.cards.found]
-        self.inside_words += sum(not _stands_alone(needle, row.content) for row in every)
-        self.message_ids.update(search.messages.found)
-        self.summaries += search.summaries.found
-        self.in_dream_history += len(Trace(audit, search).removals)
-        if audit.scope.narrowed:
-            everywhere = search.within(**UNSCOPED)
-            self.out_of_scope += everywhere.observations.total - search.observations.total
-            self.out_of_scope += everywhere.cards.total - search.cards.total
+        rows: list[Removable] = [
+            *Trace(self.audit, None).load_observations(search.observations.found),
+            *search.cards.found,
+            *self._only_in_history(search.dream_records),
+        ]
+        doubts = doubts_about(needle, {row.content for row in rows})
+        for row in rows:
+            if why := doubt or doubts.get(row.content):
+                self._doubtful.append(DoubtfulMatch(row, why, needle))
+            else:
+                self._add([row])
+        if not doubt:
+            self._add_what_stays(search)
+
+    def _add_what_stays(self, search: Search) -> None:
+        wider = search.nearly()
+        near = search.near_rows(wider)
+        records = [row for row in wider.dream_records if row not in search.dream_records]
+        rows: list[Removable] = [*near.observations, *near.cards, *self._only_in_history(records)]
+        self._doubtful += [DoubtfulMatch(row, "a near match", wider.needle) for row in rows]
+        self.inside_words += search.observations.set_aside + search.cards.set_aside
+        self.message_ids.update(search.messages.found, (row.id for row in near.messages))
+        self.summaries += [*search.summaries.found, *near.summaries]
+        self.kept_by_dreams += [row for row in wider.dream_records if row.id is None]
+        self.needles.append(wider.needle)
+        if self.audit.scope.since or self.audit.scope.until:
+            any_time = search.within(**ANY_TIME).observations
+            self.outside_the_window += any_time.total - search.observations.total
+
+    def _only_in_history(self, records: list[DreamRecord]) -> list[DreamRecord]:
+        """The record of a live observation goes with it."""
+        named = {row.id: row for row in records if row.id}
+        rows = Trace(self.audit, None).load_observations(list(named))
+        live = {row.id for row in rows if not row.deleted}
+        return [row for row_id, row in named.items() if row_id not in live]
 
     def add_id(self, row_id: str) -> None:
-        trace = trace_id(self.audit, row_id)
-        rows = trace.load_observations(trace.observation_ids)
-        text = rows[0].content if rows else trace.cases[0].message.content
-        if secrets := [value[:_LONGEST_TERM] for value in credentials_in(text)]:
-            self.add_text(Needle.of(secrets, substring=True))
-        elif not rows:
+        rows, text, message_ids = self._named(row_id)
+        quoter_of(self.audit).secrets.learn(text)
+        found = find_credentials(text)
+        secrets = {c.value_in(text): c.certainty for c in sorted(found, key=lambda c: c.certainty)}
+        if not rows and not any(secrets.values()):
             raise UsageError(
                 f"{row_id} is a message, and Honcho's API cannot remove one.",
                 f"`audit trace --id={row_id}` shows its observations; give the id of one.",
             )
-        else:
-            self.message_ids.update(trace.said.found)
-            self.cards += self._card_lines_equal_to(rows[0])
         self._add(rows)
-        if doubtful := [text[c.start : c.end] for c in find_credentials(text) if not c.certain]:
-            self._count_others_with(Needle.of([value[:_LONGEST_TERM] for value in doubtful]))
+        self.message_ids.update(message_ids)
+        for value, certainty in secrets.items():
+            line = max(value.splitlines(), key=len)[:_LONGEST_TERM]
+            needle = Needle.of([line], substring=len(line) >= _UNMISTAKABLE)
+            self.credentials.append(needle)
+            is_sure = certainty is Certainty.SURE
+            self.add_text(needle, "" if is_sure else "has the masked value, which may be no secret")
+        if rows and not isinstance(rows[0], CardLine):
+            self._add_equal_to(rows[0])
 
-    def _count_others_with(self, value: Needle) -> None:
-        """Only its sentence marks the value as secret, which is too little to delete rows for."""
-        search = search_for(self.audit, value, MOST_ROWS, live_only=True, **UNSCOPED)
-        going = {(line.drawer, line.content) for line in self.cards}
-        self.same_value += len({*search.observations.found} - self.observations.keys())
-        self.same_value += sum((c.drawer, c.content) not in going for c in search.cards.found)
+    def _named(self, row_id: str) -> tuple[list[Removable], str, list[int]]:
+        """The rows that go with an id, its text, and the messages behind it."""
+        db = self.audit.db
+        if lines := db.rows("repair/card_line", CardLine, row_id=row_id):
+            return [*lines], lines[0].content, []
+        records = db.rows("repair/dream_record", DreamRecord, row_id=row_id)
+        if gone := self._only_in_history(records):
+            return [*gone], gone[0].content, []
+        if re.fullmatch("card-[0-9a-f]{16}", row_id):
+            raise EmptyScopeError(
+                f"No card line has the id {row_id}. Such an id lasts until its card changes.",
+                "Run the command that showed it again.",
+            )
+        trace = trace_id(self.audit, row_id)
+        rows = trace.load_observations(trace.observation_ids)
+        text = rows[0].content if rows else trace.cases[0].message.content
+        return [*rows], text, trace.said.found
 
-    def _card_lines_equal_to(self, row: Observation) -> list[CardLine]:
-        """A line that says more than the observation may hold other facts, so it stays."""
-        statement = _statement(row.content)
-        if not statement:
-            return []
-        search = search_for(self.audit, Needle((statement[:_LONGEST_TERM],), True), None, peer=None)
-        return [
-            line
-            for line in search.cards.found
-            if (line.workspace, line.observed) == (row.workspace, row.observed)
-            and _statement(line.content) == statement
-        ]
+    def _add_equal_to(self, row: Observation | DreamRecord) -> None:
+        """A card line that says more than the observation may hold other facts, so it stays."""
+        if not (statement := _statement(row.content)):
+            return
+        needle = Needle((statement[:_LONGEST_TERM],), substring=True)
+        search = search_for(self.audit, needle, None, workspace=row.workspace, **ANY_TIME)
 
-    def _add(self, rows: Iterable[Observation]) -> None:
-        self.observations |= {row.id: row for row in rows if not row.deleted}
+        def is_same(other: CardLine | DreamRecord) -> bool:
+            return other.observed == row.observed and _statement(other.content) == statement
+
+        records = list(filter(is_same, search.dream_records))
+        self._add(line for line in search.cards.found if is_same(line))
+        self._add(self._only_in_history(records))
+        self.kept_by_dreams += [record for record in records if record.id is None]
+
+    def _add(self, rows: Iterable[Removable]) -> None:
+        for row in rows:
+            if isinstance(row, CardLine):
+                self.cards[row.id] = row
+            elif isinstance(row, DreamRecord):
+                self.history[row.id or ""] = row
+            elif not row.deleted:
+                self.observations[row.id] = row
+
+    def doubtful(self) -> list[DoubtfulMatch]:
+        """One copy of each that does not go anyway, since its --forget-id takes the others."""
+        going = {*self.observations, *self.cards, *self.history}
+        distinct: dict[object, DoubtfulMatch] = {}
+        for match in self._doubtful:
+            row = match.row
+            copies = row.id if isinstance(row, CardLine) else (row.workspace, row.observed)
+            if row.id not in going:
+                distinct.setdefault((copies, row.content), match)
+        return list(distinct.values())
+
+    def stored_card(self, drawer: Drawer) -> list[str | None]:
+        """All its entries, as Honcho's API gives them."""
+        entries: list[str | None] = self.audit.db.value("repair/card", **drawer._asdict())
+        return entries
 
     def messages(self) -> list[Message]:
         return self.audit.db.rows("messages_by_id", Message, ids=sorted(self.message_ids))
@@ -129,14 +206,15 @@ class Whereabouts:
     def rewordings(self) -> list[Observation]:
         """One copy of each observation that may say the same in other words."""
         ids = [row.id for row in rewordings_of(self.audit, list(self.observations.values()))]
-        for needle in self.needles:
+        for needle in (needle for needle in self.needles if not needle.near):
             guess = Rewording(trace_text(search_for(self.audit, needle, MOST_REWORDINGS)))
             became = (row for case in guess.unmatched for row in guess.became(case.message))
             ids += [row.copies[0].id for row in became if row.likeliest]
         ids = [row_id for row_id in ids if row_id not in self.observations]
         rows = {row.id: row for row in Trace(self.audit, None).load_observations(ids)}
         distinct = {(rows[i].workspace, rows[i].observed, rows[i].content): rows[i] for i in ids}
-        return list(distinct.values())[:MOST_REWORDINGS]
+        doubtful = {match.row.content for match in self._doubtful}
+        return [row for row in distinct.values() if row.content not in doubtful][:MOST_REWORDINGS]
 
     def session_costs(self, rows: Sequence[Message | Summary]) -> list[SessionCost]:
         values = columns({(row.workspace, row.session) for row in rows}, "workspaces", "sessions")
@@ -148,40 +226,19 @@ class Whereabouts:
     @property
     def warnings(self) -> list[str]:
         reasons = {
-            "outside the scope": self.out_of_scope,
+            "outside --since and --until": self.outside_the_window,
             "the text is only part of a longer word or number there": self.inside_words,
-            "no route removes what the dream history keeps": self.in_dream_history,
         }
         left = [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
-        others = (
-            f"The masked value is also in {counted(self.same_value, 'other row')}, which this plan "
-            "leaves. To remove those too, give the value with --forget."
-        )
-        return left + ([others] if self.same_value else [])
-
-
-def _stands_alone(needle: Needle, content: str) -> bool:
-    """To forget Ann must not delete "planning", nor 7741 a phone number that has those digits."""
-    text = nfc(content)
-
-    def joins(position: int, *, at_end: bool) -> bool:
-        pair = text[max(0, position - 1) : position + 1]
-        if re.fullmatch("[가-힣]{2}", pair):
-            return not (at_end and _PARTICLE.match(text, position))
-        around = text[position - 1 : position + 2] if at_end else text[: position + 1][-3:]
-        cased = len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
-        return cased or bool(re.fullmatch("[0-9]-[0-9]", around))
-
-    in_a_secret = needle.substring or any(map(needle.found_in, credentials_in(text)))
-    return in_a_secret or any(
-        not (joins(start, at_end=False) or joins(end, at_end=True))
-        for start, end in needle.spans(text)
-    )
+        if self.audit.scope.session or self.audit.scope.peer:
+            left.append("Rows outside -s and -p were not searched, and may have it too.")
+        return left
 
 
 def credentials_in(text: str) -> list[str]:
-    """Only the certain ones, since a plain word that is worth masking is in innocent rows too."""
-    return [text[found.start : found.end] for found in find_credentials(text) if found.certain]
+    """Only the sure ones, since a plain word that is worth masking is in innocent rows too."""
+    sure = (found for found in find_credentials(text) if found.certainty is Certainty.SURE)
+    return [found.value_in(text) for found in sure]
 
 
 def _statement(text: str) -> str:

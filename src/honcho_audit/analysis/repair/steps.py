@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...findings import Findings
-from ...honcho import Change, Drawer, Repair, merged
+from ...honcho import CLEAN_FIRST, Change, Drawer, Repair, merged
 from ...records import by_workspace, grouped
 from ...text import counted, listed, named
 from ..audit import Audit
@@ -13,19 +13,19 @@ from ..drawers import size_of
 from ..readers import readers_of
 from ..rooms import rooms_of
 from .advice import Feasible, feasible
-from .copies import copying_steps
+from .copies import Distrust, copying_steps
 from .step import Step, action
 
 MOST_ASKS = 10
 
 
-def plan_steps(audit: Audit, faults: Findings) -> tuple[list[Step], list[str]]:
+def plan_steps(audit: Audit, faults: Findings, distrust: Distrust) -> tuple[list[Step], list[str]]:
     """With warnings."""
     changes = feasible(audit, merged(change for fault in faults for change in fault.repair.changes))
     late = (drawer for fault in faults for drawer in fault.repair.copy_into)
     targets = sorted({*late, *_drawers_opened_by(audit, [entry.change for entry in changes])})
     asks = [fault.repair for fault in faults if fault.repair.ask]
-    copies, warnings = copying_steps(audit, targets)
+    copies, warnings = copying_steps(audit, targets, distrust)
     steps = [*_reading_steps(audit, asks, targets), *map(_setting_step, changes), *copies]
     for fault in (fault for fault in faults if not any(fault.repair)):
         title = f"By hand: {fault.check} in workspace {fault.workspace}"
@@ -70,7 +70,7 @@ def _reading_steps(audit: Audit, unread: list[Repair], targets: list[Drawer]) ->
         traps += [f"After the copy below, {d.chat_call} has them too." for d in crossed[:1]]
         client = listed(readers.clients(read)) or "the client"
         title = f"By hand: have {client} read every drawer it needs in workspace {workspace}"
-        yield Step(title, asks, ["This changes nothing in Honcho.", *traps])
+        yield Step(title, asks, ["This changes nothing in Honcho.", CLEAN_FIRST, *traps])
 
 
 def _setting_step(entry: Feasible) -> Step:

@@ -6,6 +6,8 @@ from ...findings import Findings
 from ...honcho import Drawer
 from ...states import Detail, Fate, Verdict
 from ...text import command, listed
+from ...text.credential_values import Certainty
+from ..audit import quoter_of
 from ..deriver import work_units
 from ..elsewhere import Hit
 from ..logged_readers import refusal_of
@@ -13,11 +15,13 @@ from ..meaning.later import Statement
 from ..readers import readers_of
 from ..repair.advice import asking_advice, asking_repair
 from ..repair.forgetting import credentials_in
-from ..rows import Message, Observation
+from ..rows import CardLine, Message, Observation
 from .lineage import Lineage
 from .rewording import Rewording
 from .trace import Trace
 
+# With more statements, the text is a topic.
+_ONE_FACT = 3
 _RAW_SEARCH = "Honcho's chat may still find the raw message."
 _SAY_AGAIN = "Say it again, or add it as a conclusion."
 _AFTER_A_LOSS = {
@@ -64,6 +68,8 @@ def next_step(
         return leak
     if findings and (rewording.held or trace.holders):
         return _next_when_faulty(rewording, findings)
+    if any(finding.check == "machine-text" for finding in findings):
+        return "Judge the machine-text warning above: what nobody said is not worth saying again."
     if rewording.was_deleted and not trace.removals and trace.verdict is not Verdict.PENDING:
         return f"{_AFTER_A_LOSS[Fate.DELETED]} {_RAW_SEARCH}"
     match trace.verdict:
@@ -110,16 +116,27 @@ def _leak(trace: Trace) -> str:
         # A message says many things, and its credential may have nothing to do with this trace.
         if any(not needle or needle.found_in(s) for s in credentials_in(case.message.content))
     ]
-    live = (row for row in rows if row.contains_text is not False and not row.deleted)
+    live = [row for row in rows if row.contains_text is not False and not row.deleted]
     noted = [(row.id, row) for row in live if credentials_in(row.content)]
     leaks = [*said, *noted] if not trace.observation_ids else [*noted, *(said if needle else ())]
     if not leaks:
-        return ""
+        return _bare_secret(trace, [*live, *trace.cards])
     row_id, row = leaks[0]
     forget = command("plan", f"--forget-id={row_id}", workspace=row.workspace)
     return (
         f"{row_id} holds a credential. Rotate it, then take it out of drawers and cards: {forget}"
     )
+
+
+def _bare_secret(trace: Trace, rows: list[Observation | CardLine]) -> str:
+    """For a value that only another row, or a card's line, shows to be secret."""
+    known = quoter_of(trace.audit).secrets
+    for row in rows:
+        is_sure = (known.certainties[v] is Certainty.SURE for _, v in known.places_in(row.content))
+        if credentials_in(row.content) or any(is_sure):
+            check = command("check", "--only=secret-stored", workspace=row.workspace)
+            return f"{row.id} holds a credential. Rotate it. For the way to remove it: {check}"
+    return ""
 
 
 def _forget(row: Observation) -> str:
@@ -131,8 +148,8 @@ def _next_when_faulty(rewording: Rewording, findings: Findings) -> str:
     held, names = rewording.held, listed(dict.fromkeys(finding.check for finding in findings))
     step = f"Judge the {names} warning above before any more clients are given this memory."
     # In the other faults the traced row may be the true one, or even the correction.
-    is_miscredited = any(f.check in ("wrong-speaker", "relayed-message") for f in findings)
-    alone = held[0] if is_miscredited and len({row.content for row in held}) == 1 else None
+    is_doubted = any(f.doubted_observations or f.doubted_messages for f in findings)
+    alone = held[0] if is_doubted and len({row.content for row in held}) == 1 else None
     suspect = rewording.doubted or alone
     if suspect and rewording.trace.holders:
         return f"{step} If the observation is wrong, forget it: {_forget(suspect)}"
@@ -182,8 +199,10 @@ def _next_when_held(rewording: Rewording, lineage: Lineage) -> str:
     is_one = len({row.content for row in held}) == 1
     if trace.search and not trace.said.total and is_one and held[0].origin:
         forget = f"If the observation is wrong, forget it: {_forget(held[0])}"
-        if trace.verdict is Verdict.STRANDED or lineage.later:
-            return f"{_how_to_reach(rewording, lineage).removesuffix('.')}. {forget}"
+        if trace.verdict is Verdict.STRANDED:
+            return _how_to_reach(rewording, lineage)
+        if lineage.later:
+            return f"{_newest(lineage)}. {forget}"
         said = "No message has these words" + (
             ", so compare it with its source." if held[0].id in rewording.sources else "."
         )
@@ -207,9 +226,12 @@ def _how_to_reach(rewording: Rewording, lineage: Lineage) -> str:
     replaced = "".join(map(_perhaps_replaced, rewording.later.rows[-1:]))
     if trace.readers is None or readers_of(trace.audit).only_maybe_reads(trace.holders):
         holder = min(readers & trace.holders, default=holder)
-        ask = f"Make sure that the client asks a drawer that holds it, such as {holder.chat_call}."
+        ask = (
+            "If the fact is right, make sure that the client asks a drawer that holds it, such as "
+            f"{holder.chat_call}."
+        )
         refusal = refusal_of(trace.audit.settings.log, *holder[:2])
-        return f"{refusal or ask} {replaced}".rstrip()
+        return f"{refusal or ask} {replaced or _if_wrong(trace, holder)}"
     if blind := _clients_without_it(trace):
         return f"Not every client reads it. {_asking(trace, holder, listed(blind))}"
     sound = (
@@ -220,12 +242,24 @@ def _how_to_reach(rewording: Rewording, lineage: Lineage) -> str:
 
 
 def _asking(trace: Trace, holder: Drawer, who: str) -> str:
-    return asking_advice(
-        trace.audit,
-        asking_repair(trace.audit, [holder]),
+    """The rows cannot tell whether a fact is right, and a wrong one is not to be spread."""
+    repair = asking_repair(trace.audit, [holder])
+    usual = (
         f"Have {who} ask {holder.chat_call} in workspace {holder.workspace} as well as what it "
-        "asks now. Turning on observe_others will not copy this fact anywhere.",
+        "asks now. Turning on observe_others will not copy this fact anywhere."
     )
+    asking = asking_advice(trace.audit, repair, usual)
+    return f"If the fact is right: {asking} {_if_wrong(trace, holder)}"
+
+
+def _if_wrong(trace: Trace, holder: Drawer) -> str:
+    held = (row for row in trace.observations.values() if row.drawer == holder and not row.deleted)
+    rows = {row.content: row.id for row in held if row.contains_text}
+    ids = [*rows.values(), *(line.id for line in trace.cards if line.drawer == holder)]
+    if not 0 < len(ids) <= _ONE_FACT:
+        return "If it is wrong, forget it instead, with `audit plan --forget-id ID`."
+    forget = command("plan", *(f"--forget-id={i}" for i in ids), workspace=holder.workspace)
+    return f"If it is wrong, forget it instead: {forget}"
 
 
 def _newest(lineage: Lineage) -> str:

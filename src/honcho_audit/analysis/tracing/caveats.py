@@ -136,6 +136,9 @@ def _joined_later(rewording: Rewording) -> Iterator[Caveat]:
     if not trace.cases:
         return
     message = trace.cases[0].message
+    clients = (c for c in trace.audit.settings.clients if c.workspace in (None, message.workspace))
+    if not any(client.searches_with_perspective for client in clients):
+        return
     peers = trace.audit.db.column(
         "trace/joined_later",
         workspace=message.workspace,

@@ -10,7 +10,7 @@ from ...honcho import Drawer
 from ...records import Record, by_workspace, grouped
 from ...states import Detail, Fate, Verdict
 from ...text import nfc
-from ...text.terms import sentences_at, shares_a_language, terms_in
+from ...text.terms import is_number, sentences_at, shares_a_language, terms_in
 from ..meaning.later import Later, later_statements
 from ..meaning.sources import Source, sources_of
 from ..rows import Message, Observation, Touched
@@ -24,6 +24,7 @@ _ONE_MEMORY = 3
 # What a term of an observation adds to its cosine, by where the message has it.
 _IN_TEXT, _IN_SENTENCE, _ELSEWHERE = 2, 0.5, -0.5
 _LIKELIEST_BONUS = 0.3
+_MOST_OF_IT = 0.7
 
 
 class Became(Record):
@@ -159,16 +160,22 @@ class Rewording:
 
     def _detail_in(self, message: Message) -> Detail:
         kept = " ".join(entry.copies[0].content for entry in self.became(message))
-        if not kept or not shares_a_language(kept, message.content):
-            return Detail.KEPT if kept else Detail.DROPPED
+        if not kept:
+            return Detail.DROPPED
+        needle = message.highlight(self.trace.needle)
+        typed = " ".join(needle.terms if needle else ())
+        if not shares_a_language(kept, message.content):
+            # No word can be followed into a translation, so it must be most of what was said.
+            return Detail.KEPT if len(typed) > _MOST_OF_IT * len(message.content) else Detail.UNSURE
         sentence, terms = set(terms_in(self.sentence(message))), set(terms_in(kept))
         rest = set(terms_in(message.content)) - sentence
         if len(sentence) > 2 and not sentence & terms and len(rest & terms) > 1:
             return Detail.DROPPED
-        needle = message.highlight(self.trace.needle)
-        traced = set(terms_in(" ".join(needle.terms if needle else ())))
-        # A synonym and a dropped clause look the same.
-        return Detail.UNSURE if traced and not traced & terms else Detail.KEPT
+        traced = set(terms_in(typed))
+        # A synonym and a dropped clause look the same, and so does a number that was left out.
+        lacks_a_number = any(map(is_number, traced - terms))
+        is_kept = 2 * len(traced & terms) > len(traced) and not lacks_a_number
+        return Detail.KEPT if is_kept else Detail.UNSURE
 
     @cached_property
     def held(self) -> list[Observation]:
@@ -200,11 +207,17 @@ class Rewording:
     def touched(self) -> list[Touched]:
         trace = self.trace
         said = [] if trace.from_observation else [case.message for case in trace.cases]
-        behind = (self.sources[row.id].message for row in self.held if row.id in self.sources)
+        behind = [self.sources[row.id].message for row in self.held if row.id in self.sources]
         messages = by_workspace({m.id: m for m in (*said, *behind)}.values())
         rows, cards = by_workspace(self.held), by_workspace(trace.cards)
         return [
-            Touched(name, messages.get(name, []), rows.get(name, []), cards.get(name, []))
+            Touched(
+                name,
+                messages.get(name, []),
+                rows.get(name, []),
+                cards.get(name, []),
+                [message.id for message in behind if message.workspace == name],
+            )
             for name in sorted({*messages, *rows, *cards})
         ]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...errors import EmptyScopeError
 from ...honcho import Drawer
 from ...records import grouped
-from ...settings.scope import UNSCOPED
+from ...settings.scope import ANY_TIME, UNSCOPED
 from ...states import Fate, Verdict
 from ...text import Needle
 from ..audit import Audit
@@ -90,6 +90,8 @@ class Trace:
 
     @cached_property
     def removals(self) -> list[Removal]:
+        if self.search and not self.search.dream_records:
+            return []
         ids = [] if self.search else [self.gone_id] if self.gone_id else list(self.observations)
         values = {"limit": None, "ids": ids} | self.values
         return self.audit.db.rows("trace/removals", Removal, **values)
@@ -184,12 +186,13 @@ class Trace:
         for fate, verdict in DECIDING_FATES.items():
             if any(found is fate for _, found in self.fates):
                 return verdict
-        summarised = self.search and self.search.summaries.total
-        return (
-            Verdict.LOST
-            if self.said.found or self.observation_ids or summarised or self.removals
-            else Verdict.NOT_FOUND
-        )
+        if self.said.found or self.observation_ids:
+            return Verdict.LOST
+        if search := self.search:
+            has_trace = bool(search.summaries.total or search.dream_records)
+        else:
+            has_trace = bool(self.removals)
+        return Verdict.LOST if has_trace else Verdict.NOT_FOUND
 
     @property
     def unseen_by(self) -> list[tuple[str, str]]:
@@ -203,9 +206,9 @@ class Trace:
 
 def trace_text(scoped: Search, reader: frozenset[Drawer] | None = None) -> Trace:
     audit, said, search = scoped.audit, scoped.messages, scoped
-    # The scope chooses where a trace starts. A recall reads whole drawers, so all of them count.
-    if audit.scope.narrowed and (said.total or scoped.observations.total):
-        search = scoped.within(**UNSCOPED)
+    # The window chooses where a trace starts. A recall reads rows of any age, so all of them count.
+    if (audit.scope.since or audit.scope.until) and (said.total or scoped.observations.total):
+        search = scoped.within(**ANY_TIME)
     held = search.observations
     trace = Trace(audit, search, reader, held.drawers, said, held.found)
     if said.total > len(said.found) and trace.verdict in (Verdict.PENDING, Verdict.LOST):

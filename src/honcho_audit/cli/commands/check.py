@@ -11,27 +11,24 @@ from ... import baseline as baselines
 from ...answers.check import check_answer
 from ...answers.checking import checks_of, run_checks, selected_checks
 from ...answers.explain import CatalogAnswer, described
-from ...checks import expected_fact, repeated_observation
+from ...checks import expected_fact
 from ...errors import EmptyScopeError, UsageError
 from ...present.screens.check import screen
 from ...present.screens.explain import catalog_screen
 from ...settings.model import Expectation
-from ...sources.database.tables import OBSERVATION_VECTORS
 from ...states import Outcome
 from ...text import Needle, parse_duration
 from ..command import GATE, command
-from ..options import BUDGETS, DATABASE, VERBOSE, group
+from ..options import BUDGETS, DATABASE, SELECTION, VERBOSE, group
 from ..output import check_outputs
-from ..run import Run
+from ..run import Run, vectors_for
 
 if TYPE_CHECKING:
     from ...sources.opening import Database
 
 RETRY_SECONDS = 1.0
-_SELECTION = group(
+_BASELINE = group(
     None,
-    only=("--only IDS", "Run only these checks."),
-    skip=("--skip IDS", "Leave these out."),
     baseline=("--baseline FILE", "Fail only on new or grown findings."),
 )
 _EXPECT = "A fact that a reader's drawer must hold, besides those in the settings. Repeatable."
@@ -45,7 +42,7 @@ _WAIT = (
     GATE,
     "audit check --demo",
     "audit check --expect 48213 --wait 60s --format github -o - -o audit.xml -o audit.html",
-    shared=_SELECTION + VERBOSE + BUDGETS + DATABASE,
+    shared=SELECTION + _BASELINE + VERBOSE + BUDGETS + DATABASE,
 )
 def check(
     run: Run,
@@ -59,7 +56,7 @@ def check(
     """Run the whole audit."""
     if list_checks:
         return run.finish(CatalogAnswer([*map(described, checks_of("check"))]), catalog_screen)
-    facts = [Expectation(text) for text in Needle.of(expect).terms] if expect else []
+    facts = [Expectation(Needle.of([text]).terms[0]) for text in expect or ()]
     run.settings = replace(run.settings, expectations=(*run.settings.expectations, *facts))
     settings, chosen = run.settings, selected_checks(run.settings)
     if facts and expected_fact.CHECK not in chosen:
@@ -71,9 +68,10 @@ def check(
     if write_baseline:
         earlier = baselines.open_to_write(write_baseline)
     elif settings.baseline:
-        run.policy = replace(run.policy, baseline=baselines.read_baseline(settings.baseline))
-    vectors = OBSERVATION_VECTORS if repeated_observation.CHECK in chosen else ()
-    with run.database(vectors=vectors) as database:
+        accepted = baselines.read_baseline(settings.baseline)
+        run.warnings += baselines.renewal_warnings(settings.baseline, accepted)
+        run.policy = replace(run.policy, baseline=accepted)
+    with run.database(vectors=vectors_for(chosen)) as database:
         if patience is not None:
             _wait_for_facts(run, database, monotonic() + patience.total_seconds())
         answer = run.answer(database, lambda audit: check_answer(audit, chosen))
@@ -82,10 +80,10 @@ def check(
     elif write_baseline:
         check_outputs(run.destinations)
         today = baselines.baseline_of(run.policy.standing(answer.findings))
-        ran = {result.id for result in answer.checks if result.ran}
-        baselines.write_baseline(
-            write_baseline, baselines.updated(earlier, today, ran, answer.scope)
-        )
+        ran = {result.id for result in answer.checks if result.read_all}
+        renewed = baselines.updated(earlier, today, ran, answer.scope)
+        baselines.write_baseline(write_baseline, renewed)
+        run.warnings += baselines.renewal_warnings(write_baseline, renewed)
         run.policy = replace(run.policy, baseline=today)
         answer = replace(answer, accepted_in=str(write_baseline))
     return run.finish(answer, screen)

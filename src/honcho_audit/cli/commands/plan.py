@@ -2,13 +2,14 @@ from typing import Annotated
 
 from typer import Option
 
+from ...answers.checking import selected_checks
 from ...answers.forget import forget_answer
 from ...answers.plan import plan_answer
 from ...present.screens.plan import screen
 from ...sources.database.tables import ALL_VECTORS
 from ..command import RECALL, command
-from ..options import BUDGETS, DATABASE, FULL
-from ..run import Run
+from ..options import BUDGETS, DATABASE, FULL, SELECTION
+from ..run import Run, vectors_for
 
 _FORGET = "Instead, remove the observations and card lines that have this text. Repeatable."
 _FORGET_ID = "Likewise for an observation and its copies, or for a row's credential. Repeatable."
@@ -18,7 +19,7 @@ _FORGET_ID = "Likewise for an observation and its copies, or for a row's credent
     RECALL,
     "audit plan --demo -o repair.sh",
     "audit plan --demo --forget 0.72 -o forget.sh",
-    shared=BUDGETS + FULL + DATABASE,
+    shared=SELECTION + BUDGETS + FULL + DATABASE,
 )
 def plan(
     run: Run,
@@ -32,4 +33,5 @@ def plan(
             screen,
             vectors=ALL_VECTORS,
         )
-    return run.show(lambda audit: plan_answer(audit, run.policy.standing), screen)
+    vectors = vectors_for(selected_checks(run.settings))
+    return run.show(lambda audit: plan_answer(audit, run.policy.standing), screen, vectors=vectors)

@@ -1,5 +1,4 @@
 import os
-import sys
 from dataclasses import replace
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from ...analysis.recall.asking import (
     needs_look_up,
 )
 from ...analysis.recall.probes import plan_probes
+from ...analysis.secrets import learn_every_secret
 from ...answers.recall import calls_for, recall_answer
 from ...answers.replay import replay_answer
 from ...errors import AuditError, UsageError, one_of
@@ -26,6 +26,7 @@ from ...sources.honcho_api import Honcho
 from ...text import parse_duration
 from ..command import RECALL, command
 from ..options import DATABASE, FULL, group
+from ..output import write_stderr
 from ..run import Run, stamped
 
 _ASKING = group(
@@ -76,9 +77,10 @@ def recall(
     with run.database() as database:
         # The transaction ends before the calls, which can take minutes.
         with run.audit(database) as audit:
+            learn_every_secret(audit)
             probes = [probe for asked in questions for probe in plan_probes(audit, asked)]
         calls = calls_for(probes, honcho.address)
-        print(f"{'Would make' if dry_run else 'Making'} {announcement(calls)}", file=sys.stderr)
+        write_stderr(f"{'Would make' if dry_run else 'Making'} {announcement(calls)}")
         failure = None if dry_run else ask_all(honcho, probes, seconds)
         if any(map(needs_look_up, probes)):
             try:

@@ -30,6 +30,8 @@ def _log_line(level: str, title: str, *lines: str) -> str:
 def render(report: Report) -> str:
     answer = report.answer
     entries = [("error", f"{c.id} did not run", [c.reason or ""]) for c in answer.errored]
+    partial = (check for check in answer.checks if check.ran and not check.read_all)
+    entries += [("notice", f"{c.id} is partial", [f"It {c.reason}."]) for c in partial]
     entries += [("warning", "honcho-audit", [warning]) for warning in answer.warnings]
     for finding in fresh(answer.findings):
         level = finding.severity.value if finding.is_fault else "notice"

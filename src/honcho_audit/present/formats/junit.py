@@ -30,6 +30,8 @@ def render(report: Report) -> str:
             )
         elif failing := [finding for finding in findings if finding.failing]:
             add(element, "failure", failing[0].message, text)
+        elif not check.read_all:
+            add(element, "skipped", f"Partial: it {check.reason}", text)
         elif findings:
             SubElement(element, "system-out").text = visible(text, "\n")
     if answer.missed:

@@ -16,6 +16,7 @@ from ..report import Report
 from ..shell_lines import folded
 
 STYLES = {"plain": "", "good": "green", "warn": "yellow", "bad": "red", "quiet": "dim"}
+STORED_MARK = "│ "
 _GUTTER = 8
 _NARROWEST = 40
 _NARROWEST_COLUMN = 36
@@ -76,15 +77,20 @@ class Terminal:
         self.console.print(Text("\n").join(lines), soft_wrap=True)
         return self.output.getvalue()
 
-    def wrap(
-        self, text: str | Text, indent: int = 0, style: str = "", *, stored: bool = False
-    ) -> Iterator[Text]:
+    def wrap(self, text: str | Text, indent: int = 0, style: str = "") -> Iterator[Text]:
         body = text if isinstance(text, Text) else Text(visible(text), style)
         if body.plain:
             # A name that is wider than the screen stays whole, so that it can be copied.
-            longest = 0 if stored else max(map(cell_len, body.plain.split()), default=0)
+            longest = max(map(cell_len, body.plain.split()), default=0)
             for line in body.wrap(self.console, max(self.width - indent, longest), overflow="fold"):
                 yield Text.assemble(" " * indent, line)
+
+    def stored(self, text: str | Text, indent: int, style: str = "") -> Iterator[Text]:
+        """Each line has a mark, so that none can pass for ours."""
+        body = text if isinstance(text, Text) else Text(visible(text), style)
+        margin = Text.assemble(" " * (indent - len(STORED_MARK)), (STORED_MARK, "dim"))
+        for line in body.wrap(self.console, self.width - indent, overflow="fold") if body else ():
+            yield Text.assemble(margin, line)
 
     def labelled(
         self, label: str, text: str, style: str = "bold", tone: str = ""
@@ -136,9 +142,10 @@ class Terminal:
         yield from lines
         yield Text.assemble(last, " " * (self.width - last.cell_len - row_id.cell_len), row_id)
         if event.quote:
-            yield from self.wrap(self.quote(event.quote), 4, stored=True)
+            yield from self.stored(self.quote(event.quote), 4)
         for note in event.notes:
-            yield from self.wrap(note, 4, style if event.tone in ("warn", "bad") else "dim")
+            lines_of = self.stored if "“" in note else self.wrap
+            yield from lines_of(note, 4, style if event.tone in ("warn", "bad") else "dim")
 
     def lead(self, lead: Lead) -> Iterator[Text]:
         half = (self.width - 2) // 2
@@ -159,7 +166,7 @@ class Terminal:
         yield from self.labelled(block.severity.upper(), block.title, f"bold {STYLES[block.tone]}")
         yield from self.wrap(block.message, _GUTTER)
         for quote in () if block.brief else block.quotes:
-            yield from self.wrap(f"“{quote}”", _GUTTER, "italic", stored=True)
+            yield from self.stored(f"“{quote}”", _GUTTER, "italic")
         for label, text, is_command in () if block.brief else block.details:
             if is_command:
                 yield Text.assemble((f"  {label}".ljust(_GUTTER), "dim"), (visible(text), "cyan"))

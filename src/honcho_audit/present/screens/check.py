@@ -1,6 +1,6 @@
 """The screen of `audit check`: the findings, and whatever limits the verdict."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...answers.check import CheckAnswer
 from ...honcho import Threshold
@@ -23,7 +23,8 @@ SCREEN_IGNORED = 8
 
 
 def screen(answer: CheckAnswer, view: View) -> Screen:
-    covered = answer.recall.recall_checked and not answer.recall.unasked
+    read_all = all(check.read_all for check in answer.checks if check.ran)
+    covered = answer.recall.recall_checked and not answer.recall.unasked and read_all
     tone = worst_tone(fresh(answer.findings), "good" if covered else "warn")
     headline = _headline(answer) + ("" if answer.checked_nothing else recall_gap(answer.recall))
     return Screen(headline, tone, [*finding_blocks(answer, view), *_notes(answer, view)])
@@ -38,7 +39,11 @@ def _headline(answer: CheckAnswer) -> str:
     if faults := sorted((f for f in new if f.is_fault), key=lambda finding: finding.severity.rank):
         return f"{severity_counts(faults)}: {check_names(faults)}."
     opening = "No new fault" if len(new) < len(answer.findings) else no_fault(answer)
-    return f"{opening} found by {counted(sum(check.ran for check in answer.checks), 'check')}."
+    ran = counted(sum(check.ran for check in answer.checks), "check")
+    partial = sum(check.ran and not check.read_all for check in answer.checks)
+    return f"{opening} found by {ran}" + (
+        f", of which {partial} read only part of the rows." if partial else "."
+    )
 
 
 def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
@@ -57,13 +62,15 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
     left_out = [check.id for check in answer.checks if check.id not in answer.chosen]
     # Among a few chosen checks, any that is skipped is a gap.
     shown = [c for c in skipped if view.verbose or c.limits_verdict or len(left_out) > len(passed)]
+    for check in (check for check in answer.checks if check.ran and not check.read_all):
+        yield Paragraph(f"{check.id} {check.reason}.", "Partial")
     yield from [aside(", ".join(passed), "Passed")] if passed and view.verbose else ()
     yield from (aside(f"{check.id}: {check.reason}", "Skipped") for check in shown)
     if left_out:
         yield aside(
             f"{listed(left_out, 99 if view.verbose else 3)}, by --only or --skip", "Skipped"
         )
-    yield from threshold_notes(answer.thresholds, view)
+    yield from threshold_notes(answer.thresholds, answer.server_files, view)
     if workspaces := answer.recall.without_reader:
         yield no_reader_note(workspaces)
     if not view.verbose:
@@ -74,11 +81,18 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
         yield aside(f"{counted(len(passed), 'check')} passed{idle}{more}.")
 
 
-def threshold_notes(thresholds: Mapping[str, Threshold], view: View) -> Iterator[Block]:
+def threshold_notes(
+    thresholds: Mapping[str, Threshold], server_files: Sequence[str], view: View
+) -> Iterator[Block]:
     for origin, names in grouped(thresholds, lambda name: thresholds[name].from_).items():
         values = ", ".join(f"{name}={str(thresholds[name].value).lower()}" for name in names)
-        if origin == "default":
+        if origin != "default":
+            if view.verbose:
+                yield aside(f"{values} (from {origin})", "Given")
+        elif server_files:
+            given = counted(len(thresholds) - len(names), "threshold")
+            rest = f"Honcho's defaults hold for the rest{f': {values}' if view.verbose else ''}."
+            yield aside(f"{listed(server_files)}, for {given}. {rest}", "Read")
+        else:
             which = f"defaults: {values}" if view.verbose else "default thresholds"
             yield aside(f"Honcho's {which}. --env-file gives the real ones.", "Assumed")
-        elif view.verbose:
-            yield aside(f"{values} (from {origin})", "Given")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...answers.config import ConfigAnswer, Feasible
-from ...honcho import Repair
+from ...honcho import CLEAN_FIRST, Repair
 from ...honcho.api import curl_for_each
 from ...text import listed, named
 from ..blocks import Block, Code, Heading, Paragraph, View
@@ -49,7 +49,7 @@ def _choices(
     yield Paragraph(
         f"Recommended: have the client ask {'both' if len(drawers) == 2 else 'all these'} drawers, "
         f"{calls}. That reaches past and future memory at once, and changes nothing in Honcho. "
-        "Swapping one for another just loses the other half.",
+        f"Swapping one for another just loses the other half. {CLEAN_FIRST}",
         "A" if instead else "Ask",
     )
     yield from [Paragraph(repair.by_plugin, " ")] if repair.by_plugin else ()

@@ -37,7 +37,12 @@ def _headline(answer: DiffAnswer) -> str:
         for label, found in lists.items()
     }
     lost, had = sum(row.lost for row in answer.drawers), sum(row.before for row in answer.drawers)
-    parts = [f"LOST {lost:,} of {counted(had, 'observation')}."] if lost else []
+    parts = []
+    if lost:
+        worst = max(answer.drawers, key=lambda row: row.lost)
+        parts.append(f"LOST {lost:,} of {counted(had, 'observation')}.")
+        if worst.after < worst.before:
+            parts.append(f"{worst.drawer} fell from {worst.before:,} to {worst.after:,}.")
     parts += [f"{label}: {checks}." for label, checks in names.items() if checks]
     if stopped := sum(row.change is Movement.STOPPED and not row.lost for row in answer.drawers):
         parts.append(f"{counted(stopped, 'drawer')} stopped growing.")

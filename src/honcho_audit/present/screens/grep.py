@@ -15,6 +15,7 @@ from ..rows import (
     tally,
 )
 from .messages import conversation_blocks
+from .near import near_blocks
 
 
 def screen(answer: GrepAnswer, view: View) -> Screen:
@@ -25,6 +26,7 @@ def screen(answer: GrepAnswer, view: View) -> Screen:
         for workspace, its_rows in by_workspace(() if kind == "messages" else found).items():
             blocks += [Heading(f"workspace {workspace} · {kind}"), *map(derived_event, its_rows)]
         blocks += cut_note(len(found), total, "card lines" if kind == "cards" else kind)
+    blocks += near_blocks(answer.near, view)
     blocks += set_aside_note(answer.set_aside)
     if len(answer.totals) > 1:
         columns = ["kind", *columns, "id", "observer", "observed"]
@@ -39,4 +41,6 @@ def screen(answer: GrepAnswer, view: View) -> Screen:
         NOUNS[kind] for kind in answer.totals
     )
     tone: Tone = "warn" if answer.missed else "plain"
-    return Screen(f"{echo(answer.terms)} is in {places}.", tone, blocks, columns, rows)
+    near = answer.near.count
+    also = f" {counted(near, 'row has', 'rows have')} a near match." if near else ""
+    return Screen(f"{echo(answer.terms)} is in {places}.{also}", tone, blocks, columns, rows)

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from ...answers.pipeline import TIMINGS, LatencyRow, PipelineAnswer, SpeakerRow
 from ...records import by_workspace
-from ...states import DreamEnd, Life
-from ...text import counted, duration, minute
+from ...states import DreamEnd, Flow, Life
+from ...text import counted, duration, listed, minute
 from ..blocks import Bar, Block, Heading, Paragraph, Screen, Tone, View, aside, table
 from ..findings import finding_blocks, worst_tone
 from ..rows import derived_event, message_event
@@ -26,10 +26,11 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
     blocks = [
         *finding_blocks(answer, view, brief=True),
         *(*_speaker_blocks(answer, view), *_latency_blocks(answer.latency)),
-        *(Heading("Newest rows"), *sorted(newest, key=lambda event: event.time or 0)),
+        *([Heading("Newest rows")] if newest else []),
+        *sorted(newest, key=lambda event: event.time or 0),
         *(*_state_blocks(answer), *_run_blocks(answer, view)),
         *cost_blocks(answer.cost, answer.scope, view),
-        *threshold_notes(answer.thresholds, view),
+        *threshold_notes(answer.thresholds, answer.server_files, view),
     ]
     headline = f"{answer.state.upper()}. {sentence}{refusals(answer.cost)}"
     return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued"), answer.speakers)
@@ -38,6 +39,28 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
 def _verdict(answer: PipelineAnswer) -> tuple[str, Tone]:
     if fault := answer.fault:
         return f"In workspace {fault.workspace}: {fault.message}", worst_tone([fault])
+    if answer.state is Flow.QUIET:
+        return f"{_last_message(answer)} No work is overdue. {answer.deriver.description}", "warn"
+    sentence, tone = _without_a_fault(answer)
+    if silent := answer.silent_agents:
+        ago = duration(answer.scope.age(max(row.last_message_at for row in silent)))
+        names = listed(dict.fromkeys(row.speaker for row in silent))
+        return (
+            f"{_last_message(answer)} Nothing has come from {names} for {ago}. {sentence}",
+            "warn",
+        )
+    return f"{_last_message(answer)} {sentence}", tone
+
+
+def _last_message(answer: PipelineAnswer) -> str:
+    if not (time := answer.last_message_at):
+        return "No message has come."
+    ago = duration(max(0, answer.scope.age(time)))
+    before = "" if answer.newest.messages else ", before this window"
+    return f"The last message came {ago} ago{before}, from {answer.last_speaker}."
+
+
+def _without_a_fault(answer: PipelineAnswer) -> tuple[str, Tone]:
     if (life := answer.deriver.state) is not Life.ALIVE:
         tone: Tone = "plain" if life is Life.IDLE else "warn"
         return f"No work is overdue. {answer.deriver.description}", tone

@@ -36,20 +36,30 @@ def _repairing(answer: PlanAnswer) -> str:
 
 
 def _forgetting(answer: PlanAnswer, rows: Forgotten) -> str:
-    goes = tallied({"observation": len(rows.observations), "card line": len(rows.cards)})
+    observations = len(rows.observations) + len(rows.dream_history)
+    goes = tallied({"observation": observations, "card line": len(rows.cards)})
     stays = tallied(
         {
+            "doubtful match": len(rows.doubtful),
             "possible rewording": len(rows.rewordings),
             "deduction": len(rows.deductions),
             "message": len(rows.messages),
             "summary": len(rows.summaries),
+            "dream record": len(rows.kept_by_dreams),
         }
     )
     scope = " in this scope" if answer.scope.flags else ""
     why = (
         ", but see the warning" if answer.warnings else f": no drawer or card{scope} has that text"
     )
-    opening = f"Removes {goes}." if goes else f"Nothing to remove{why}."
+    if goes:
+        opening = f"Removes {goes}."
+    elif rows.doubtful:
+        opening = "No match is sure enough to script: judge the doubtful ones below."
+    elif rows.messages or rows.summaries or rows.kept_by_dreams:
+        opening = f"It is stored only where Honcho's API cannot remove it{scope}."
+    else:
+        opening = f"Nothing to remove{why}."
     return opening + (f" Leaves {stays}." if stays else "")
 
 

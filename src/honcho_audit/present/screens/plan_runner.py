@@ -16,6 +16,7 @@ import urllib.request
 from typing import Any
 
 PAGE = 100
+MARK = "honcho_audit_refresh"
 REMEDIES = {
     400: "If a session is full of observers, raise SESSION_OBSERVERS_LIMIT or drop one.",
     401: "Set HONCHO_API_KEY to a key for the workspace or an admin. A peer's key is not enough.",
@@ -122,17 +123,44 @@ def delete(path: str) -> str:
     return f"Deleted {len(ids) - gone}; {gone} were not there."
 
 
+def refresh(card_path: str) -> None:
+    """Honcho's API may serve a card from before the last dream, until its peer is changed."""
+    peers, _, name = card_path.partition("/card?")[0].rpartition("/")
+    try:
+        stored = call("POST", peers, {"id": urllib.parse.unquote(name)}).get("metadata")
+    except Stopped as error:
+        if error.status in (404, 405, 422):
+            return
+        raise
+    if stored is None:
+        return
+    # An earlier run may have been stopped between the two calls.
+    metadata = {key: value for key, value in stored.items() if key != MARK}
+    if MARK not in stored:
+        call("PUT", f"{peers}/{name}", {"metadata": {**metadata, MARK: True}})
+    call("PUT", f"{peers}/{name}", {"metadata": metadata})
+
+
 def prune(path: str) -> str:
-    """Takes lines off a card. It knows them by a digest, so that the script does not hold them."""
-    rounds, *unwanted = sys.stdin.read().split()
-
-    def digest(line: str) -> str:
-        return hashlib.pbkdf2_hmac("sha256", line.encode(), path.encode(), int(rounds)).hex()
-
+    """Takes lines off a card. It knows the card by a digest, so the script does not hold it."""
+    edit = json.load(sys.stdin)
+    # This also stops at a peer that is not there, which the next call would create.
+    call("GET", path)
+    refresh(path)
     lines = call("GET", path)["peer_card"] or []
-    kept = [line for line in lines if digest(line) not in unwanted]
-    if kept != lines:
-        call("PUT", path, {"peer_card": kept})
+    digest = hashlib.pbkdf2_hmac(
+        "sha256", json.dumps(lines).encode(), path.encode(), edit["rounds"]
+    )
+    if digest.hex() == edit["after"]:
+        return f"Took 0 off the card, which is as planned and keeps {len(lines)}."
+    if digest.hex() != edit["before"]:
+        raise Stopped(
+            "Honcho's API gives another card than the one that this plan saw, so it was not "
+            "written. A dream may have changed it: make a new plan. If that stops here too, the "
+            "API still serves an old card: wait five minutes."
+        )
+    kept = [line for at, line in enumerate(lines) if at not in edit["remove"]]
+    call("PUT", path, {"peer_card": kept})
     return f"Took {len(lines) - len(kept)} off the card, which keeps {len(kept)}."
 
 

@@ -17,6 +17,7 @@ from ..rows import (
     store_blocks,
     words_only_note,
 )
+from .near import near_blocks
 from .trace_headline import headline, tone_of
 from .trace_timeline import closest_blocks, timeline
 
@@ -35,7 +36,12 @@ _ROUTINE = (CaveatKind.OTHER_SESSION, CaveatKind.JOINED_LATER)
 
 def screen(answer: TraceAnswer, view: View) -> Screen:
     others, why = answer.others, answer.holding.why_unseen
-    blocks = [*timeline(answer, view), *closest_blocks(answer), *_holders(answer, view)]
+    blocks = [
+        *timeline(answer, view),
+        *near_blocks(answer.near, view),
+        *closest_blocks(answer),
+        *_holders(answer, view),
+    ]
     blocks += finding_blocks(answer, view)
     blocks += store_blocks(others) if others else ()
     blocks += [Paragraph(why, "Why")] if why else ()

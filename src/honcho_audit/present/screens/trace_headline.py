@@ -1,15 +1,17 @@
-"""The first sentence of a trace."""
+"""The first sentence of a trace. Guesses about single rows stand below it, beside those rows."""
 
 from collections.abc import Sequence
 
 from ...answers.trace import Holding, TraceAnswer
+from ...honcho import memory_of
 from ...records import by_workspace
-from ...states import CaveatKind, Detail, DoubtReason, Fate, Verdict
+from ...states import Detail, Fate, Verdict
 from ...text import counted, listed, minute
 from ..blocks import Tone
 from ..findings import check_names
 from ..rows import echo
 
+_LONGEST_PHRASE = 8
 _LOSSES = {
     Fate.DELETED: "its observation was deleted",
     Fate.FAILED: "the deriver failed on it",
@@ -17,11 +19,6 @@ _LOSSES = {
     Fate.NOT_OBSERVED: "its speaker is not observed",
     Fate.NOT_QUEUED: "it was never queued for the deriver",
     Fate.NO_OBSERVATION: "no observation came of it",
-}
-_CAVEATS = {
-    CaveatKind.REPLACED_BY_DEDUP: " Dedup may have replaced it with a similar fact.",
-    CaveatKind.MERGED_BY_DEDUP: " Dedup may have merged it into an earlier observation.",
-    CaveatKind.SAID_BY_ANOTHER: " If it is about the listener, it was never derived for them.",
 }
 
 
@@ -37,18 +34,18 @@ def headline(answer: TraceAnswer) -> str:
         if answer.findings
         else ""
     )
-    return verdict + "".join(_CAVEATS.get(caveat.kind, "") for caveat in answer.caveats)
+    is_bad = answer.verdict in (Verdict.STRANDED, Verdict.UNMATCHED, Verdict.LOST)
+    if is_bad and answer.terms and (answer.scope.session or answer.scope.peer):
+        verdict += " That holds in this scope; other rows were not read."
+    if near := answer.near.count:
+        verdict += f" {counted(near, 'row has', 'rows have')} a near match."
+    return verdict
 
 
 def tone_of(answer: TraceAnswer) -> Tone:
     if answer.verdict is Verdict.STORED:
         flawed = (
-            answer.unseen_by
-            or answer.holding.maybe_read
-            or answer.later_values
-            or answer.later
-            or answer.doubted
-            or answer.findings
+            answer.unseen_by or answer.holding.maybe_read or answer.later_values or answer.findings
         )
         return "warn" if flawed else "good"
     if answer.likely_verdict in (Verdict.STRANDED, Verdict.LOST):
@@ -64,21 +61,13 @@ def _reworded(answer: TraceAnswer) -> str:
         ending = f", but {asker} asks the drawer that has it."
     else:
         ending = f", but {listed(unseen)} {_holds(unseen)} no copy." if unseen else "."
+    if answer.detail is Detail.KEPT:
+        return f"PROBABLY STORED, in other words{ending}"
     if answer.detail is Detail.DROPPED:
-        return f"PROBABLY STORED IN PART: this detail was dropped, and the rest kept{ending}"
-    if answer.detail is Detail.UNSURE:
-        return (
-            f"PROBABLY STORED, in other words or only in part{ending} None of these words "
-            f"survived, so this detail may have been dropped.{_later(answer)}"
-        )
-    return f"PROBABLY STORED, in other words{ending}{_later(answer)}"
-
-
-def _later(answer: TraceAnswer) -> str:
-    if answer.later_values:
-        return " A later observation has another value."
-    by_dedup = any(caveat.kind is CaveatKind.REPLACED_BY_DEDUP for caveat in answer.caveats)
-    return " A later observation may replace it." if answer.later and not by_dedup else ""
+        part = "but no observation has this part"
+    else:
+        part = "and whether this part was kept is unknown"
+    return f"UNMATCHED. The message was derived, {part}. Below is what it became{ending}"
 
 
 def _not_held(answer: TraceAnswer) -> str:
@@ -100,6 +89,11 @@ def _not_held(answer: TraceAnswer) -> str:
             stores = listed(row.store for row in others.stores if row.matches)
             opening = "SAID, NEVER STORED" if answer.said_elsewhere else "ONLY ELSEWHERE"
             return f"{opening}. It is in: {stores}. Honcho has no row with it{scope}."
+        case Verdict.NOT_FOUND if memory := _closest_memory(answer):
+            return (
+                f"CLOSEST MEMORY, by shared words: {memory}. No row{scope} has these very words, "
+                "and it may be unrelated."
+            )
         case Verdict.NOT_FOUND:
             return (
                 f"NOT FOUND as typed. {echo(answer.terms or ())} is in no message, observation, "
@@ -109,16 +103,37 @@ def _not_held(answer: TraceAnswer) -> str:
         last = answer.removed_by_dreams[0]
         instead = f" It was replaced by {last.replaced_by.id}." if last.replaced_by else ""
         return f"LOST. A dream removed it from {last.drawer} at {minute(last.removed_at)}.{instead}"
+    if dropped := next(
+        (r for r in answer.dream_records if r.kind == "card" and r.dropped_at), None
+    ):
+        when = minute(dropped.dropped_at)
+        return f"LOST. A dream dropped it from the card in {dropped.drawer} at {when}."
     if answer.loss:
         return f"LOST. It was said, but {_LOSSES[answer.loss]}."
-    return f"LOST. Only {'a deleted observation' if answer.observations else 'a summary'} has it."
+    if answer.observations or answer.summaries:
+        return (
+            f"LOST. Only {'a deleted observation' if answer.observations else 'a summary'} has it."
+        )
+    return "LOST. Only a dream's notes or history have it."
+
+
+def _closest_memory(answer: TraceAnswer) -> str:
+    """For a question, which no row could have word for word."""
+    text = " ".join(answer.terms or ())
+    is_a_question = text.rstrip().endswith(("?", "？")) and len(text) > _LONGEST_PHRASE
+    for row in answer.closest[:1] if is_a_question and not answer.near.count else ():
+        for became in (entry for entry in row.traced.became if entry.likeliest):
+            observers = list(dict.fromkeys(became.observers))
+            return f"{became.id}, in {memory_of(observers, became.observed)}"
+    return ""
 
 
 def _held(answer: TraceAnswer) -> str:
     holding, unseen, places = answer.holding, answer.unseen_by, _places(answer.holding)
     observers = sorted({drawer.observer for drawer in holding.holders})
     ending = f" {listed(unseen)} {_holds(unseen)} no copy." if unseen else ""
-    ending += _doubt(answer) or _later(answer)
+    if answer.later_values:
+        ending += " A later observation has the same wording and another number."
     if answer.from_message:
         ending += _share_of_the_batch(answer)
     if answer.verdict is Verdict.STRANDED:
@@ -131,15 +146,6 @@ def _held(answer: TraceAnswer) -> str:
     if not answer.drawers:
         return f"STORED, only on the peer card in {places}.{ending}"
     return f"STORED in {places}.{ending}"
-
-
-def _doubt(answer: TraceAnswer) -> str:
-    if not answer.doubted or not (doubt := answer.doubted.doubt):
-        return ""
-    row = answer.doubted.observation
-    if doubt.reason is DoubtReason.UNSUPPORTED:
-        return " It may be invented: nothing said nearby supports it."
-    return f" It may credit {row.observed} with what {doubt.speaker} said."
 
 
 def _share_of_the_batch(answer: TraceAnswer) -> str:

@@ -18,19 +18,20 @@ from ...records import grouped
 from ...states import CaveatKind, Fate
 from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
-from ..rows import derived_event, entry_event, message_event
+from ..rows import derived_event, dream_record_event, entry_event, message_event
 
 SCREEN_ROWS = 4
 SCREEN_PER_STORE = 2
 _FATE_TONES: dict[Fate, Tone] = {Fate.DERIVED: "plain", Fate.MERGED: "plain", Fate.PENDING: "warn"}
+_UNLIKE = "Nothing said nearby resembles it: it may be invented, or translated or reworded."
 _PARTS: dict[Part, tuple[str, Tone, str]] = {
     Part.CITED: ("source", "plain", "The deriver cited this message."),
     Part.ONLY: ("source", "plain", "The only message of its batch."),
     Part.LIKELY: ("source", "plain", "Probably: of its batch, this message fits best."),
     Part.GUESSED: ("source?", "quiet", "Only a guess: no message of its batch resembles it."),
     Part.REMAINING: ("source?", "quiet", "The best that remains: part of its batch was deleted."),
-    Part.UNLIKE: ("source", "warn", "It came from this message. Nothing said nearby supports it."),
-    Part.CLOSEST: ("closest", "warn", "Nothing said nearby supports it. This comes closest."),
+    Part.UNLIKE: ("source", "warn", f"It came from this message. {_UNLIKE}"),
+    Part.CLOSEST: ("closest", "warn", f"This comes closest. {_UNLIKE}"),
     Part.OTHER_SPEAKER: ("nearby", "warn", "These words, by another speaker, fit it far better."),
     Part.PROMPT: ("nearby", "quiet", "These words, by another speaker, resemble it more."),
 }
@@ -79,6 +80,9 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
     moments = _with_similar(answer, moments)
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.summaries[:most]]
     moments += [Moment(row.workspace, None, derived_event(row)) for row in answer.cards[:most]]
+    moments += [
+        Moment(row.workspace, None, dream_record_event(row)) for row in answer.dream_records[:most]
+    ]
     outside = [*answer.others.elsewhere, *answer.others.injected] if answer.others else []
     for entries in grouped(outside, lambda e: (e.store, e.kind)).values():
         moments += [
@@ -94,6 +98,8 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
 
 
 def closest_blocks(answer: TraceAnswer) -> Iterator[Block]:
+    if answer.near.count:
+        return
     if answer.closest:
         yield Heading("Closest messages by their words, best first. They may be unrelated")
     several = len({row.traced.message.workspace for row in answer.closest}) > 1
@@ -191,7 +197,7 @@ def _said(traced: TracedMessage, by_batch: bool) -> Iterator[Moment]:
     notes = _fate_notes(traced, by_batch=by_batch)
     if traced.arrived_at:
         notes.append(f"The client set this time; it arrived about {minute(traced.arrived_at)}.")
-    notes += [traced.error] if traced.error else []
+    notes += [f"“{traced.error}”"] if traced.error else []
     tone = "plain" if traced.became and fate is Fate.UNMATCHED else _FATE_TONES.get(fate, "bad")
     event = message_event(row, "said", tone, *notes)
     yield Moment(row.workspace, row.session, event)

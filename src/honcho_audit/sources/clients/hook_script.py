@@ -14,6 +14,7 @@ from .scripts.walk import Start, Walk
 
 T = TypeVar("T")
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
+_PERSPECTIVE = re.compile("peer_?[pP]erspective")
 _MOST_GAPS_SHOWN = 3
 
 
@@ -54,6 +55,8 @@ def client_of(walks: Sequence[Walk], name: str, hook_timeout: float | None) -> C
         ),
         hook_timeout=hook_timeout,
         may_chat=bool(chats or gaps),
+        searches_with_perspective=any(call.kind == "search" for call in calls)
+        and any(_PERSPECTIVE.search(source.text) for walk in walks for source in walk.sources),
         stores=bool(storing),
         writes_as=_plain(authors),
         partly_read=bool(gaps or doubts),

@@ -26,7 +26,6 @@ class Relation(Record):
     readable: bool
     row_security: bool
     tenant_policy: bool
-    has_trigram_index: bool
 
 
 def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[str]:
@@ -39,7 +38,6 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
     for table in tables.values():
         db.facts |= {table.name, *(f"{table.name}.{column}" for column in table.columns)}
         db.facts |= {f"readable.{table.name}"} if table.readable else set()
-        db.facts |= {f"trigrams.{table.name}"} if table.has_trigram_index else set()
     if not any(table.has_other_vectors for table in tables.values()):
         db.facts.add("pgvector")
     warnings = _check_release(db, tables)

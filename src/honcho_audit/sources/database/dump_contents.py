@@ -1,13 +1,14 @@
 """Which tables of one database a dump has rows for, and whether any are left out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...errors import AuditError
 from ...records import grouped
 from ...text import listed
 from .dump_layout import Layout, Name
-from .tables import TABLES, is_honcho
+from .tables import CORE_TABLES, TABLES, is_honcho
 
 
 @dataclass
@@ -44,6 +45,21 @@ class Contents:
         names = (self.announced or self.layout.columns) if self.has_inserts else ()
         empty = {self.layout.root(name) for name in names} - self.parts.keys()
         return sorted(name for name in empty if name[1] in TABLES)
+
+    def doubts(self) -> Iterator[str]:
+        """Signs that rows were left out, where the dump cannot prove it."""
+        for parent, share in self.layout.hash_shares.items():
+            if share < 1 and (table := self.layout.root(parent)[1]) in TABLES:
+                yield (
+                    f"The dump lacks partitions of {table}, so rows are missing and every count "
+                    "may be too low. Dump it again without -T or -n."
+                )
+        empty = [table for _, table in self.empty_tables() if table in CORE_TABLES]
+        if empty and not self.announced:
+            yield (
+                f"The dump has no rows of {listed(empty, 8)}, and no comments to say whether they "
+                "were left out. If they were, faults in them are missed."
+            )
 
     def require_every_partition(self) -> None:
         """Even an empty one has a COPY: its own, or one into the root."""

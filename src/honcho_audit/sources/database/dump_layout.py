@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 Name = tuple[str, str]
 """A schema and a table."""
@@ -15,6 +16,7 @@ _CREATE = re.compile(rf"CREATE (?:UNLOGGED |FOREIGN )?TABLE (?:IF NOT EXISTS )?{
 _COLUMN = re.compile(rf"^    (?!CONSTRAINT |NOT NULL )({NAME}) ", re.MULTILINE)
 _INHERITS = re.compile(rf"^INHERITS \({TABLE}[,)]", re.MULTILINE)
 _ATTACH = re.compile(rf"ALTER TABLE (?:ONLY )?{TABLE} ATTACH PARTITION {TABLE} ")
+_HASH_SHARE = re.compile(r"FOR VALUES WITH \(modulus ([1-9]\d{0,9}),")
 # A column's default or generated expression may run over several lines.
 _STRING = re.compile(r"""("[^"]*")|'[^']*'""")
 
@@ -26,10 +28,16 @@ class Layout:
     reordered: set[Name] = field(default_factory=set)
     """The tables under which some partition has its columns in another order."""
 
+    hash_shares: dict[Name, Fraction] = field(default_factory=dict)
+    """For each table that is partitioned by hash, how much of it its partitions cover."""
+
     def note(self, statement: str) -> None:
         if attach := _ATTACH.match(statement):
             parent, partition = name_of(attach[1], attach[2]), name_of(attach[3], attach[4])
             self.parents[partition] = parent
+            if share := _HASH_SHARE.match(statement, attach.end()):
+                covered = self.hash_shares.get(parent, Fraction())
+                self.hash_shares[parent] = covered + Fraction(1, int(share[1]))
             is_alike = self.columns.get(partition) == self.columns.get(parent)
             if not is_alike or partition in self.reordered:
                 self.reordered |= {parent, self.root(parent)}

@@ -64,6 +64,10 @@ class DumpReader:
                 columns = database.layout.columns.get(name, [])
                 yield CopyBlock(database.name, *name, columns, "UTF8", iter(()))
 
+    def warnings(self) -> list[str]:
+        """Known once the blocks have been read."""
+        return [doubt for database in self._databases.values() for doubt in database.doubts()]
+
     def _scan(self) -> Iterator[CopyBlock]:
         text, script_bytes, counted = self._text, 0, 0
         while (start := text.skip_to(_START)) is not None:

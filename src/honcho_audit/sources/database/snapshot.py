@@ -17,9 +17,9 @@ from psycopg.rows import DictRow, dict_row
 from sqlalchemy import Connection, CursorResult, NullPool, TextClause, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
-from ...errors import AuditError, ConnectionLostError
-from ...records import StoredText
-from ...text import MASK
+from ...errors import AuditError, RunStoppedError
+from ...records import OwnPattern, SecretPattern, StoredText
+from ...text import MASK, mask
 from .dsn import Target
 from .failures import connection_failure, query_failure
 from .sql import compose, steps_through_a_session
@@ -106,7 +106,7 @@ class Snapshot:
         sorts = self._sorts
         try:
             yield
-        except ConnectionLostError:
+        except RunStoppedError:
             raise
         except Exception:
             self._plain("ROLLBACK TO SAVEPOINT isolated")
@@ -132,8 +132,7 @@ class Snapshot:
             self._allow_sorts(not steps_through_a_session(statement.text))
         if self.show_sql:
             compiled = statement.compile(dialect=self.connection.dialect)
-            stored = (name for name, value in values.items() if isinstance(value, StoredText))
-            shown = values | {name: [MASK] for name in stored if not self.shows_stored_text}
+            shown = values if self.shows_stored_text else {k: _masked(v) for k, v in values.items()}
             filled = psycopg.ClientCursor(self._driver).mogrify(compiled.string, shown)
             self.show_sql(f"-- queries/{query}.sql\n{filled};\n")
         return statement, values
@@ -209,6 +208,16 @@ def open_snapshot(
     finally:
         with suppress(DBAPIError):
             connection.close()
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, StoredText):
+        return [MASK]
+    if isinstance(value, SecretPattern):
+        return MASK
+    if isinstance(value, list):
+        return list(map(_masked, value))
+    return mask(value) if isinstance(value, str) and not isinstance(value, OwnPattern) else value
 
 
 def _named(row: Mapping[Any, Any]) -> dict[str, Any]:

@@ -18,12 +18,7 @@ from .tables import TABLES
 FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key", "in_full"} | {
     fact
     for table, columns in TABLES.items()
-    for fact in (
-        table,
-        f"readable.{table}",
-        f"trigrams.{table}",
-        *(f"{table}.{c}" for c in columns),
-    )
+    for fact in (table, f"readable.{table}", *(f"{table}.{c}" for c in columns))
 }
 _FRAGMENT = re.compile(r"\{\{([\w/]+)(?: (by key|in full))?\}\}")
 Guards = dict[str, bool]

@@ -14,8 +14,9 @@ _LOGGER = r"(?:\d{4}-\d\d-\d\d [\d:,]+ - [\w.]+ - [A-Z]+ - )"
 _HONCHO_LINE = re.compile(r"\d{4}-\d\d-\d\d [\d:,]+ - src\.[\w.]+ - [A-Z]+ - ")
 _REQUEST_START = re.compile(rf'(?:{_LOGGER}| *INFO:? +)\S+ - ("[A-Z]+(?: .*)?)$')
 # Matched without any spaces: `fastapi run` folds a line at 80 columns, even inside a name.
-_REQUEST = re.compile(r'"([A-Z]+)(/[^"?]*)\??([^"]*)HTTP/[\d.]+"(\d{3})')
-_ROUTE = re.compile(r"/(v\d+)/((?:workspaces|keys)(?:/.*?)?)/?$")
+_REQUEST = re.compile(r'"([A-Z]+)(/[^"?]*)(?:\?([^"]*))?HTTP/[\d.]{1,4}"(\d{3})')
+_ROUTE = re.compile(r"/(v\d+)/((?:workspaces|keys)(?:/.*)?)$")
+_STATUS = re.compile(r'"\d{3}')
 _MOST_FOLDS = 400
 _COMPACT = re.compile(rf"{_LOGGER}PERFORMANCE (\S+) \| (.*)")
 _METRIC = re.compile(r"(\w+)=(\d{1,9})(?:ms)?(?= \||$)")
@@ -60,16 +61,18 @@ class _Writer:
 
     def _continue_request(self, text: str, line: Line) -> None:
         self.request.append(text.replace(" ", ""))
-        if whole := _REQUEST.match("".join(self.request)):
-            self.request = []
-            if route := _ROUTE.search(whole[2]):
-                self.is_honcho = True
-                steps, status = route[2].split("/"), int(whole[4])
-                request = Request(whole[1], route[1], steps, whole[3])
-                if status >= 400:
-                    self.log.add_refusal(request, status, line.time)
-                else:
-                    self.log.add_request(request, status)
+        # Only the quote before the status can end it, so nothing is joined until that comes.
+        if not _STATUS.search("".join(self.request[-2:])):
+            return
+        whole, self.request = _REQUEST.match("".join(self.request)), []
+        if whole and (route := _ROUTE.search(whole[2])):
+            self.is_honcho = True
+            steps, status = route[2].removesuffix("/").split("/"), int(whole[4])
+            request = Request(whole[1], route[1], steps, whole[3] or "")
+            if status >= 400:
+                self.log.add_refusal(request, status, line.time)
+            else:
+                self.log.add_request(request, status)
 
     def close_panel(self) -> None:
         if self.top:

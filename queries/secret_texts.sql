@@ -1,0 +1,22 @@
+-- The stored texts that may hold a credential. Python decides, with the patterns that also mask.
+-- `holder` is the session, or the observer of the drawer or card.
+SELECT * FROM (
+  SELECT workspace, 'message' AS place, public_id AS id, session AS holder, peer AS observed,
+         created_at, content
+  FROM {{scope/messages}} m WHERE {{match/may_hold_secret}}
+  UNION ALL
+  SELECT workspace, 'observation', id, observer, observed, created_at, content
+  FROM {{scope/observations}} d WHERE {{match/may_hold_secret}}
+) large
+UNION ALL
+SELECT * FROM (
+  SELECT workspace, 'card line' AS place, id, observer, observed, NULL::timestamptz, content
+  FROM {{scope/card_entries}} c
+  UNION ALL
+  SELECT workspace, 'summary', NULL, session, NULL, NULL, content FROM {{scope/summaries}} s
+  UNION ALL
+  SELECT DISTINCT workspace, 'dream record', id, observer, observed, NULL::timestamptz, content
+  FROM {{scope/dream_records}} r
+  OFFSET 0
+) small
+WHERE {{match/may_hold_secret}}
