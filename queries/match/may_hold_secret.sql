@@ -1,12 +1,16 @@
--- Whether `content` passes the rough tests of text/credential_filters.py. Small regexes go first,
--- since Postgres builds a regex's states anew for each row.
--- switches :label
+-- Whether `content` passes the rough tests of text/credential_filters.py, the cheapest first.
+-- switches :labels
 CASE WHEN
   textsend(content) LIKE ANY (CAST(:pieces AS bytea[])) -- if :pieces
-  content COLLATE "C" ~ :value -- unless :pieces
+  content COLLATE "C" ~ ANY (CAST(:values AS text[])) -- unless :pieces
 THEN
-  true -- unless :label
-  content COLLATE "C" ~* :label -- if :label
-  OR content COLLATE "C" ~ :switches AND content COLLATE "C" ~ :long_run -- if :long_run
+  true -- unless :labels
+  -- if :labels
+  content COLLATE "C" ~* ANY (CAST(:labels AS text[]))
+  OR CASE WHEN content COLLATE "C" ~ :switches THEN
+    content COLLATE "C" ~ :long_run OR -- if :long_run
+    content COLLATE "C" ~* ANY (CAST(:key_labels AS text[]))
+  ELSE false END
+  -- end
 ELSE false END
-OR content COLLATE "C" ~* :password_label -- if :password_label
+OR content COLLATE "C" ~* ANY (CAST(:password_labels AS text[])) -- if :password_labels

@@ -1,3 +1,12 @@
+import re
+import unicodedata
+from re._constants import ANY, BRANCH, IN, LITERAL, MAX_REPEAT
+from re._parser import parse
+
+import pytest
+
+from honcho_audit.text import credential_filters as filters
+from honcho_audit.text import credential_words as words
 from honcho_audit.text import find_credentials
 from tests.text.test_credentials import LOOK_ALIKES, SECRETS, SENTENCES
 
@@ -39,3 +48,44 @@ def test_the_database_passes_on_every_spelling_that_python_would_find(sample, fi
 def test_a_header_with_no_punctuation_or_capital(sample, findings):
     sample.say("chat", "ada", "send bearer q7zr0m2kx9vt4wn8hd5lc3")
     assert [finding["count"] for finding in findings(sample, "secret-stored")] == [1]
+
+
+def spellings(pattern):
+    """Every text that a finite pattern matches, leaving out its lookarounds."""
+    texts = [""]
+    for kind, value in pattern:
+        choices = [""]
+        if kind is LITERAL:
+            choices = [chr(value)]
+        elif kind is ANY:
+            choices = ["'"]
+        elif kind is IN:
+            choices = [chr(code) for _, code in value]
+        elif kind is BRANCH:
+            choices = [text for branch in value[1] for text in spellings(branch)]
+        elif kind is MAX_REPEAT:
+            choices = ["", *spellings(value[2])]
+        texts = [text + choice for text in texts for choice in choices]
+    return texts
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_the_database_passes_on_every_label(sample, findings, monkeypatch, large):
+    monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1 if large else 10**5)
+    labels = spellings(parse("|".join([words.PASSWORD, words.LOGIN, words.KEY])))
+    labels = sorted({unicodedata.normalize("NFC", label) for label in labels})
+    cased = [*labels, *(label.upper() for label in labels)]
+    texts = [f"{label}: x9Kq2w{number:03}Z7b" for number, label in enumerate(cased)]
+    texts += [f"{label}: quince{number:03}" for number, label in enumerate(cased)]
+    for text in texts:
+        sample.say("chat", "ada", text)
+    alarming = [text for text in texts if any(c.certainty for c in find_credentials(text))]
+    (finding,) = findings(sample, "secret-stored")
+    assert len(alarming) > len(cased) > 200 and finding["count"] == len(alarming)
+
+
+def test_labels_that_raise_no_alarm_are_looked_for_too():
+    pieces = "|".join([*filters.PASSWORD_LABELS, *filters.OTHER_LABELS]).replace("\\m", "\\b")
+    labels = spellings(parse(f"{words.PIN}|{words.LOGIN}"))
+    texts = [unicodedata.normalize("NFC", f"{label} for it") for label in labels]
+    assert len(texts) > 50 and [text for text in texts if not re.search(pieces, text)] == []

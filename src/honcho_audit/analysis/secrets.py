@@ -12,7 +12,7 @@ from ..text import find_credentials
 from ..text.byte_filters import containing
 from ..text.credential_values import Certainty
 from ..text.credentials import RANDOM_TOKEN
-from ..text.known_secrets import is_distinctive, possible_secrets
+from ..text.known_secrets import distinctive_words, is_distinctive, pieces_of
 from .audit import Audit, is_large, is_loaded, once, quoter_of
 from .rows import Link, Message
 
@@ -43,8 +43,17 @@ class Leak(Record):
     """False where only another row shows the value to be secret."""
 
 
+def _own(patterns: Iterable[str]) -> list[OwnPattern]:
+    return list(map(OwnPattern, patterns))
+
+
 def _candidates(audit: Audit, pieces: Collection[str] = (), **values: Any) -> Iterator[StoredRow]:
-    usual: dict[str, Any] = {"value": filters.VALUE, "label": OwnPattern(filters.any_label())}
+    usual: dict[str, Any] = {
+        "values": _own(filters.VALUE),
+        "labels": _own([*filters.PASSWORD_LABELS, *filters.OTHER_LABELS]),
+        "switches": OwnPattern(filters.SWITCHES),
+        "key_labels": _own(filters.KEY_LABELS),
+    }
     if 0 < len(pieces) <= _MOST_PIECES:
         usual["pieces"] = StoredText(containing(pieces))
     return audit.db.stream("secret_texts", StoredRow, **usual | values)
@@ -55,13 +64,14 @@ def _learn(audit: Audit, rows: Iterable[StoredRow | Message]) -> None:
         quoter_of(audit).secrets.learn(row.content)
 
 
+def _plain_words(audit: Audit) -> dict[str, Any]:
+    """Where that is cheap, a password's label is enough, whatever its value looks like."""
+    return {} if is_large(audit) else {"password_labels": _own(filters.PASSWORD_LABELS)}
+
+
 def _widest(audit: Audit) -> dict[str, Any]:
-    """Where that is cheap, rows outside the scope count too, and so does a plain word."""
-    return (
-        {}
-        if is_large(audit)
-        else UNSCOPED | {"password_label": OwnPattern(filters.password_labels())}
-    )
+    """Where that is cheap, rows outside the scope count too."""
+    return {} if is_large(audit) else UNSCOPED | _plain_words(audit)
 
 
 @once
@@ -75,7 +85,12 @@ def learn_secrets_in(audit: Audit, texts: Iterable[str], observation_ids: Collec
     """Reads only the rows that could show a value in these texts to be secret."""
     if is_loaded(audit, learn_every_secret):
         return
-    pieces = {piece for text in texts for piece in possible_secrets(text)}
+    words = {word for text in texts for word in distinctive_words(text)}
+    if words and is_large(audit):
+        # Nearly every observation has its peer's name, which a report prints in any case.
+        names = StoredText(sorted(words))
+        words -= set(audit.db.rows("peer_names", lambda workspace, name: name, names=names))
+    pieces = {piece for word in words for piece in pieces_of(word)}
     if not is_large(audit):
         _learn(audit, _candidates(audit, pieces or ["\0"], **_widest(audit)))
         return
@@ -102,7 +117,7 @@ def leaks_of(audit: Audit) -> list[Leak]:
     known, leaks = quoter_of(audit).secrets, []
     # A key gives itself away in any row. A password needs a second look, for rows without a label.
     passwords: dict[str, Leak] = {}
-    for row in _candidates(audit, switches=filters.SWITCHES, long_run=filters.LONG_RUN):
+    for row in _candidates(audit, long_run=filters.LONG_RUN, **_plain_words(audit)):
         known.learn(row.content)
         for found in find_credentials(row.content):
             if found.certainty > Certainty.HIDE:
@@ -110,7 +125,7 @@ def leaks_of(audit: Audit) -> list[Leak]:
                 leaks.append(Leak(value, found.kind, found.certainty, _without_text(row)))
                 if found.is_labelled and is_distinctive(value):
                     passwords.setdefault(value, leaks[-1])
-    for row in _candidates(audit, passwords, label=None) if passwords else ():
+    for row in _candidates(audit, passwords, labels=None) if passwords else ():
         values = {value for _, value in known.places_in(row.content)} & passwords.keys()
         for first in map(passwords.__getitem__, sorted(values)):
             leaks.append(replace(first, row=_without_text(row), is_evident=False))

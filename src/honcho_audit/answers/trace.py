@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ..analysis import Audit, quoter_of, readers_of, require_something_to_search, unread_history
+from ..analysis.audit import is_large
 from ..analysis.ignoring import heeded
 from ..analysis.matching import KINDS, Kind, Search, search_for
 from ..analysis.meaning.closest import closest_messages
@@ -148,7 +149,9 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     touched = rewording.touched()
     findings, checks = run_checks(audit, checks_of("trace") if touched else (), touched)
     standing = heeded(audit.settings, findings)
-    near = near_matches(search, KINDS) if search and not trace.holders else NearMatches()
+    near = NearMatches()
+    if search and not trace.holders and not (closest and _is_slow_and_needless(search)):
+        near = near_matches(search, KINDS)
     step = next_step(rewording, lineage, standing, has_closest=bool(closest or near.count))
     return TraceAnswer(
         verdict=trace.verdict,
@@ -206,6 +209,11 @@ def _other_dream_records(trace: Trace) -> list[DreamRecord]:
         if row.id not in told and (row.drawer, row.content) not in on_cards
         if not (row.kind == "observation" and trace.drawers)
     ]
+
+
+def _is_slow_and_needless(search: Search) -> bool:
+    """Of a phrase, a near match shares words, which the closest messages show already."""
+    return is_large(search.audit) and all(len(term.split()) > 2 for term in search.needle.terms)
 
 
 def _closest(trace: Trace) -> tuple[list[CloseMessage], list[Source]]:

@@ -58,6 +58,8 @@ def filters_for(outlines: Sequence[str]) -> list[bytes] | None:
     if len(outlines) > _MANY_TERMS and (digits := _shared_digits(outlines)):
         return digits
     patterns = [re.sub("%+", "%", f"%{text}%").encode() for text in outlines]
+    # LIKE stops at each byte that begins its pattern, and a few bytes begin all of Hangul.
+    patterns = [re.sub(b"%[\xea-\xed]", b"%", pattern) for pattern in patterns]
     solid = [pattern.replace(b"%", b"") for pattern in patterns]
     if any(len(text) < 2 and not text.isdigit() for text in solid):
         return None

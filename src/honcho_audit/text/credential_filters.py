@@ -1,41 +1,31 @@
-"""Rough tests that Postgres runs, so that Python sees only the rows that may hold a credential."""
+"""Rough tests that Postgres runs, so that Python sees only the rows that may hold a credential.
 
-import re
-import unicodedata
-from functools import cache
-
-from . import credential_words as words
+Postgres builds a regex's states anew for each row, so one regex of all the labels takes six times
+as long as these small ones, which hold a piece of each. It folds the case of ASCII alone.
+"""
 
 # A value that is more than a plain word, or a label after which a plain word can be a password.
-VALUE = (
-    "[A-Za-z][-!#$%&*+@^~(=]?[0-9]|[0-9][A-Za-z]|[^#0-9][0-9]{5}|[a-z][A-Z]|[A-Za-z][#$%&@^~]"
-    "|[A-Za-z][!*+][A-Za-z]|[A-Za-z]{15}|://|[Ss][Ss][WwPp]|[Pp][Ww][Dd]|_[Pp][Aa][Ss]|번"
-)
-# What every token without a label has, besides its length.
-SWITCHES = (
-    "[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z][a-z]?[a-z]?[A-Z]|[A-Za-z]{16}|A[KS]IA"
-)
+VALUE = [
+    "[A-Za-z][!#$%&*+@^~(=]?[0-9]|[0-9][A-Za-z]|[a-z][A-Z]|[A-Za-z][#$%&@^~]|[A-Za-z][!*+][A-Za-z]",
+    "[^#0-9][0-9]{5}|[a-z]-[0-9]{3}|://|[Ss][Ss][WwPp]|[Pp][Ww][Dd]|_[Pp][Aa][Ss]|[KS]IA|밀번",
+]
+# What every random value has, and what a token without a label has besides.
+SWITCHES = "[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z][a-z]?[a-z]?[A-Z]|A[KS]IA"
 LONG_RUN = "[A-Za-z0-9_+/=.~%-]{20}"
-_COMMAND_SIGNS = r" -[pPauwU]|--user|:/|htpasswd|echo |auth|dentified|sig|bearer "
 
-
-def _plain(*labels: str) -> str:
-    """Without lookarounds, which Postgres is slow to try. It folds the case of ASCII alone."""
-    pattern = re.sub(r"\(\?<?![^)]*\)", "", "|".join(labels))
-
-    def cases(found: re.Match[str]) -> str:
-        letter = found[0]
-        is_cased = len(letter) == 1 and unicodedata.category(letter) == "Ll"
-        return f"[{letter}{letter.upper()}]" if is_cased else letter
-
-    return re.sub(r"\[[^]]*\]|[^\0-\x7f]", cases, pattern)
-
-
-@cache
-def password_labels() -> str:
-    return _plain(words.PASSWORD, "_pass|pwd")
-
-
-@cache
-def any_label() -> str:
-    return _plain(words.PASSWORD, words.LOGIN, words.PIN, words.KEY, _COMMAND_SIGNS)
+PASSWORD_LABELS = [
+    "pass(?:e?(?:[^eisd]|$)|e[ -~]?$)|ps?w|mdp",
+    "nnwo|htwo|ase[nñÑ]|arola|sen(?:or|ha)|skod|lasan|lsz|t kh|a sandi|h[ae]s[lłŁ]o|ifre",
+    "[аА][рР][оО][лЛ]|لمة|סיס|वर्ड|รหัส|비밀|비번|스워|암호|パス|暗証|密[码碼]|口令",
+]
+# Labels and commands after which a value need not look random.
+OTHER_LABELS = [
+    "ke[yn](?:[=:\"'`*는]| [ =:]| is)|cre[dt]|psk|auth|bearer |fied |:/[^ ]*@|sig(?:nature)?=",
+    "(?:logg?|sign)(?:s|ed)?[ -]?in| -[pauw]|--user|echo |clave|ugangs|ifiant",
+    "\\mpin|otp|cvv|mzahl|[ifna12](?:[ -]?key|[ -]?code)|[kmprsy] code",
+    "[гГпП][иИ][нН]|계정|로그인|번호|ログイン|[账帳][号號]|验证",
+]
+KEY_LABELS = [
+    "key|token|ssel|cl[éÉ]|clef|jeton|[hil]ave|sleut|se[cg]re",
+    "[кК][лЛ][юЮ]|[оО][кК][еЕ][нН]|[еЕ][кК][рР]|키|토큰|시크|キー|トーク|シーク|[钥鑰]|令牌",
+]

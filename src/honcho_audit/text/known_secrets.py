@@ -26,14 +26,19 @@ def is_distinctive(value: str) -> bool:
     return bool(_DISTINCTIVE.search(value)) and (value.isdigit() or len(value) > _SHORTEST)
 
 
-def possible_secrets(text: str) -> Iterator[str]:
-    """A piece of each word that could be a distinctive secret."""
+def distinctive_words(text: str) -> Iterator[str]:
+    """The words that could be a secret, were another row to say so."""
     for token in _TOKEN.findall(text.replace(MASK, " ")):
         word = token.strip(".,;:!?()[]{}<>*_…")
-        if not is_distinctive(word) or re.fullmatch(r"#[0-9]+|[0-9T:.Z+-]*[:-][0-9T:.Z+-]*", word):
-            continue
-        pieces = [p for p in re.findall(r"[^\W_]+", word) if is_distinctive(p) and look(p)]
-        yield from pieces or ([word] if look(word) >= Look.MIXED else [])
+        is_number_or_time = re.fullmatch(r"#[0-9]+|[0-9T:.Z+-]*[:-][0-9T:.Z+-]*", word)
+        if is_distinctive(word) and not is_number_or_time:
+            yield word
+
+
+def pieces_of(word: str) -> list[str]:
+    """What to look for in other rows, where other marks may stand around it."""
+    pieces = [p for p in re.findall(r"[^\W_]+", word) if is_distinctive(p) and look(p)]
+    return pieces or ([word] if look(word) >= Look.MIXED else [])
 
 
 @dataclass

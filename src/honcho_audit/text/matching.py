@@ -168,6 +168,9 @@ class Needle:
         if self.near:
             outlines += [scattered(bare(term)) for term in self._cleaned]
         filters = None if self.regex else filters_for(outlines)
+        with_odd_bytes = None
+        if filters and quick and not self.near:
+            with_odd_bytes = [*filters, *usual_odd_bytes(self._cleaned)]
         return _FOLDING | {
             "regex": self.regex,
             "pattern": self.loose_pattern,
@@ -177,5 +180,5 @@ class Needle:
             "byte_filters": filters,
             "fold_ascii": any(re.search(b"[a-z]", pattern) for pattern in filters or ()),
             "odd": _ODD_OR_ACCENTED if self.near else _ODD,
-            "odd_bytes": usual_odd_bytes(self._cleaned) if quick and not self.near else None,
+            "filters_and_odd_bytes": with_odd_bytes,
         }
