@@ -38,6 +38,8 @@ def _headline(answer: CheckAnswer) -> str:
         return f"Wrote {counted(len(answer.findings), 'finding')} to the baseline {path}."
     if faults := sorted((f for f in new if f.is_fault), key=lambda finding: finding.severity.rank):
         return f"{severity_counts(faults)}: {check_names(faults)}."
+    if not any(check.ran for check in answer.checks):
+        return "no check has an answer."
     opening = "No new fault" if len(new) < len(answer.findings) else no_fault(answer)
     ran = counted(sum(check.ran for check in answer.checks), "check")
     partial = sum(check.ran and not check.read_all for check in answer.checks)
