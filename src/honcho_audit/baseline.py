@@ -156,7 +156,7 @@ def read_baseline(path: Path) -> Baseline:
         if document["format_version"] > BASELINE_VERSION:
             raise UsageError(f"{path} was written by a later release.", "Upgrade honcho-audit.")
         return {key: _entry_from(row) for key, row in document["findings"].items()}
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         raise UsageError(
             f"{path} is not a baseline, or is damaged.",
             "Name another file, or remove this one and run `audit check --write-baseline`.",

@@ -95,3 +95,12 @@ def test_the_file_is_the_same_whatever_text_must_be_absent(audit, settings, name
         settings(f'[[expect]]\n{name}text = "{code}"\nabsent = true')
         files.append(accept(audit, sample))
     assert files[0] == files[1] and files[0]["findings"]
+
+
+@pytest.mark.parametrize("count", ["Infinity", "NaN", '"many"', "null"])
+def test_a_count_that_is_no_number_is_named_as_damage(audit, count):
+    entry = f'{{"check": "card-full", "workspace": null, "severity": "info", "count": {count}}}'
+    head = '"kind": "honcho-audit baseline", "format_version": 2'
+    Path("b.json").write_text(f'{{{head}, "findings": {{"a": {entry}}}}}')
+    result = audit("check", "--demo", "--baseline", "b.json")
+    assert result.code == 2 and "is damaged" in result.err
