@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
 from tests.other_stores import plant_everywhere, write_transcript
 

@@ -1,7 +1,7 @@
 """Runs a check as `trace` does, on chosen rows."""
 
 from honcho_audit.analysis.rows import CardLine, Message, Observation, Touched
-from honcho_audit.answers.checking import run_checks
+from honcho_audit.checks.running import run_checks
 
 
 def _observation(row):

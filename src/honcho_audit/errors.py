@@ -33,6 +33,12 @@ class ConnectionLostError(RunStoppedError):
     """The transaction is gone, so no further query can run."""
 
 
+def unwritable(place: object, error: OSError) -> AuditError:
+    return AuditError(
+        f"Cannot write {place}: {error.strerror}.", "Check the folder, its rights and its room."
+    )
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known names, or else the first few."""
     by_lower = {candidate.lower(): candidate for candidate in sorted(known)}

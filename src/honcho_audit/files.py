@@ -4,16 +4,40 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TextIO
 
-from .errors import AuditError, UsageError
+from .errors import UsageError, unwritable
 
 STANDARD_INPUT = Path("-")
 DRAFTS = ".honcho-audit-*.tmp"
 
-inputs: set[object] = set()
-"""Every file that this run reads or was told to read."""
+
+class Inputs:
+    """Every file that one run reads, or was told to read."""
+
+    def __init__(self) -> None:
+        self._identities: set[object] = set()
+
+    def add(self, path: Path) -> None:
+        self._identities.add(_identity(Path("/dev/stdin") if path == STANDARD_INPUT else path))
+
+    def __contains__(self, path: Path) -> bool:
+        return _identity(path) in self._identities and not path.is_char_device()
+
+
+# Files are opened deep inside the readers. Each thread's run has a value of its own.
+_inputs_of_this_run: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def recording_inputs(inputs: Inputs) -> Iterator[None]:
+    token = _inputs_of_this_run.set(inputs)
+    try:
+        yield
+    finally:
+        _inputs_of_this_run.reset(token)
 
 
 def expanded(path: str) -> Path:
@@ -31,12 +55,14 @@ def _identity(path: Path) -> object:
 
 
 def note_inputs(*paths: Path | None) -> None:
-    named = (Path("/dev/stdin") if path == STANDARD_INPUT else path for path in paths if path)
-    inputs.update(map(_identity, named))
+    if (inputs := _inputs_of_this_run.get()) is not None:
+        for path in filter(None, paths):
+            inputs.add(path)
 
 
 def is_input(path: Path) -> bool:
-    return _identity(path) in inputs and not path.is_char_device()
+    inputs = _inputs_of_this_run.get()
+    return inputs is not None and path in inputs
 
 
 def check_writable(path: Path) -> None:
@@ -57,12 +83,6 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[TextIO]:
             yield from _through_draft(path.resolve(), private)
     except OSError as error:
         raise unwritable(path, error) from None
-
-
-def unwritable(path: Path | str, error: OSError) -> AuditError:
-    return AuditError(
-        f"Cannot write {path}: {error.strerror}.", "Check the folder, its rights and its room."
-    )
 
 
 def _through_draft(path: Path, private: bool) -> Iterator[TextIO]:

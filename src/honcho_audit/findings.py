@@ -10,7 +10,7 @@ from typing import Any
 
 from .honcho import Repair
 from .records import Record, ScreenOnly
-from .states import Flow, Outcome, Severity, Stage, Standing
+from .states import Flow, Need, Outcome, Severity, Stage, Standing
 from .text import command, listed
 
 MOST_EVIDENCE = 5
@@ -145,7 +145,10 @@ class Check(Record):
     """Findings of one workspace with the same cause are shown together."""
     command: ScreenOnly[str] = "check"
     also_in: ScreenOnly[Sequence[str]] = ()
-    reads_vectors: ScreenOnly[bool] = False
+    needs: ScreenOnly[Sequence[Need]] = ()
+    """It is skipped without one of these inputs, and sees no vectors that it does not name."""
+    relies_on: ScreenOnly[Sequence["Check"]] = ()
+    """The checks whose findings it reads."""
     flow: ScreenOnly[Flow | None] = None
     """The state of the pipeline while this fault goes on. `pipeline` runs such a check."""
 

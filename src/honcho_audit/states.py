@@ -16,6 +16,8 @@ class Severity(StrEnum):
 
 Stage = StrEnum("Stage", "CAPTURE QUEUE DERIVER DRAWER RECALL")
 Outcome = StrEnum("Outcome", "PASSED FOUND PARTIAL SKIPPED ERRORED")
+Need = StrEnum("Need", "OBSERVATION_VECTORS MESSAGE_VECTORS READERS CLIENT_FILES LOG")
+VECTORS = (Need.OBSERVATION_VECTORS, Need.MESSAGE_VECTORS)
 Standing = StrEnum("Standing", "NEW GROWN KNOWN")
 Verdict = StrEnum("Verdict", "STORED STRANDED UNMATCHED PENDING LOST NOT_FOUND")
 # What became of a message. queries/state/fate.sql decides it.

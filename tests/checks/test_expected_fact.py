@@ -1,6 +1,6 @@
 import pytest
 
-from honcho_audit.cli.commands import check
+from honcho_audit.service.commands import check
 from tests.examples import healthy
 
 FACTS = {

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from honcho_audit.answers.checking import checks_of
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.checks.catalog import checks_of
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import UNSET
 
 PRIVATE = "ada chose 31337 for the private vault."

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER, Sample
 from tests.text.test_credentials import noise
 from tests.vectors import PAIR, ask, at, remember, two_projects

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit import __version__
-from honcho_audit.cli.main import COMMANDS, load_command
+from honcho_audit.cli.commands import COMMANDS
 
 PASSWORD = "hunter2xyz"
 
@@ -26,12 +26,10 @@ def test_help_imports_no_database_library():
     assert "typer" in imports and not re.search("psycopg|sqlalchemy", imports)
 
 
-@pytest.mark.parametrize(
-    "command", list(map(load_command, COMMANDS)), ids=lambda command: command.name
-)
-def test_each_command_has_examples_that_work(audit, command):
-    assert f"Example: audit {command.name}" in audit(command.name, "--help").text
-    for example in command.examples:
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_examples_that_work(audit, name):
+    assert f"Example: audit {name}" in audit(name, "--help").text
+    for example in COMMANDS[name].examples:
         if "demo" in example:
             assert audit(*shlex.split(example)[1:]).code in (0, 1)
 

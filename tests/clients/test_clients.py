@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.clients.loading import load_clients
 
 KEY = "plainkeywithoutashape"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.clients.loading import load_clients, usual_places
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples import converse

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from honcho_audit.analysis.meaning.differences import Claim
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.examples import EXAMPLES, healthy
 from tests.examples.base import tell

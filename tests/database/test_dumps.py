@@ -73,9 +73,28 @@ def test_an_archive_that_passed_through_a_terminal_is_called_that(audit, databas
 
 def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeypatch):
     Path("sample.sql").write_bytes(sample.dump())
-    monkeypatch.setenv("PGSERVICE", "absent")
-    monkeypatch.setenv("PGOPTIONS", "-c default_transaction_read_only=on")
+    Path("services").write_text("[prod]\nhostaddr=127.0.0.1\nport=1\nsslmode=verify-full\n")
+    variables = {
+        "PGSERVICE": "prod",
+        "PGSERVICEFILE": "services",
+        "PGHOSTADDR": "127.0.0.1",
+        "PGOPTIONS": "-c default_transaction_read_only=on",
+        "PGTARGETSESSIONATTRS": "standby",
+        "PGCHANNELBINDING": "require",
+        "PGREQUIREAUTH": "scram-sha-256",
+        "PGSSLROOTCERT": "system",
+        "PGDATESTYLE": "German",
+        "PGTZ": "Asia/Seoul",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
     assert len(messages(audit, "sample.sql")) == 2
+
+
+def test_an_undefined_service_is_named(audit, monkeypatch):
+    monkeypatch.setenv("PGSERVICE", "absent")
+    result = audit("drawers", "--demo")
+    assert result.code == 3 and "unset PGSERVICE" in result.err
 
 
 def test_a_dump_both_damaged_and_cut_quotes_no_row(sample):

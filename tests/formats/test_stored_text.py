@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from rich.cells import cell_len
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import UNSET
 from tests.text.test_credentials import noise
 

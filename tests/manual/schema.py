@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from honcho_audit.answers.base import Answer
 from honcho_audit.answers.explain import CatalogAnswer
 from honcho_audit.answers.replay import ReplayAnswer
-from honcho_audit.cli.main import COMMANDS
+from honcho_audit.cli.commands import COMMANDS
 from honcho_audit.present.formats.json import FORMAT_VERSION
 from honcho_audit.records import Mark, mark_of
 from honcho_audit.text import Quote

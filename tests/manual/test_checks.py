@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from honcho_audit.answers.checking import all_checks
+from honcho_audit.checks.catalog import all_checks
 from honcho_audit.findings import describe
 from tests.examples import EXAMPLES, healthy
 from tests.generated import ROOT, assert_current

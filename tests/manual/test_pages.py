@@ -2,7 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
-from honcho_audit.cli.main import COMMANDS
+from honcho_audit.cli.commands import COMMANDS
 from honcho_audit.honcho.thresholds import Thresholds
 from honcho_audit.settings.toml_file import KEYS, read_settings_file
 

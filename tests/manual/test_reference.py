@@ -4,8 +4,9 @@ import pytest
 from typer.main import get_command
 
 from honcho_audit.cli import options
-from honcho_audit.cli.main import COMMANDS, build_app, load_command
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.cli.commands import COMMANDS
+from honcho_audit.cli.parsing import build_app
+from honcho_audit.service.outputs import FORMATS
 from tests.generated import ROOT, assert_current
 
 SHARED = {
@@ -30,11 +31,11 @@ def table(parameters):
 
 
 def reference():
-    commands = get_command(build_app()).commands
+    commands = get_command(build_app(COMMANDS, print)).commands
     parts = ["# Command reference", "Generated from `--help`. Options go after the command."]
     for name in COMMANDS:
-        ours, command = load_command(name), commands[name]
-        groups = [title for title, group in SHARED.items() if group[0] in ours.shared]
+        ours, command = COMMANDS[name], commands[name]
+        groups = [title for title, group in SHARED.items() if group[0] in ours.parameters]
         shared = {parameter.name for title in groups for parameter in SHARED[title]}
         own = [parameter for parameter in command.params if parameter.name not in shared]
         links = [f"[{title}](#{title.lower().replace(' ', '-')})" for title in groups]

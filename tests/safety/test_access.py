@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from honcho_audit.cli.main import COMMANDS
+from honcho_audit.cli.commands import COMMANDS
 from honcho_audit.errors import AuditError
 from honcho_audit.sources.database import snapshot
 from honcho_audit.sources.database.dsn import Target

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from honcho_audit.cli.output import FORMATS
+from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.safety.commands import DATABASE_COMMANDS
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from honcho_audit.cli.main import build_app
+from honcho_audit.cli.parsing import build_app
 
 FOLDER = Path(__file__).parent
 RELEASED = json.loads((FOLDER / "released-bc85b8d.json").read_text())
@@ -22,7 +22,7 @@ def key_paths(value, prefix=""):
 
 @pytest.mark.parametrize("name", RELEASED)
 def test_no_flag_or_key_is_gone(name):
-    parameters = get_command(build_app([name])).commands[name].params
+    parameters = get_command(build_app([name], print)).commands[name].params
     assert set(RELEASED[name]["flags"].split()) <= {flag for p in parameters for flag in p.opts}
     documents = [json.loads(path.read_text()) for path in FOLDER.glob("expected/*.json")]
     keys = set(key_paths([document for document in documents if document["command"] == name]))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from honcho_audit.cli.main import COMMANDS
+from honcho_audit.cli.commands import COMMANDS
 from honcho_audit.sources.demo.builder import AGENT, Sample
 from honcho_audit.sources.demo.story import founding_case
 from tests import examples

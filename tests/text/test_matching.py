@@ -12,6 +12,7 @@ from honcho_audit.settings.model import LiveSource, Settings
 from honcho_audit.sources.opening import open_database
 from honcho_audit.text import Needle, nfc
 from honcho_audit.text.folding import CHANGEABLE, fold
+from honcho_audit.text.known_secrets import KnownSecrets
 from tests.examples import healthy
 
 
@@ -352,7 +353,7 @@ def assert_postgres_agrees(database, sample, seed):
     stored = {row["id"]: row["content"] for row in sample.tables["messages"]}
     settings = Settings(LiveSource(database(sample).dsn, "test"))
     with open_database(settings.source) as source, source.snapshot(settings, None) as db:
-        audit = begin_audit(db, settings)
+        audit = begin_audit(db, settings, KnownSecrets())
         assert_amounts_agree(audit, stored, amounts, seed)
         for terms, substring in searches:
             exact = Needle.of(terms, substring=substring)

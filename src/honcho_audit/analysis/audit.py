@@ -11,6 +11,7 @@ from ..errors import EmptyScopeError, UsageError, suggest
 from ..settings.model import LiveSource, Settings
 from ..settings.scope import Scope
 from ..text import Quoter
+from ..text.known_secrets import KnownSecrets
 
 if TYPE_CHECKING:
     from ..sources.database.snapshot import Snapshot
@@ -26,12 +27,16 @@ class Audit:
     db: "Snapshot"
     scope: Scope
     settings: Settings
+    secrets: KnownSecrets
     other_databases: Sequence["StoreFile"] = ()
     """Those named by --also. Each connects only when it is read."""
 
 
 def begin_audit(
-    db: "Snapshot", settings: Settings, other_databases: Sequence["StoreFile"] = ()
+    db: "Snapshot",
+    settings: Settings,
+    secrets: KnownSecrets,
+    other_databases: Sequence["StoreFile"] = (),
 ) -> Audit:
     as_of = _find_as_of(db, settings)
     window = (settings.since, settings.until)
@@ -40,7 +45,7 @@ def begin_audit(
         raise UsageError("--since is later than --until.", "Swap them.")
     scope = Scope(as_of, settings.workspace, settings.session, settings.peer, since, until)
     db.values |= asdict(scope)
-    audit = Audit(db, scope, settings, other_databases)
+    audit = Audit(db, scope, settings, secrets, other_databases)
     require(audit, "workspace", scope.workspace)
     require(audit, "session", scope.session, scope.workspace)
     require(audit, "peer", scope.peer, scope.workspace)
@@ -109,7 +114,7 @@ def warnings_of(audit: Audit) -> list[str]:
 
 @once
 def quoter_of(audit: Audit) -> Quoter:
-    return Quoter(audit.settings.reveal, audit.settings.full)
+    return Quoter(audit.settings.reveal, audit.settings.full, audit.secrets)
 
 
 @once

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from ..analysis import Audit, readers_of, require_rows, rooms_of
 from ..checks import unread_drawer
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..findings import Check, CheckResult
 from ..honcho import Drawer, Threshold
 from ..records import Inline, Record, ScreenOnly
 from ..states import Outcome
 from .base import Answer
-from .checking import checks_of, run_checks
 
 
 class RecallCover(Record):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..analysis import Audit, client_readers, drawer_sizes, require_rows, rooms_of
 from ..checks import client_contradicted, unread_drawer
 from ..checks.client_files import file_findings, unread_by_files
+from ..checks.running import run_checks
 from ..findings import CheckResult
 from ..honcho import DEFAULT_REFERENCE, Client
 from ..records import Record, ScreenOnly
@@ -13,7 +14,6 @@ from ..settings.model import Settings
 from ..settings.server import Level, reasoning_levels
 from ..states import Outcome
 from .base import Answer
-from .checking import run_checks
 
 LEFT_OUT = (
     "Without a database, these were left out: how much each drawer holds, whether the sessions "

@@ -5,8 +5,10 @@ from typing import Any
 
 from ..analysis import Audit, comparison_of, require_rows, rooms_of, size_of
 from ..analysis.repair.advice import Feasible, feasible
+from ..checks.catalog import checks_of
 from ..checks.config_drift import drifts
-from ..checks.distrust import merged_peers_opened_by
+from ..checks.merged_guard import merged_peers_opened_by
+from ..checks.running import run_checks
 from ..honcho import (
     MEMBER_SETTINGS,
     Difference,
@@ -20,7 +22,6 @@ from ..honcho import (
 from ..records import Record, ScreenOnly
 from ..states import Severity
 from .base import Answer, cut
-from .checking import checks_of, run_checks
 
 
 class RouteRow(Record):

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
 from ..analysis.secrets import learn_every_secret
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..honcho import Drawer
 from ..settings.scope import ANY_TIME
 from .base import Answer
 from .check import RecallCover, recall_cover
-from .checking import checks_of, run_checks
 
 Place = tuple[str, str]
 """A workspace and a session."""

@@ -19,11 +19,12 @@ from ..analysis import (
 from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.rows import Observation
 from ..checks import split_drawer
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..honcho import Drawer, Reader
 from ..records import IfAny, Inline, Record, ScreenOnly, by_workspace
 from ..text import stored_time
 from .base import DEFAULT_LIMIT, Answer, cut
-from .checking import checks_of, run_checks
 from .rows import DrawerSize, MessageRow, ObservationRow, Quoting, SourceRow, source_row
 
 Period = Literal["day", "week", "month"]

@@ -3,15 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ..analysis import Audit, comparison_of, drawers_of, readers_of, require_rows, rooms_of
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..errors import AuditError
 from ..honcho import Drawer
 from ..states import Outcome
 from .base import Answer
-from .checking import checks_of, run_checks
 from .rows import DrawerSize
 
 
 class InitAnswer(Answer):
+    findings_can_fail = False
+
     schema: str
     workspaces: Sequence[str]
     drawers: Sequence[DrawerSize]

@@ -11,12 +11,13 @@ from ..analysis.meaning.sources import Source, sources_of
 from ..analysis.memory.leads import Change, Doubted, Leads, Repeat, leads_in
 from ..analysis.rows import Card, Observation
 from ..analysis.tracing.trace import Trace
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..honcho import InDrawer
 from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
-from .checking import checks_of, run_checks
 from .rows import MessageRow, Quoting, SourceRow, source_row
 
 MOST_PEERS = 50

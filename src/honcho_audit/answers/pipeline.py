@@ -19,13 +19,14 @@ from ..analysis import (
     work_units,
 )
 from ..analysis.rows import Message, MessageHits, Observation
+from ..checks.catalog import all_checks, checks_of
+from ..checks.running import run_checks
 from ..findings import Finding
 from ..honcho import Drawer, DreamRuns, Threshold
 from ..records import Inline, Mark, Record, ScreenOnly
 from ..settings.scope import ANY_TIME
 from ..states import Flow, Life
 from .base import Answer, cut
-from .checking import all_checks, checks_of, run_checks
 from .cost import Cost, cost_of, cost_warnings
 from .rows import MessageRow, ObservationRow, Quoting
 

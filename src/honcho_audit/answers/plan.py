@@ -1,18 +1,19 @@
 """`audit plan`: the repairs as a shell script. It is printed, never run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ..analysis import Audit, require_rows
+from ..analysis.ignoring import heeded
 from ..analysis.repair.forgetting import SessionCost
 from ..analysis.repair.step import Step
 from ..analysis.repair.steps import plan_steps
+from ..checks.catalog import selected_checks
 from ..checks.distrust import distrusted
-from ..findings import Findings
+from ..checks.running import run_checks
 from ..honcho import InDrawer
 from ..records import IfAny, Inline, Record
 from ..text import Quote
 from .base import Answer
-from .checking import run_checks, selected_checks
 from .rows import CardRow, DreamRecordRow, MessageRow, ObservationRow, SummaryRow
 
 
@@ -60,9 +61,10 @@ def numbered(steps: Sequence[Step]) -> list[StepRow]:
     return [StepRow(number, step, bool(step.commands)) for number, step in enumerate(steps, 1)]
 
 
-def plan_answer(audit: Audit, wanted: Callable[[Findings], Findings]) -> PlanAnswer:
-    """`wanted` picks the findings to repair, since an ignored one must not change Honcho."""
+def plan_answer(audit: Audit) -> PlanAnswer:
     require_rows(audit)
     findings, checks = run_checks(audit, selected_checks(audit.settings))
-    steps, warnings = plan_steps(audit, [f for f in wanted(findings) if f.is_fault], distrusted)
+    # An ignored fault must not change Honcho.
+    faults = [finding for finding in heeded(audit.settings, findings) if finding.is_fault]
+    steps, warnings = plan_steps(audit, faults, distrusted)
     return PlanAnswer(numbered(steps), findings=findings, checks=checks, warnings=warnings)

@@ -16,12 +16,13 @@ from ..analysis.tracing.caveats import caveats_of
 from ..analysis.tracing.lineage import lineage_of
 from ..analysis.tracing.rewording import Rewording
 from ..analysis.tracing.trace import Trace, trace_id, trace_text
+from ..checks.catalog import checks_of
+from ..checks.running import run_checks
 from ..honcho import Drawer
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import CaveatKind, Detail, Fate, Verdict
 from ..text import Needle
 from .base import DEFAULT_LIMIT, Answer, cut
-from .checking import checks_of, run_checks
 from .elsewhere import OtherStores, other_stores, unread_warnings
 from .near import NearMatches, near_matches
 from .rows import CardRow, DrawerSize, DreamRecordRow, Quoting, SummaryRow

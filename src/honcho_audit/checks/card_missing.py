@@ -1,20 +1,18 @@
 from ..analysis import Audit, dream_states, readers_of, rooms_of
 from ..findings import Check, Found, Skipped
-from ..states import Severity, Stage
+from ..states import Need, Severity, Stage
 from ..text import listed
 from .card_full import Card
 
-CHECK = Check("card-missing", 53, Stage.RECALL, Severity.INFO)
+CHECK = Check("card-missing", 53, Stage.RECALL, Severity.INFO, needs=[Need.READERS])
 
 
 def find(audit: Audit) -> Found:
     thresholds = audit.settings.thresholds
     if not thresholds.cards_enabled:
         raise Skipped("peer cards are turned off on the server")
-    if not (read := readers_of(audit).drawers):
-        raise Skipped("no reader is known here, so no card is known to be read")
     cards = {card.drawer for card in audit.db.stream("checks/cards", Card, peer=None)}
-    without = set(read) - cards - readers_of(audit).unsure
+    without = set(readers_of(audit).drawers) - cards - readers_of(audit).unsure
     dreams = {s.drawer: s for s in (dream_states(audit) if without else ()) if s.drawer in without}
     for drawer in sorted(without):
         rooms = rooms_of(audit).by_workspace.get(drawer.workspace, [])

@@ -4,14 +4,20 @@ from datetime import datetime
 from typing import Any
 
 from ..analysis import Audit, rooms_of
-from ..findings import Check, Extent, Finding, Found, Skipped, of_kind, rows_named
+from ..findings import Check, Extent, Finding, Found, of_kind, rows_named
 from ..honcho import Client, Room, sessions_of
 from ..records import Record
-from ..states import Severity, Stage
+from ..states import Need, Severity, Stage
 from ..text import command, counted, listed, minute, named
 
 CHECK = Check(
-    "client-contradicted", 73, Stage.DRAWER, Severity.WARNING, command="clients", also_in=["check"]
+    "client-contradicted",
+    73,
+    Stage.DRAWER,
+    Severity.WARNING,
+    command="clients",
+    also_in=["check"],
+    needs=[Need.CLIENT_FILES],
 )
 _STOP_SAVING = (
     "Restart the client, or turn its Honcho plugin off: Hermes ignores saveMessages in 0.19 and "
@@ -33,9 +39,7 @@ class Saved(Record):
 
 
 def find(audit: Audit) -> Found:
-    if not (clients := audit.settings.clients):
-        raise Skipped("no client file was given")
-    rooms = rooms_of(audit).all
+    clients, rooms = audit.settings.clients, rooms_of(audit).all
     yield from _other_settings(clients, rooms)
     for client in clients:
         yield from _saved_anyway(audit, client, clients, rooms)

@@ -8,9 +8,11 @@ from ..honcho.plugins import self_observers
 from ..records import columns, grouped
 from ..states import Severity, Stage
 from ..text import counted, listed, minute, named
-from .distrust import distrusted
+from .distrust import DOUBTING, distrusted
 
-CHECK = Check("observer-gap", 15, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
+CHECK = Check(
+    "observer-gap", 15, Stage.DRAWER, Severity.WARNING, also_in=ROUTING, relies_on=DOUBTING
+)
 
 
 class Gap(InDrawer):

@@ -14,7 +14,7 @@ from ..analysis.rows import Touched
 from ..findings import Check, Extent, Finding, Found, Partial, of_kind
 from ..records import Record
 from ..settings.scope import unscoped
-from ..states import Severity, Stage
+from ..states import Need, Severity, Stage
 from ..text import counted
 from ..text.cues import NEGATION, RELATIVE
 from ..text.terms import is_number, terms_in
@@ -26,7 +26,7 @@ CHECK = Check(
     Severity.WARNING,
     heuristic=True,
     also_in=["trace"],
-    reads_vectors=True,
+    needs=[Need.OBSERVATION_VECTORS],
 )
 NEWEST, EACH_PEER, MOST_PEERS, MOST_TRACED_PEERS = 20_000, 300, 20, 3
 # People do return to a subject. A pile-up is there on many occasions, or on a large share of them.

@@ -4,14 +4,22 @@ from datetime import datetime
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
 from ..analysis.repair.advice import asking_advice, asking_repair
-from ..findings import ROUTING, Check, Combined, Extent, Found, Unchecked, of_kind
+from ..findings import ROUTING, Check, Combined, Extent, Found, of_kind
 from ..honcho import Drawer, InDrawer
 from ..honcho.log import LOG_CLIENT
 from ..records import by_workspace, columns
-from ..states import Severity, Stage
+from ..states import Need, Severity, Stage
 from ..text import command, counted, listed
 
-CHECK = Check("unread-drawer", 12, Stage.RECALL, Severity.ERROR, cause="split", also_in=ROUTING)
+CHECK = Check(
+    "unread-drawer",
+    12,
+    Stage.RECALL,
+    Severity.ERROR,
+    cause="split",
+    also_in=ROUTING,
+    needs=[Need.READERS],
+)
 
 
 class Unread(InDrawer):
@@ -35,8 +43,6 @@ def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
 
 def find(audit: Audit) -> Found:
     readers = readers_of(audit)
-    if not readers.drawers:
-        raise Unchecked("recall was not checked: no reader is known here; give --reader or --log")
     for workspace, rows in by_workspace(_unread_peers(audit, readers.drawers)).items():
         read = readers.in_workspace(workspace)
         clients = listed(readers.clients(read))

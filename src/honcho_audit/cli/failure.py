@@ -1,19 +1,23 @@
 """What a run that fails leaves behind: a message, and reports that say so."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..answers.base import Answer
 from ..errors import AuditError
-from ..files import append_file, is_input, write_file
+from ..files import append_file, write_file
 from ..findings import CheckResult
 from ..present.blocks import Screen
 from ..present.report import Report
+from ..service.outputs import Destination, RunFiles, destinations
 from ..states import Outcome
 from ..text import mask, mask_strictly, visible
-from .output import Destination, render, write_stderr
+from .output import render
+from .streams import write_stderr
 
 # How a report of ours begins, in each format.
 _OUR_REPORT = re.compile(
@@ -29,19 +33,23 @@ def print_failure(error: AuditError) -> None:
 
 
 def replace_reports(
-    command: str, error: AuditError, targets: list[Destination], *, knows_inputs: bool
+    command: str, error: AuditError, options: Mapping[str, Any], files: RunFiles | None
 ) -> None:
-    """Without `knows_inputs`, a file that is not plainly a report may be an input, and stays."""
+    """Until the inputs are known, a file that is not plainly a report may be one, and stays."""
+    files = files or RunFiles()
+    if options.get("format"):
+        options = {**options, "json": False}
     report = _report(command, error)
-    for target in targets:
-        if target.summary and not is_input(target.summary):
+    was_used_wrongly = error.exit_code == 2
+    for target in destinations(options, files.configured_format):
+        if target.summary and target.summary not in files.inputs:
             with suppress(AuditError):
                 append_file(target.summary, render(report, Destination("markdown")))
         path = target.path
-        if not path or is_input(path):
+        if not path or path in files.inputs:
             continue
-        was_used_wrongly = error.exit_code == 2
-        if _is_our_report(path) or not (was_used_wrongly or (path.exists() and not knows_inputs)):
+        may_be_an_input = path.exists() and not files.knows_inputs
+        if _is_our_report(path) or not (was_used_wrongly or may_be_an_input):
             _replace(path, render(report, target))
 
 

@@ -7,25 +7,19 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
-from .. import __version__
 from ..errors import AuditError, UsageError
-from ..files import inputs
-from .command import Command, plain_flags
-from .failure import print_failure, replace_reports
-from .output import destinations, write_stdout
-from .run import Run
+from .parsing import build_app
+from .streams import write_stderr
 
-COMMANDS = (
-    *("drawers", "trace", "config", "memory", "check", "pipeline", "diff", "explain", "clients"),
-    *("recall", "plan", "capture", "export", "grep", "messages", "demo", "init"),
-)
+if TYPE_CHECKING:
+    from ..service.outputs import RunFiles
+
 INTERRUPTED, TERMINATED = 130, 143
 
 
@@ -39,63 +33,54 @@ class StoppedBySignal(AuditError):
         self.exit_code = exit_code
 
 
-def load_command(name: str) -> Command:
-    found: Command = getattr(import_module(f"honcho_audit.cli.commands.{name}"), name)
-    return found
+@dataclass
+class _Invocation:
+    """Its imports are late, so that --help and --version need none of them."""
 
+    arguments: Sequence[str]
+    options: dict[str, Any] | None = None
+    files: "RunFiles | None" = None
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        write_stdout(f"honcho-audit {__version__}\n")
-        raise typer.Exit
+    def call_and_print(self, command: str, options: dict[str, Any]) -> int:
+        from ..service.outputs import RunFiles, destinations
+        from ..service.run import Request, run
+        from .output import progress, write_report
 
+        self.options, self.files = options, RunFiles()
+        with progress(quiet=bool(options.get("show_sql"))):
+            report = run(Request(command, options), self.files, tell=write_stderr)
+        write_report(report, destinations(options, self.files.configured_format))
+        return report.answer.exit_code
 
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Find the stage at which Honcho lost a fact: capture, queue, deriver, drawer or recall.
+    def fail(self, error: AuditError) -> None:
+        from .failure import print_failure, replace_reports
 
-    It reads Honcho's Postgres and never writes to it. Options go after the command.
-    """
-
-
-def build_app(arguments: Sequence[str] = (), runs: list[Run] | None = None) -> typer.Typer:
-    app = typer.Typer(
-        cls=plain_flags(TyperGroup),
-        epilog="Example: audit demo\n\nExit codes: 0 clean, 1 findings or no match, 2 wrong usage, "
-        "3 not completed.",
-        context_settings={"help_option_names": ["-h", "--help"]},
-        pretty_exceptions_enable=False,
-        rich_markup_mode="markdown",
-    )
-    app.callback()(_root)
-    # Loading every command would slow down each run.
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        load_command(name).add_to(app, [] if runs is None else runs)
-    return app
+        options = self.options
+        if options is None:
+            # The command line could not be parsed, so only its plainest outputs are known.
+            pairs = pairwise(self.arguments)
+            options = {"outputs": [after for flag, after in pairs if flag in ("-o", "--output")]}
+        # Making a report must not change the exit code, whatever is wrong with the machine.
+        with suppress(Exception):
+            replace_reports(self.arguments[0], error, options, self.files)
+        if not isinstance(error, StoppedBySignal):
+            print_failure(error)
 
 
 def run(arguments: Sequence[str]) -> int:
-    inputs.clear()
-    runs: list[Run] = []
+    invocation = _Invocation(arguments)
     try:
-        return _invoked(arguments, runs)
+        return _invoked(invocation)
     except AuditError as error:
-        # Making a report must not change the exit code, whatever is wrong with the machine.
-        with suppress(Exception):
-            _replace_reports(arguments, runs, error)
-        if not isinstance(error, StoppedBySignal):
-            print_failure(error)
+        invocation.fail(error)
         return error.exit_code
 
 
-def _invoked(arguments: Sequence[str], runs: list[Run]) -> int:
+def _invoked(invocation: _Invocation) -> int:
     """Whatever goes wrong leaves this as an AuditError."""
+    arguments = list(invocation.arguments) or ["--help"]
     try:
-        code = build_app(arguments, runs)(list(arguments) or ["--help"], standalone_mode=False)
+        code = build_app(arguments, invocation.call_and_print)(arguments, standalone_mode=False)
     except AuditError:
         raise
     except typer.TyperException as error:
@@ -119,20 +104,7 @@ def _invoked(arguments: Sequence[str], runs: list[Run]) -> int:
         ) from None
     if code == INTERRUPTED:
         raise StoppedBySignal(INTERRUPTED)
-    return int(code or 0) if arguments else 2
-
-
-def _replace_reports(arguments: Sequence[str], runs: list[Run], error: AuditError) -> None:
-    if runs:
-        (started,) = runs
-        flags = {**started.flags, "json": None} if started.flags.get("format") else started.flags
-        configured = started.settings.format if "settings" in vars(started) else None
-        targets, knows_inputs = destinations(flags, configured), started.knows_inputs
-    else:
-        # The command line could not be parsed, so only its plainest outputs are known.
-        named = [after for flag, after in pairwise(arguments) if flag in ("-o", "--output")]
-        targets, knows_inputs = destinations({"outputs": named}, None), False
-    replace_reports(arguments[0], error, targets, knows_inputs=knows_inputs)
+    return int(code or 0) if invocation.arguments else 2
 
 
 def _terminate(*_: object) -> NoReturn:

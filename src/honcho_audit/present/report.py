@@ -1,7 +1,7 @@
 """All that a format gets: a judged answer and its screen, with credentials masked."""
 
-from collections.abc import Sequence
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import field, fields, is_dataclass, replace
 from datetime import datetime
 from enum import Enum
 from functools import cache, lru_cache, partial
@@ -18,6 +18,7 @@ from .findings import fresh, severity_counts
 Value = TypeVar("Value")
 # Stored text was masked in full when it was quoted.
 _mask = lru_cache(maxsize=4096)(partial(mask, spare_ids=True))
+_FORMATS_WITH_TEXT = ("table", "json", "markdown", "csv")
 _WITHOUT_TEXT = {bool, int, float, datetime, type(None)}
 
 
@@ -27,6 +28,9 @@ class Report(Record):
     screen: Screen
     is_failure: bool = False
     """The run stopped before it had an answer."""
+    include_text: bool = False
+    parts: Mapping[str, "Report"] = field(default_factory=dict)
+    """Other reports to show before it, each under its command line."""
 
     @property
     def headline(self) -> str:
@@ -55,8 +59,11 @@ class Report(Record):
         parts = [severity_counts(fresh(answer.findings)), failed, f"Exit {answer.exit_code}."]
         return ". ".join(filter(None, parts))
 
-    def without_text(self) -> "Report":
-        """For formats that end up in CI logs and artifacts, which more people can read."""
+    def fit_for(self, format_name: str) -> "Report":
+        """Formats for CI logs and artifacts, which more people read, lose the stored text."""
+        is_asked_for = self.include_text or (format_name == "html" and self.answer.about_text)
+        if is_asked_for or format_name in _FORMATS_WITH_TEXT:
+            return self
         # A command's own fields may quote rows, so only those of every answer are kept.
         shared = {entry.name: getattr(self.answer, entry.name) for entry in fields(Answer)}
         shared["findings"] = [replace(finding, quotes=()) for finding in self.answer.findings]

@@ -11,6 +11,7 @@ from ..errors import UsageError
 from ..files import STANDARD_INPUT, note_inputs
 from ..records import Record
 from ..settings.model import DumpSource, LiveSource, Settings, Source
+from ..states import Need
 from .database.catalog import attach_honcho
 from .database.dsn import Target, parse_dsn
 from .database.dump_file import open_dump, require_dump
@@ -18,6 +19,7 @@ from .database.dump_loader import load_dump
 from .database.dump_reader import DumpReader
 from .database.embedded import embedded_server
 from .database.snapshot import Snapshot, open_snapshot
+from .database.tables import VECTOR_TABLES
 
 log = getLogger(__name__)
 
@@ -26,6 +28,7 @@ class Database(Record):
     target: Target
     label: str
     warnings: Sequence[str] = ()
+    unloaded: Collection[Need] = ()
 
     @contextmanager
     def snapshot(
@@ -35,7 +38,7 @@ class Database(Record):
         log.info("Reading %s", self.label)
         schema = settings.schema or self.target.schema
         with open_snapshot(self.target, settings.timeout, show_sql) as db:
-            db.label = self.label
+            db.label, db.unloaded = self.label, self.unloaded
             db.warnings = [*self.warnings, *attach_honcho(db, schema, settings.tenant)]
             if self.target.schema not in (None, schema):
                 db.warnings.append(
@@ -47,8 +50,8 @@ class Database(Record):
 
 
 @contextmanager
-def open_database(source: Source | None, *, vectors: Collection[str] = ()) -> Iterator[Database]:
-    """Vectors are most of a dump's size, so they are loaded only for the tables named."""
+def open_database(source: Source | None, needs: Collection[Need] = ()) -> Iterator[Database]:
+    """Vectors are most of a dump's size, so they are loaded only if they are needed."""
     if source is None:
         raise UsageError(
             "No database was given.",
@@ -71,8 +74,9 @@ def open_database(source: Source | None, *, vectors: Collection[str] = ()) -> It
             reader = DumpReader(
                 stream, lambda size: log.info("Loading %s: %d MiB", label, size >> 20)
             )
+            vectors = [table for need, table in VECTOR_TABLES.items() if need in needs]
             load_dump(target, reader.blocks(), vectors=vectors)
-        yield Database(target, label, reader.warnings())
+        yield Database(target, label, reader.warnings(), VECTOR_TABLES.keys() - set(needs))
 
 
 def _script(source: Source, scratch: Path) -> AbstractContextManager[IO[bytes]]:

@@ -1,7 +1,6 @@
 """Honcho's stored vectors, and how alike they are. NumPy is loaded with the first one."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -21,8 +20,6 @@ def read_vector(audit: Audit, stored: bytes | None) -> "Vector | None":
     """From queries/compat/vector.sql, at length 1. None if it is missing or malformed."""
     if not stored:
         return None
-    # The matrices are small, and idle threads would spin on cores that Postgres may need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import numpy
 
     with numpy.errstate(all="ignore"):

@@ -10,9 +10,19 @@ from ...files import STANDARD_INPUT, expanded
 from ...honcho import Reader
 from ...settings.model import DumpSource, Settings
 from ...settings.toml_file import FILE_VERSION
-from ...text import counted, listed, mask
+from ...text import counted, listed, mask, visible
+from ..blocks import Screen, View
 
 MOST_SUGGESTIONS = 12
+
+
+def printed_screen(text: str, answer: InitAnswer, view: View) -> Screen:
+    return Screen(_next_step(answer), script_lines=text.splitlines())
+
+
+def written_screen(path: Path, answer: InitAnswer, view: View) -> Screen:
+    headline = visible(f"Wrote {path}. {_next_step(answer)}")
+    return Screen(headline, script_lines=[headline])
 
 
 def _value(value: object) -> str:
@@ -47,7 +57,7 @@ def _source(answer: InitAnswer, settings: Settings, paths: list[str]) -> Iterato
     yield f"{'' if workspace else '# '}workspace = {_value(workspace or next(iter(names), ''))}"
 
 
-def next_step(answer: InitAnswer) -> str:
+def _next_step(answer: InitAnswer) -> str:
     if not answer.read:
         return "No client was found, so list your readers in it. Then run `audit check`."
     clients = listed(dict.fromkeys(name for names in answer.read.values() for name in names))

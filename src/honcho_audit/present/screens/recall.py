@@ -24,7 +24,11 @@ _BY_SEARCH = {
 }
 
 
-def announcement(calls: Calls) -> str:
+def announcement(calls: Calls, *, dry_run: bool) -> str:
+    return f"{'Would make' if dry_run else 'Making'} {_cost_of(calls)}"
+
+
+def _cost_of(calls: Calls) -> str:
     return (
         f"{counted(calls.representation + calls.chat, 'call')} to {calls.address}: "
         f"{calls.representation:,} representation and {calls.chat:,} chat. They cost model tokens. "
@@ -52,7 +56,7 @@ def _headline(answer: RecallAnswer) -> str:
     score = f"{stages.count(RecallStage.OK):,} of {judged} passed."
     score += f" {unjudged:,} more had nothing to expect or reject." if unjudged else ""
     if answer.dry_run:
-        return f"Nothing was asked. It would make {announcement(answer.calls)}"
+        return f"Nothing was asked. It would make {_cost_of(answer.calls)}"
     if answer.stage is None:
         return "Honcho gave no answer."
     if unjudged == len(stages):

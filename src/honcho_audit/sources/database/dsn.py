@@ -1,8 +1,6 @@
 """Connection strings. No message here repeats one, since it may hold a password."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import field
 from os import environ, path
 from pathlib import Path
@@ -24,6 +22,22 @@ _DEFAULTS = {
     "keepalives_idle": 10,
     "keepalives_interval": 5,
     "keepalives_count": 3,
+}
+# For the embedded server, so that no PG* variable or service can fill these in. PGHOSTADDR would
+# send the dump loader's writes to the user's server, and the others would be refused.
+_PINNED = {
+    "hostaddr": "",
+    "options": "",
+    "replication": "false",
+    "target_session_attrs": "any",
+    "requirepeer": "",
+    "require_auth": "",
+    "channel_binding": "disable",
+    "gssencmode": "disable",
+    "sslmode": "disable",
+    "sslcertmode": "disable",
+    "sslnegotiation": "postgres",
+    "sslrootcert": "",
 }
 # Prisma's and Supabase's settings for a client's own pool. One plain connection needs none.
 _POOL_PARAMETERS = (
@@ -68,18 +82,10 @@ class Target(Record):
 
     def connect(self, **options: Any) -> psycopg.Connection[Any]:
         keywords: dict[str, Any] = _DEFAULTS | self.keywords | {"client_encoding": "UTF8"}
-        with _libpq_variables(hidden=self.embedded):
-            return psycopg.connect(make_conninfo(**keywords), prepare_threshold=None, **options)
-
-
-@contextmanager
-def _libpq_variables(*, hidden: bool) -> Iterator[None]:
-    """PGHOSTADDR or PGSERVICE could send the dump loader's writes to the user's server."""
-    saved = {name: environ.pop(name) for name in list(environ) if hidden and name.startswith("PG")}
-    try:
-        yield
-    finally:
-        environ.update(saved)
+        if self.embedded:
+            known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+            keywords |= {name: value for name, value in _PINNED.items() if name in known}
+        return psycopg.connect(make_conninfo(**keywords), prepare_threshold=None, **options)
 
 
 def parse_dsn(dsn: str, origin: str) -> Target:

@@ -14,6 +14,7 @@ from ...text import listed
 from .dsn import Target
 from .dump_limits import REDUMP
 from .dump_reader import CopyBlock
+from .failures import connection_failure
 from .tables import INDEXES, TABLES, column_type, is_honcho
 
 Connection = psycopg.Connection[Any]
@@ -27,7 +28,11 @@ def load_dump(
     target: Target, blocks: Iterable[CopyBlock], *, vectors: Collection[str] = ()
 ) -> None:
     try:
-        with target.connect() as connection:
+        connection = target.connect()
+    except psycopg.Error as error:
+        raise connection_failure(error, target) from None
+    try:
+        with connection:
             _load(connection, blocks, vectors)
     except psycopg.Error as error:
         if (error.sqlstate or "").startswith("53"):

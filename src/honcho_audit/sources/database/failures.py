@@ -32,6 +32,11 @@ def connection_failure(error: psycopg.Error, target: Target) -> AuditError:
             "Put the user in the connection string or PGUSER.",
         ),
         (
+            "definition of service|service file",
+            "The service that the connection string or PGSERVICE names is not defined.",
+            "Define it in ~/.pg_service.conf, or unset PGSERVICE.",
+        ),
+        (
             "resolve host|translate host name",
             f"The host name {host} is not known on this machine.",
             "A docker-compose service name works only inside that network: use 127.0.0.1 and "

@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -19,10 +19,12 @@ from sqlalchemy.exc import DBAPIError
 
 from ...errors import AuditError, RunStoppedError
 from ...records import OwnPattern, SecretPattern, StoredText
+from ...states import Need
 from ...text import MASK, mask
 from .dsn import Target
 from .failures import connection_failure, query_failure
 from .sql import compose, steps_through_a_session
+from .tables import VECTOR_TABLES
 
 Row = TypeVar("Row")
 
@@ -45,6 +47,9 @@ class Snapshot:
     """The tables and columns that this database has."""
     values: dict[str, Any] = field(default_factory=dict)
     """Bound to every query: the tenant and the scope."""
+    unloaded: Collection[Need] = ()
+    """The vectors that a dump has, and that were not asked for when it was loaded."""
+    _hidden_facts: set[str] = field(default_factory=set)
     _met_a_lock: bool = False
     _sorts: bool = True
 
@@ -115,6 +120,21 @@ class Snapshot:
                 # Waiting out the same lock once per check would take minutes.
                 self.set_local(lock_timeout=20)
             raise
+
+    @contextmanager
+    def with_vectors(self, needs: Collection[Need]) -> Iterator[None]:
+        """Inside, the other vectors seem not to be stored, whatever the source has loaded."""
+        if any(need in self.unloaded for need in needs):
+            raise LookupError("A command runs a check without loading what it needs.")
+        outer = self.facts, self._hidden_facts
+        every = self.facts | self._hidden_facts
+        unwanted = (table for need, table in VECTOR_TABLES.items() if need not in needs)
+        self._hidden_facts = every & {f"{table}.embedding" for table in unwanted}
+        self.facts = every - self._hidden_facts
+        try:
+            yield
+        finally:
+            self.facts, self._hidden_facts = outer
 
     def _plain(self, statement: str) -> None:
         with self._translated():

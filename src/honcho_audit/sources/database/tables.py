@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from ...states import Need
+
 _SHARED = "tenant_id workspace_name"
 _SETTINGS = "configuration metadata internal_metadata created_at deleted_at"
 _VECTOR = "embedding sync_state sync_attempts"
@@ -37,7 +39,8 @@ CORE_TABLES = (
     *("workspaces", "peers", "sessions", "session_peers"),
     *("messages", "collections", "documents", "queue"),
 )
-ALL_VECTORS, OBSERVATION_VECTORS = ("documents", "message_embeddings"), ("documents",)
+VECTOR_TABLES = {Need.OBSERVATION_VECTORS: "documents", Need.MESSAGE_VECTORS: "message_embeddings"}
+ALL_VECTORS = tuple(VECTOR_TABLES.values())
 INDEXES = {
     "messages": (
         *("id", "public_id", "workspace_name, session_name, id"),

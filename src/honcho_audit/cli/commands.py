@@ -1,0 +1,311 @@
+"""Each command's help and options. What it does is in service/commands/, under the same name."""
+
+from collections.abc import Sequence
+from inspect import Parameter
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from .options import (
+    BUDGETS,
+    CONNECTION,
+    DATABASE,
+    FULL,
+    NUMBER,
+    OUTPUT,
+    PATH,
+    PATHS,
+    PEERS,
+    SCOPE,
+    SEARCH,
+    SELECTION,
+    SOURCE,
+    TERMS,
+    TEXTS,
+    VERBOSE,
+    argument,
+    option,
+    panel,
+    switch,
+)
+
+FIND, GATE, RECALL = "Find where memory went", "Check health and gate CI", "Audit recall and repair"
+BEYOND, READ, START = "Beyond Honcho", "Read what is stored", "Get started"
+_LOCATION = "A dump file, - for stdin, or a connection string."
+
+
+class Command(NamedTuple):
+    group: str
+    help: str
+    examples: Sequence[str]
+    parameters: Sequence[Parameter]
+
+
+COMMANDS = {
+    "drawers": Command(
+        group=FIND,
+        help="Count observations per drawer, and show which drawers are read.",
+        examples=["audit drawers --dump honcho.dump", "audit drawers helper:sam --demo"],
+        parameters=[
+            argument("drawer", "OBSERVER[:OBSERVED]", "List this drawer."),
+            option("by", "--by", "Show growth.", Literal["day", "week", "month"] | None),
+            FULL,
+            *DATABASE,
+        ],
+    ),
+    "trace": Command(
+        group=FIND,
+        help="Follow a fact from the message to the drawers, and say where it stopped.",
+        examples=['audit trace "0.72" --demo --reader sam'],
+        parameters=[
+            TERMS,
+            option("row_id", "--id ID", "Start from a message or an observation instead."),
+            *SEARCH,
+            *DATABASE,
+        ],
+    ),
+    "config": Command(
+        group=FIND,
+        help="Show who observes whom, and how each agent differs from the reference.",
+        examples=["audit config --demo --reference hermes --agent helper"],
+        parameters=DATABASE,
+    ),
+    "memory": Command(
+        group=FIND,
+        help="Show what Honcho believes about a peer, and which of it may be wrong.",
+        examples=["audit memory sam --demo", "audit memory --since 1d -o digest.html --demo"],
+        parameters=[argument("about", "PEER", "Default: every peer."), FULL, *DATABASE],
+    ),
+    "check": Command(
+        group=GATE,
+        help="Run the whole audit.",
+        examples=[
+            "audit check --demo",
+            "audit check --expect 48213 --wait 60s --format github -o - -o audit.xml -o audit.html",
+        ],
+        parameters=[
+            switch("list_checks", "--list", "List the checks and stop."),
+            option(
+                "wait",
+                "--wait 60s",
+                "Retry until the expected facts hold. The server needs DERIVER_FLUSH_ENABLED, or "
+                "a short message waits 30 minutes.",
+            ),
+            option(
+                "expect",
+                "--expect TEXT",
+                "A fact that a reader's drawer must hold, besides those in the settings. "
+                "Repeatable.",
+                TEXTS,
+            ),
+            option(
+                "write_baseline",
+                "--write-baseline FILE",
+                "Accept today's findings, and exit 0.",
+                PATH,
+            ),
+            *SELECTION,
+            option("baseline", "--baseline FILE", "Fail only on new or grown findings.", PATH),
+            VERBOSE,
+            *BUDGETS,
+            *DATABASE,
+        ],
+    ),
+    "pipeline": Command(
+        group=GATE,
+        help="Say whether storing works right now: stored, queued, derived, how fast, at what "
+        "cost.",
+        examples=["audit pipeline --demo --since 1d"],
+        parameters=[VERBOSE, *BUDGETS, *DATABASE],
+    ),
+    "diff": Command(
+        group=GATE,
+        help="Say whether a fix worked: findings fixed and new, drawers that grew, changed "
+        "settings.",
+        examples=["audit diff before.dump after.dump"],
+        parameters=[
+            argument("before", None, _LOCATION, str, required=True),
+            argument("after", None, _LOCATION, str, required=True),
+            *BUDGETS,
+            *CONNECTION,
+            *SCOPE,
+            *PEERS,
+            *OUTPUT,
+        ],
+    ),
+    "explain": Command(
+        group=GATE,
+        help="Say what a check finds, what that costs, how to repair it and when it can be wrong.",
+        examples=["audit explain split-drawer"],
+        parameters=[argument("check_id", "ID", "A check's id.", str, required=True), *OUTPUT],
+    ),
+    "clients": Command(
+        group=RECALL,
+        help="Show what each client writes and reads. Works without a database.",
+        examples=["audit clients", "audit clients ~/.claude/settings.json --dump honcho.dump"],
+        parameters=[
+            argument(
+                "paths",
+                "PATH",
+                "Client files, hook scripts, or Honcho's .env or config.toml. Default: their "
+                "usual places.",
+                PATHS,
+            ),
+            *DATABASE,
+        ],
+    ),
+    "recall": Command(
+        group=RECALL,
+        help="Ask a running Honcho, and name the stage that failed. This costs model tokens.\n\n"
+        "The API key is taken from HONCHO_API_KEY. Without --expect or --reject, the answer and "
+        "what was retrieved are shown and not judged.\n\n"
+        "--replay is free: it shows from the stored vectors which sessions' memory crosses into "
+        "which.",
+        examples=[
+            'audit recall "Which cut-off?" --expect 0.72 --reader helper --url '
+            "http://127.0.0.1:8000",
+            "audit recall --replay --reader helper:sam",
+        ],
+        parameters=[
+            argument("question", None, "Default: each [[question]] in the settings file."),
+            option("url", "--url URL", "Or HONCHO_BASE_URL."),
+            option("http_timeout", "--http-timeout 2m", "How long to wait for each call."),
+            switch("dry_run", "--dry-run", "Count the calls and make none."),
+            switch(
+                "replay",
+                "--replay",
+                "Replay the newest stored prompts (--limit, 50). Calls nothing.",
+            ),
+            option("expect", "--expect TEXT", "The answer has one of these. Repeatable.", TEXTS),
+            option("reject", "--reject TEXT", "It has none of these. Repeatable.", TEXTS),
+            option(
+                "levels", "--level LEVEL", "minimal, low, medium, high or max. Repeatable.", TEXTS
+            ),
+            option("repeat", "--repeat N", "Times to ask at each level.", NUMBER),
+            option("deadline", "--deadline 4s", "A later answer fails."),
+            FULL,
+            *DATABASE,
+        ],
+    ),
+    "plan": Command(
+        group=RECALL,
+        help="Print a script of Honcho API calls that repairs, or forgets one fact. Applies "
+        "nothing.",
+        examples=["audit plan --demo -o repair.sh", "audit plan --demo --forget 0.72 -o forget.sh"],
+        parameters=[
+            option(
+                "forget",
+                "--forget TEXT",
+                "Instead, remove the observations and card lines that have this text. Repeatable.",
+                TEXTS,
+            ),
+            option(
+                "forget_id",
+                "--forget-id ID",
+                "Likewise for an observation and its copies, or for a row's credential. "
+                "Repeatable.",
+                TEXTS,
+            ),
+            *SELECTION,
+            *BUDGETS,
+            FULL,
+            *DATABASE,
+        ],
+    ),
+    "capture": Command(
+        group=BEYOND,
+        help="Find turns that never reached Honcho, or arrived cut, twice or under the wrong peer.",
+        examples=["audit capture ~/.claude/projects ~/.hermes/state.db --since 7d"],
+        parameters=[
+            argument(
+                "paths",
+                "PATH",
+                "Of Claude Code, Codex, Hermes, OpenClaw or OpenCode.",
+                list[Path],
+                required=True,
+            ),
+            switch("injected", "--injected", "Show what hooks injected."),
+            FULL,
+            *SOURCE,
+            *CONNECTION,
+            *SCOPE,
+            *panel(
+                "Scope",
+                option(
+                    "clients",
+                    "--client PATH",
+                    "A file that may turn saving off. Repeatable.",
+                    PATHS,
+                ),
+            ),
+            *OUTPUT,
+        ],
+    ),
+    "export": Command(
+        group=BEYOND,
+        help="Write each drawer as a plain file, to read, search and keep in git.",
+        examples=["audit export memory --format org --demo"],
+        parameters=[
+            argument("folder", "DIR", "The folder to write to.", Path, required=True),
+            option(
+                "form",
+                "--format",
+                "The files' format.",
+                Literal["markdown", "org", "jsonl"],
+                default="markdown",
+            ),
+            switch("json", "--json", "Print the summary as JSON."),
+            switch("reveal", "--reveal", "Do not mask secrets."),
+            *SOURCE,
+            *CONNECTION,
+            *SCOPE,
+        ],
+    ),
+    "grep": Command(
+        group=READ,
+        help="Search the original messages.",
+        examples=['audit grep "0.72" -C 1 --in all --demo'],
+        parameters=[
+            TERMS,
+            option(
+                "context", "-C --context N", "Neighbouring turns.", int, default=0, min=0, max=1000
+            ),
+            option(
+                "within", "--in KINDS", "Also search observations, summaries, cards or all.", TEXTS
+            ),
+            *SEARCH,
+            *DATABASE,
+        ],
+    ),
+    "messages": Command(
+        group=READ,
+        help="Read the newest messages, a session or a day.",
+        examples=["audit messages --demo -s editor --day 2026-03-10"],
+        parameters=[option("day", "--day DATE", "One day in UTC."), FULL, *DATABASE],
+    ),
+    "demo": Command(
+        group=START,
+        help="Run drawers, trace and config on sample data. Needs no set-up.",
+        examples=["audit demo"],
+        parameters=[],
+    ),
+    "init": Command(
+        group=START,
+        help="Write a commented honcho-audit.toml from the database and the clients on this "
+        "machine.",
+        examples=["audit init --demo"],
+        parameters=[
+            option(
+                "path",
+                "-o --output FILE",
+                "Where to write; - prints it.",
+                Path,
+                default=Path("honcho-audit.toml"),
+            ),
+            switch("force", "--force", "Replace the file if it exists."),
+            *SOURCE,
+            *CONNECTION,
+            *SCOPE,
+            *PEERS,
+        ],
+    ),
+}

@@ -1,1 +1,0 @@
-"""One module per command: flags in, exit code out."""

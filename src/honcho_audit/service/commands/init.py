@@ -1,0 +1,80 @@
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...analysis import Audit, rooms_of
+from ...answers.init import InitAnswer, init_answer
+from ...checks.catalog import checks_of, needs_of
+from ...errors import UsageError
+from ...files import check_writable, write_file
+from ...present.screens.init import printed_screen, settings_text, written_screen
+from ...settings.files import read_env_file
+from ...settings.merge import merge_settings
+from ...settings.toml_file import DEFAULT_PATH
+from ...sources.clients.loading import load_clients, usual_places
+from ..job import Draft, Job
+
+ENV_FILE = Path(".env")
+
+
+def init(job: Job, path: Path = DEFAULT_PATH, force: bool = False) -> Draft[InitAnswer]:
+    to_file = path != Path("-")
+    if to_file and path.exists() and not force:
+        raise UsageError(f"{path} already exists.", "Use -o for another file, or --force.")
+    if not job.options.get("env_file") and _is_honchos(ENV_FILE):
+        _adopt_env_file(job)
+    job.settings = replace(job.settings, format=None)
+    job.files.configured_format = None
+    with job.database(needs_of(checks_of("check"))) as database:
+        # To replace the settings in this folder is what --force is for.
+        if path.resolve() != DEFAULT_PATH.resolve() or job.options.get("settings"):
+            check_writable(path)
+        if not job.settings.client_paths:
+            _adopt_clients(job, job.read(database, _workspaces))
+        answer = job.answer(database, init_answer)
+    # The settings are a suggestion, which a client's unreadable file does not spoil.
+    job.warnings += job.client_problems
+    job.client_problems = []
+    keys = (key for key in ("env_file", "honcho_config") if job.options.get(key))
+    server_files = {key: job.options[key] for key in keys}
+    text = settings_text(job.policy.apply(answer), job.settings, path.parent, server_files)
+    if not to_file:
+        return Draft(answer, partial(printed_screen, text))
+    write_file(path, text)
+    return Draft(answer, partial(written_screen, path))
+
+
+def _is_honchos(env_file: Path) -> bool:
+    """Another program's .env may lie here just as well."""
+    with suppress(UsageError):
+        names = read_env_file(env_file) if env_file.is_file() else {}
+        return any(
+            name.startswith(("DB_CONNECTION_URI", "DERIVER_", "DIALECTIC_")) for name in names
+        )
+    return False
+
+
+def _adopt_env_file(job: Job) -> None:
+    """As a file that nobody named, it gives the connection only if nothing else does."""
+    source = merge_settings(job.options).source
+    job.options["env_file"] = ENV_FILE
+    if source:
+        job.settings = replace(job.settings, source=source)
+
+
+def _workspaces(audit: Audit) -> set[str]:
+    return set(rooms_of(audit).by_workspace)
+
+
+def _adopt_clients(job: Job, workspaces: set[str]) -> None:
+    """Takes the files in the usual places that have a client of this database."""
+    paths: list[Path] = []
+    for place in dict.fromkeys(usual_places()):
+        loaded = load_clients([place])
+        job.warnings += [f"Left out: {problem}" for problem in loaded.problems]
+        ours = (c for c in loaded.clients if c.workspace is None or c.workspace in workspaces)
+        if not loaded.problems and any(client.reads for client in ours):
+            paths.append(place)
+    clients = job.read_clients(paths, named=False)
+    job.settings = replace(job.settings, client_paths=tuple(paths), clients=clients)
