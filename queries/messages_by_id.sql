@@ -11,14 +11,15 @@ WHERE id = ANY (ARRAY(
   -- if :context
   UNION
   SELECT near.id FROM wanted w, LATERAL (
-    (SELECT id FROM {{messages by key}} m
+    (SELECT id, peer FROM {{messages by key}} m
      WHERE workspace = w.workspace AND session = w.session AND seq_in_session < w.seq_in_session
      ORDER BY seq_in_session DESC LIMIT :context)
     UNION ALL
-    (SELECT id FROM {{messages by key}} m
+    (SELECT id, peer FROM {{messages by key}} m
      WHERE workspace = w.workspace AND session = w.session AND seq_in_session > w.seq_in_session
      ORDER BY seq_in_session LIMIT :context)
   ) near
+  WHERE near.peer = :peer -- if :peer
   -- end
 ))
 ORDER BY created_at, id

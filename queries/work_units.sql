@@ -11,7 +11,8 @@ WITH item AS (
 ), unit AS (
   SELECT work_unit_key AS key, workspace, task_type, min(session) AS session, min(peer) AS peer,
          count(*) AS items, min(id) AS first_item, max(tokens) AS tokens,
-         min(created_at) AS oldest, min(created_at) FILTER (WHERE tokens >= :gate) AS filled_at
+         min(created_at) AS oldest, max(created_at) AS newest,
+         min(created_at) FILTER (WHERE tokens >= :gate) AS filled_at
   FROM item
   GROUP BY 1, 2, 3
 )

@@ -3,11 +3,13 @@
 WITH next AS MATERIALIZED (
   SELECT id, content, created_at FROM {{observations}} d
   WHERE observed = :observed AND created_at > :after
+    AND session = :session -- if :session
   ORDER BY created_at LIMIT :window
 ), newest AS MATERIALIZED (
   SELECT id, content, created_at FROM {{observations}} d
   WHERE observed = :observed AND (SELECT count(*) FROM next) = CAST(:window AS bigint)
     AND created_at > (SELECT max(created_at) FROM next)
+    AND session = :session -- if :session
   ORDER BY created_at DESC LIMIT :window
 ), ranked AS (
   (SELECT id, {{meaning/overlap}} AS overlap

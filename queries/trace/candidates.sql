@@ -2,7 +2,7 @@
 -- whether no card, summary or dream record can have it.
 WITH message AS MATERIALIZED (
   SELECT id, {{match/folded}} AS text FROM {{scope/messages}} m
-  WHERE :reads_messages AND {{match/loosely}}
+  WHERE {{match/loosely}}
 ), observation AS MATERIALIZED (
   SELECT id, {{match/folded}} AS text FROM {{all_observations}} d WHERE {{match/loosely}}
 ), other AS MATERIALIZED (

@@ -5,6 +5,7 @@ SELECT min(d.id COLLATE "C") AS id, d.workspace, d.observed, d.content,
        count(*) OVER () AS total
 FROM (SELECT id, workspace, observed, content, created_at FROM {{observations}} d
       WHERE observed = ANY (CAST(:subjects AS text[])) AND content LIKE ANY (CAST(:outlines AS text[]))
+        AND session = :session -- if :session
         AND created_at > :first_time -- unless :earlier
       OFFSET 0) d
 JOIN unnest(CAST(:workspaces AS text[]), CAST(:peers AS text[]), CAST(:wordings AS text[]),

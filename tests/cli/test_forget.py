@@ -184,6 +184,15 @@ def going_and_doubtful(audit, sample, *options):
         ("backup", "ada keeps a backup.", ["ada tests backups.", "ada wrote backup_db."]),
         ("4000", "ada owes 4,000.00.", ["ada has a 4K screen."]),
         ("Renee", "ada met Renee's son.", ["ada met Renée."]),
+        ("OCD", "ada has OCD.", ["ada wrote ocd in a name."]),
+        ("the Wire", "ada loves the Wire.", ["ada cut the wire."]),
+        ("June", "ada's niece is June.", ["ada moves in June.", "ada flies on June 3."]),
+        ("Bill", "Bill is ada's ex.", ["Bill payment is due.", "ada read the Bill."]),
+        ("C", "ada dislikes C.", ["ada writes C++.", "ada knows C#."]),
+        ("ケン", "元恋人はケン", ["ケンタッキーが好き"]),
+        ("수정", "친구는 수정이다", ["보고서를 수정했다"]),
+        ("injury", "ada has an injury.", ["ada had two injuries."]),
+        ("1.4", "ada runs tool 1.4.", ["ada runs tool 1.40."]),
     ],
 )
 def test_only_a_sure_match_is_scripted_and_each_other_can_be_added(audit, load, text, goes, stay):
@@ -260,3 +269,40 @@ def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, set
     assert [finding["count"] for finding in findings(sample, "secret-stored")] == [1]
     settings('[[expect]]\ntext = "6630"\nabsent = true')
     assert [finding["severity"] for finding in findings(sample, "expected-fact")] == ["error"]
+
+
+def test_a_short_number_with_unlike_uses_is_never_scripted(audit):
+    sample = healthy()
+    uses = ["ada's gate opens with 6153.", "ada paid $6153 for a roof.", "ada serves on port 6153."]
+    sample.note("ada", "ada", uses[0])
+    sample.note("ada", "ada", "ada gave 6153 to the cleaner for the gate.")
+    sample.card("bot", "ada", ["Gate: 6153", "Savings: 6153"])
+    going, doubtful = going_and_doubtful(audit, sample, "--forget", "6153")
+    assert (len(going), list(doubtful)) == (3, ["Savings: 6153"])
+    for content in uses[1:]:
+        sample.note("ada", "ada", content)
+    going, doubtful = going_and_doubtful(audit, sample, "--forget", "6153")
+    assert going == [] and set(uses) < set(doubtful)
+
+
+def test_a_card_line_that_lists_other_things_is_not_scripted(audit):
+    sample = healthy()
+    sample.card("bot", "ada", ["Avoids: celery, mustard", "Dislikes mustard"])
+    going, doubtful = going_and_doubtful(audit, sample, "--forget", "mustard")
+    assert (going, list(doubtful)) == (["Dislikes mustard"], ["Avoids: celery, mustard"])
+
+
+def test_a_password_that_is_also_a_name_takes_only_the_rows_that_call_it_one(audit):
+    sample = healthy()
+    said = sample.say("chat", "ada", "DB_PASSWORD=orchard24")
+    sample.note("ada", "ada", "ada's database password is orchard24")
+    sample.note("ada", "ada", "ada leads the orchard24 project.")
+    going, doubtful = going_and_doubtful(audit, sample, f"--forget-id={said['public_id']}")
+    assert going == ["ada's database password is [masked]"]
+    assert list(doubtful) == ["ada leads the [masked] project."]
+
+
+def test_a_fact_about_several_people_is_pointed_out(audit):
+    sample = healthy()
+    sample.note("bot", "bot", "bot bakes with rye.")
+    assert "-p keeps the plan to one peer" in audit(sample, "plan", "--forget", "rye").err

@@ -84,3 +84,12 @@ def test_a_loss_leads_even_outside_the_window(audit, load):
         assert result.json["headline"].startswith(
             "LOST 30 of 32 observations. ada's memory of itself fell from 31 to 1."
         )
+
+
+def test_a_wiped_card_leads_the_headline(audit, load):
+    sample = healthy()
+    sample.card("bot", "ada", ["Name: Ada", "No nuts"])
+    before = load(sample).dsn
+    sample.card("bot", "ada", [])
+    result = audit("diff", before, load(sample).dsn, "--fail-on", "warning")
+    assert result.code == 1 and result.out.startswith("LOST most of 1 card.")

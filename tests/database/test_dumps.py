@@ -91,9 +91,10 @@ def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeyp
     assert len(messages(audit, "sample.sql")) == 2
 
 
-def test_an_undefined_service_is_named(audit, monkeypatch):
+def test_an_undefined_service_is_named(audit, sample, monkeypatch):
     monkeypatch.setenv("PGSERVICE", "absent")
-    result = audit("drawers", "--demo")
+    Path("sample.sql").write_bytes(sample.dump())
+    result = audit("drawers", "--dump", "sample.sql")
     assert result.code == 3 and "unset PGSERVICE" in result.err
 
 

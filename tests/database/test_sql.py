@@ -97,6 +97,7 @@ LINES = [
     *("plan --forget-id={observation}", "plan --forget Philippa", "trace hunter22"),
     *("export {folder} -p ada", "check --only secret-stored -s chat", "trace 'Quiet now'"),
     *("trace rye --client search.sh", "trace hunter22 -s chat"),
+    *("trace 27.5 -s chat", "grep rye -C 1 -p ada"),
     *("plan --forget rye", "trace rye --reader ada", "memory", "memory ada"),
     *("check --reader ada --max-latency 1s --settings facts.toml", "drawers -w nowhere"),
     *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
@@ -133,6 +134,7 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
     write_log(request("peers/ada/chat"))
     sample.session("club", {"owner": UNSET})
     sample.say("club", "owner", "Count me in.")
+    sample.say("chat", "bot", "Which password?")
     sample.say("chat", "ada", "The password is hunter22.")
     sample.derive([sample.say("chat", "ada", "<system-reminder>Quiet now.")], "ada is quiet now.")
     add_replayable_prompt(sample)

@@ -104,3 +104,37 @@ def test_a_count_that_is_no_number_is_named_as_damage(audit, count):
     Path("b.json").write_text(f'{{{head}, "findings": {{"a": {entry}}}}}')
     result = audit("check", "--demo", "--baseline", "b.json")
     assert result.code == 2 and "is damaged" in result.err
+
+
+ABSENT = '[[expect]]\ntext = "3318"\nabsent = true\n'
+
+
+@pytest.mark.parametrize("place", ["message", "summary", "card line", "other workspace"])
+def test_a_new_place_with_an_absent_fact_is_new(audit, settings, standing, place):
+    sample = healthy()
+    sample.note("ada", "ada", "ada has locker 3318.")
+    sample.card("bot", "ada", ["Locker 3318"])
+    settings(ABSENT)
+    accept(audit, sample)
+    if place == "message":
+        sample.say("chat", "ada", "It is 3318.")
+    elif place == "summary":
+        sample.summary("chat", "ada gave 3318.")
+    elif place == "card line":
+        sample.card("bot", "ada", ["Locker 3318", "Bank 3318"])
+    else:
+        sample.workspace = "work"
+        sample.card("bot", "ada", ["Locker 3318"])
+    assert standing(sample, "expected-fact") == ["new"]
+
+
+def test_removing_part_of_an_accepted_absent_fact_is_nothing_new(audit, settings, standing):
+    sample = healthy()
+    sample.say("chat", "ada", "It is 3318.")
+    noted = sample.note("ada", "ada", "ada has locker 3318.")
+    sample.card("bot", "ada", ["Name: Ada", "Locker 3318"])
+    settings(ABSENT)
+    accept(audit, sample)
+    sample.tables["documents"].remove(noted)
+    sample.card("bot", "ada", ["Locker 3318"])
+    assert standing(sample, "expected-fact") == ["known"]

@@ -29,7 +29,9 @@ def test_every_report_says_that_the_run_failed(audit, had_a_clean_run):
     assert 'errors="1"' in Path("a.xml").read_text()
 
 
-@pytest.mark.parametrize("mistake", [["--no-such-flag"], ["--since", "soon"], ["--only", "x"]])
+@pytest.mark.parametrize(
+    "mistake", [["--no-such-flag"], ["--since", "soon"], ["--only", "x"], ["--format", "xml"]]
+)
 def test_wrong_usage_replaces_only_reports(audit, mistake):
     audit(healthy(), "check", "-o", "a.json")
     Path("mine.json").write_text("{}")
@@ -62,7 +64,8 @@ def test_the_code_is_3_with_nowhere_to_complain():
     os.close(writing)
 
 
-def test_a_terminated_run_leaves_no_clean_report(audit, load):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_terminated_run_leaves_no_clean_report(audit, load, number):
     database = load(healthy())
     audit(database, "check", "-o", "a.json")
     waiting = ["--expect", "never said", "--wait", "60s", "-o", "a.json", "--show-sql"]
@@ -71,9 +74,9 @@ def test_a_terminated_run_leaves_no_clean_report(audit, load):
         start("check", "--dsn", database.dsn, *waiting, stderr=sql) as run,
     ):
         eventually(lambda: "find_messages" in Path("sql").read_text())
-        run.send_signal(signal.SIGTERM)
-        assert run.wait() == 143
-    assert json.loads(Path("a.json").read_text())["exit_code"] == 143
+        run.send_signal(number)
+        assert run.wait() == 128 + number
+    assert json.loads(Path("a.json").read_text())["exit_code"] == 128 + number
 
 
 def test_the_timeout_stops_our_own_work(audit, monkeypatch):

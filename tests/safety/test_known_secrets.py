@@ -74,3 +74,45 @@ def test_the_shown_sql_does_not_spell_it_out(audit):
     said = sample.tables["messages"][2]["public_id"]
     shown = audit(sample, "plan", f"--forget-id={said}", "--show-sql").err
     assert "find_observations" in shown and "91852" not in shown and b"91852".hex() not in shown
+
+
+@pytest.mark.parametrize(
+    ("turns", "bare"),
+    [
+        ([("ada", "The wifi password is Heron4417k!")], "Heron4417k"),
+        ([("ada", "wifi password: Heron4417k")], "heron4417k"),
+        ([("ada", "postgres://app:Heron%4044kite@db/app")], "Heron@44kite"),
+        ([("ada", "my card PIN is 6172")], "6172"),
+        ([("bot", "What is the password for the NAS?"), ("ada", "Heron4417k")], "Heron4417k"),
+    ],
+)
+def test_it_is_masked_in_another_spelling_and_after_a_question(audit, load, turns, bare):
+    sample = healthy()
+    for peer, text in turns:
+        sample.say("chat", peer, text)
+    sample.note("ada", "ada", f"ada gets in with {bare} at home.")
+    database = load(sample)
+    assert "gets in with [masked] at home" in audit(database, "drawers", "ada").text
+    audit(database, "export", "out")
+    assert not any(bare in path.read_text() for path in Path("out").glob("*.md"))
+
+
+def test_a_deleted_observation_still_says_what_is_secret(audit):
+    sample = healthy()
+    gone = sample.note("ada", "ada", "ada's VPN password is Heron4417k")
+    gone["deleted_at"] = gone["created_at"]
+    sample.note("ada", "ada", "ada dials in with Heron4417k")
+    assert "dials in with [masked]" in audit(sample, "drawers", "ada").text
+
+
+def test_a_state_a_year_and_a_plain_answer_are_not_spread(audit):
+    sample = healthy()
+    for peer, text in [
+        ("ada", "password: required"),
+        ("ada", "my PIN is 2019"),
+        ("bot", "Did you change the password?"),
+        ("ada", "Certainly"),
+        ("ada", "Certainly a visa was required in 2019."),
+    ]:
+        sample.say("chat", peer, text)
+    assert "Certainly a visa was required in 2019." in audit(sample, "messages").text

@@ -336,3 +336,67 @@ def test_a_random_name_is_masked_to_be_safe_but_raises_no_alarm(text):
 
 def test_a_random_name_of_a_session_stays_whole_in_our_own_sentences():
     assert mask(f"-s user_{noise(27)}") == f"-s user_{noise(27)}"
+
+
+LAYOUTS = [
+    "- name: SMTP_PASSWORD\n  value: {}",
+    '{{"name": "SMTP_PASSWORD", "value": "{}"}}',
+    "define('MAIL_PASSWORD', '{}');",
+    'settings.get("password") or "{}"',
+    "| site | password | note |\n|---|---|---|\n| shop | {} | old |",
+    "site;password;note\nshop;{};old",
+    "requirepass {}",
+    "shop:{}@tcp(db:3306)/shop",
+    "db.test:5432:shop:mina:{}",
+    "user mina pass {}",
+]
+
+
+@pytest.mark.parametrize("template", LAYOUTS)
+def test_a_value_is_known_by_its_place_and_raises_an_alarm(template):
+    text = template.format("Marmot77k")
+    assert mask(text) == template.format("[masked]")
+    assert any(found.certainty is Certainty.SURE for found in find_credentials(text))
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("mina's password ({}) is old", "Marmot77k"),
+        ("the passwords are [masked] and {}", "Marmot77k"),
+        ('env.MAIL_PASS ?? "{}"', "Marmot77k"),
+        ("salasana on {}", "Marmot77k"),
+        ("Authorization: Basic {}", noise(16)),
+        ("Cookie: theme=dark; session={}", noise(32, HEX)),
+        ("seed phrase: {}", " ".join(["otter", "canoe", "lamp"] * 4)),
+        ("recovery key: {}", "-".join(["483921"] * 8)),
+    ],
+)
+def test_a_value_beside_its_label_is_masked(template, value):
+    assert mask(template.format(value)) == template.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    "template", ["PASSWORD={}", "PASSWORD='{}'", "my password is {}", "postgres://u:{}@db/x"]
+)
+@pytest.mark.parametrize("value", ["r4(Wq8)zNb2", "Hv3[k9Pw2xD", "[7Mq4!}b{Rt", "{Yb6k1Dw9sE"])
+def test_a_bracket_does_not_make_a_password_code(template, value):
+    assert mask(template.format(value)) == template.format("[masked]")
+
+
+def test_a_generated_password_is_masked_without_a_label():
+    alphabet = string.ascii_letters + string.digits + "!@#$%^&*"
+    values = ["".join(random.Random(seed).choices(alphabet, k=24)) for seed in range(100)]
+    assert sum(value in mask_stored(f"here you go {value}") for value in values) <= 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'fields = ["password", "phone"]',
+        "비밀번호는 1Password에 있어",
+        "the disk is ST4_ST4000VN008-2DR166_ZG-ZGY8K3QX7T",
+    ],
+)
+def test_field_names_products_and_serial_numbers_raise_no_alarm(text):
+    assert not any(found.certainty for found in find_credentials(text))

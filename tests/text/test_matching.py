@@ -228,6 +228,29 @@ NEAR = [
     ("Katze", "Katzen"),
     ("부산", "부산물"),
     ("3.1", "Python 3.10"),
+    ("3.1", "on python 3.10"),
+    ("1.3", "Kubernetes 1.30"),
+    ("1.2", "lib>=1.20"),
+    ("gate code 3318", "| **Gate code:** | 3318 |"),
+    ("injury", "two injuries"),
+    ("injuries", "an injury"),
+    ("resume", "is resuming"),
+    ("almonds", "an almond cake"),
+    ("Ольга", "к Ольге"),
+    ("2025550199", "(202) 555.0199"),
+    ("202-555-0199", "+12025550199"),
+    ("O'Neill", "O\u00b4Neill"),
+    ("1994", "am 02.11.1994"),
+    ("4pm", "at 4 PM"),
+    ("18°C", "18 °C"),
+    ("7:15", "07:15"),
+    ("NHS", "the N.H.S."),
+    ("R&D", "R&amp;D"),
+    ("Elm Road", "Elm\\nRoad"),
+    ("Köhler", "Koehler"),
+    ("Koehler", "Köhler"),
+    ("Nikola", "Nikolas"),
+    ("Pat", "she patted it"),
 ]
 OTHER = [
     ("Ann", "planning an annual trip"),
@@ -242,6 +265,7 @@ OTHER = [
     ("21", "2\u00bd"),
     ("12", "1,2"),
     ("__init__", "init"),
+    ("Won", "it won't"),
 ]
 
 
@@ -374,3 +398,20 @@ def test_in_a_large_database_a_rare_spelling_is_at_least_near(audit, load, monke
     database = load(sample)
     assert audit(database, "trace", "3318", "--json").json["verdict"] == "stored"
     assert len(audit(database, "trace", "Hartwell", "--json").json["near"]["observations"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"), [("35", "at 11:35"), ("70", "70k"), ("7", "0,7 l"), ("-4", "ages 2-4")]
+)
+def test_a_short_number_is_not_found_in_a_time_an_amount_or_a_range(typed, stored):
+    assert not Needle.of([typed]).found_in(stored)
+
+
+def test_in_a_large_database_an_absent_fact_is_still_nearly_in_a_message(
+    findings, settings, monkeypatch
+):
+    monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1)
+    sample = healthy()
+    sample.say("chat", "ada", "Ring Zoë on 555-0199.")
+    settings("".join(f'[[expect]]\ntext = "{t}"\nabsent = true\n' for t in ("Zoe", "555 0199")))
+    assert [f["severity"] for f in findings(sample, "expected-fact")] == ["warning", "warning"]

@@ -99,10 +99,11 @@ class Search:
             return []
         return self.audit.db.rows("trace/find_dream_records", DreamRecord, **self.values)
 
-    def nearly(self) -> "Search":
-        """The same search for near matches too. In a large database it leaves out the messages."""
+    def nearly(self, *, thorough: bool = False) -> "Search":
+        """The same search for near matches too. Only a thorough one reads many messages."""
         options = {name: v for name, v in self.options.items() if name not in _SHORT_CUTS}
-        options |= {"live_only": True, "among_messages": [] if is_large(self.audit) else None}
+        skips_messages = is_large(self.audit) and not thorough
+        options |= {"live_only": True, "among_messages": [] if skips_messages else None}
         return Search(self.audit, self.needle.nearly(), self.limit and 2 * self.limit, options)
 
     def near_rows(self, wider: "Search | None" = None, kinds: Collection[Kind] = KINDS) -> NearRows:
@@ -158,9 +159,8 @@ def _short_cuts(
 ) -> Iterator[dict[str, Any]]:
     """For each needle, the options that spare it a scan, unless too many rows match."""
     near, quick = needles[0].near, is_large(audit)
-    no_messages: dict[str, Any] = {"among_messages": []} if near and quick else {}
     if len(needles) == 1:
-        yield no_messages
+        yield {}
         return
     union = Needle(tuple(term for needle in needles for term in needle.terms), near=near)
     patterns = {"needles": [needle.loose_pattern for needle in needles]}
@@ -168,7 +168,6 @@ def _short_cuts(
         "trace/candidates",
         dict[str, Any],
         **_unprinted(audit, union, union.shared_pass_values(quick=quick) | patterns) | scope,
-        reads_messages=not no_messages,
         most=MOST_CANDIDATES,
     )
     for row in rows:

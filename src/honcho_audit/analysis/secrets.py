@@ -10,14 +10,17 @@ from ..settings.scope import UNSCOPED
 from ..text import credential_filters as filters
 from ..text import find_credentials
 from ..text.byte_filters import containing
+from ..text.credential_context import asks_for_a_password
 from ..text.credential_values import Certainty
 from ..text.credentials import RANDOM_TOKEN
-from ..text.known_secrets import distinctive_words, is_distinctive, pieces_of
+from ..text.known_secrets import distinctive_words, is_distinctive, pieces_of, spellings_of
 from .audit import Audit, is_large, is_loaded, once, quoter_of
 from .rows import Link, Message
 
 # Each costs a pass over the text, and this many cost as much as reading every label.
 _MOST_PIECES = 24
+_LONGEST_REPLY = 100
+_PLAIN_LABELS = [*filters.PASSWORD_LABELS, filters.PIN_LABELS]
 
 
 class StoredRow(Record):
@@ -56,7 +59,17 @@ def _candidates(audit: Audit, pieces: Collection[str] = (), **values: Any) -> It
     }
     if 0 < len(pieces) <= _MOST_PIECES:
         usual["pieces"] = StoredText(containing(pieces))
-    return audit.db.stream("secret_texts", StoredRow, **usual | values)
+    questions = []
+    for row in audit.db.stream("secret_texts", StoredRow, **usual | values):
+        if row.place == "message" and asks_for_a_password(row.content):
+            questions.append(row.id)
+        yield row
+    if questions:
+        replies = audit.db.stream(
+            "secret_answers", StoredRow, public_ids=questions, longest=_LONGEST_REPLY
+        )
+        # The question is the label of its answer.
+        yield from (replace(row, content=f"password? {row.content}") for row in replies)
 
 
 def _learn(audit: Audit, rows: Iterable[StoredRow | Message]) -> None:
@@ -66,12 +79,12 @@ def _learn(audit: Audit, rows: Iterable[StoredRow | Message]) -> None:
 
 def _plain_words(audit: Audit) -> dict[str, Any]:
     """Where that is cheap, a password's label is enough, whatever its value looks like."""
-    return {} if is_large(audit) else {"password_labels": _own(filters.PASSWORD_LABELS)}
+    return {} if is_large(audit) else {"password_labels": _own(_PLAIN_LABELS)}
 
 
 def _widest(audit: Audit) -> dict[str, Any]:
     """Where that is cheap, rows outside the scope count too."""
-    return {} if is_large(audit) else UNSCOPED | _plain_words(audit)
+    return {} if is_large(audit) else UNSCOPED | _plain_words(audit) | {"deleted": True}
 
 
 @once
@@ -125,7 +138,8 @@ def leaks_of(audit: Audit) -> list[Leak]:
                 leaks.append(Leak(value, found.kind, found.certainty, _without_text(row)))
                 if found.is_labelled and is_distinctive(value):
                     passwords.setdefault(value, leaks[-1])
-    for row in _candidates(audit, passwords, labels=None) if passwords else ():
+    spellings = {spelling for value in passwords for spelling in spellings_of(value)}
+    for row in _candidates(audit, spellings, labels=None) if passwords else ():
         values = {value for _, value in known.places_in(row.content)} & passwords.keys()
         for first in map(passwords.__getitem__, sorted(values)):
             leaks.append(replace(first, row=_without_text(row), is_evident=False))

@@ -57,7 +57,10 @@ def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Find
     shared = before.drawers.keys() & after.drawers.keys()
     dreamt = {d for d in shared if before.drawers[d].dream_mark != after.drawers[d].dream_mark}
     lost = {row.drawer: row.lost for row in changes if row.lost}
-    return list(lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt))
+    return [
+        *lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt),
+        *lost_observations.lost_cards(before.cards, after.cards),
+    ]
 
 
 def diff_answer(before: Side, after: Side) -> DiffAnswer:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
 from ..analysis.secrets import learn_every_secret
+from ..checks.card_full import CardSize
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
 from ..honcho import Drawer
@@ -46,6 +47,8 @@ class Side(Answer):
     newest: datetime | None
     lost: Mapping[Drawer, int]
     """How many of the other side's observations are no longer here."""
+    cards: Mapping[Drawer, int]
+    """The number of lines of each."""
     recall: RecallCover
     rooms: Mapping[Place, Seating]
     messages: Mapping[tuple[str, str, str], int]
@@ -64,6 +67,7 @@ def side_of(audit: Audit, before: Side | None = None) -> Side:
         drawers,
         newest,
         _lost_since(audit, before) if before else {},
+        {card.drawer: card.entries for card in audit.db.stream("checks/cards", CardSize)},
         recall_cover(audit, checks),
         rooms,
         dict(_added(audit, before.messages if before else {})),

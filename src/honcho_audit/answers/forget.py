@@ -12,7 +12,7 @@ from ..analysis.repair.step import Step, action_on
 from ..analysis.rows import CardLine, Observation, Worded
 from ..honcho import Drawer, route
 from ..records import by_workspace, grouped
-from ..text import MASK, Needle, Quote, command, counted, minute, nfc, tallied
+from ..text import MASK, Needle, Quote, command, counted, listed, minute, nfc, tallied
 from .plan import DoubtfulRow, Forgotten, PlanAnswer, numbered
 from .rows import DreamRecordRow, MessageRow, ObservationRow, Quoting, SummaryRow
 
@@ -102,6 +102,8 @@ def _doubts(observations: list[Observation], texts: Sequence[str]) -> Iterator[s
         yield f"That is {wordings:,} different statements. Check that each is the one fact."
     if (workspaces := len(by_workspace(observations))) > 1:
         yield f"It is in {workspaces:,} workspaces; -w keeps the plan to one."
+    elif len(peers := sorted({row.observed for row in observations})) > 1:
+        yield f"It is in what is remembered of {listed(peers)}; -p keeps the plan to one peer."
 
 
 def _preview(row: ObservationRow | DreamRecordRow) -> str:

@@ -9,12 +9,12 @@ CHECK = Check("card-full", 52, Stage.DRAWER, Severity.WARNING)
 CAP = 40
 
 
-class Card(InDrawer):
+class CardSize(InDrawer):
     entries: int
 
 
 def find(audit: Audit) -> Found:
-    full = [card for card in audit.db.stream("checks/cards", Card) if card.entries >= CAP]
+    full = [card for card in audit.db.stream("checks/cards", CardSize) if card.entries >= CAP]
     for workspace, cards in by_workspace(full).items():
         combined = Combined(listed(card.drawer.argument for card in cards), len(cards))
         for card in cards:

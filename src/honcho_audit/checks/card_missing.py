@@ -2,7 +2,7 @@ from ..analysis import Audit, dream_states, readers_of, rooms_of
 from ..findings import Check, Found, Skipped
 from ..states import Need, Severity, Stage
 from ..text import listed
-from .card_full import Card
+from .card_full import CardSize
 
 CHECK = Check("card-missing", 53, Stage.RECALL, Severity.INFO, needs=[Need.READERS])
 
@@ -11,7 +11,7 @@ def find(audit: Audit) -> Found:
     thresholds = audit.settings.thresholds
     if not thresholds.cards_enabled:
         raise Skipped("peer cards are turned off on the server")
-    cards = {card.drawer for card in audit.db.stream("checks/cards", Card, peer=None)}
+    cards = {card.drawer for card in audit.db.stream("checks/cards", CardSize, peer=None)}
     without = set(readers_of(audit).drawers) - cards - readers_of(audit).unsure
     dreams = {s.drawer: s for s in (dream_states(audit) if without else ()) if s.drawer in without}
     for drawer in sorted(without):

@@ -1,19 +1,20 @@
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..analysis import Audit, drawers_read_by, once, readers_of, require
 from ..analysis.matching import Search, searches_for
-from ..analysis.rows import Message, Observation
+from ..analysis.rows import CardLine, Message, Observation
 from ..analysis.tracing.fates import explain
 from ..analysis.tracing.trace import Trace, trace_text
 from ..errors import AuditError, EmptyScopeError
-from ..findings import Check, Combined, Finding, Found, Skipped, of_kind, rows_named
+from ..findings import Check, Combined, Finding, Found, Private, Skipped, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record
 from ..settings.model import Expectation
 from ..settings.scope import ANY_TIME
 from ..states import Severity, Stage, Verdict
-from ..text import Needle, command, counted, duration, listed, named, tallied
+from ..text import Needle, Quote, command, counted, duration, listed, named, nfc, tallied
 
 CHECK = Check("expected-fact", 60, Stage.RECALL, Severity.ERROR)
 _ROWS, _ALL_ROWS = 20, 2000
@@ -99,7 +100,7 @@ def _finding(fact: Expectation, workspace: str | None, problem: Problem) -> Find
         workspace,
         [name],
         f'"{name}" {problem.message}',
-        key=f"named {name}: {state}",
+        key=f"named {name}: {f'{fact.reader} absent' if fact.absent else state}",
         severity=problem.severity,
         rows=of_kind("message", problem.messages) + of_kind("observation", problem.observations),
         fix=problem.fix,
@@ -181,28 +182,43 @@ def _too_slow(fact: Expectation, trace: Trace) -> Problem | None:
 def _still_there(
     fact: Expectation, exact: Search, wider: Search, reader: frozenset[Drawer] | None
 ) -> Problem | None:
-    """The worst first. `wider` also has the near matches, which may be the fact."""
-    found = (
-        _in_drawers(exact, reader, "is in")
-        or _in_drawers(wider, reader, "a near match is in")
-        or (None if fact.reader else _beside_drawers(exact, "is in"))
-        or (None if fact.reader else _beside_drawers(wider, "a near match is in"))
-    )
-    if found or fact.reader:
-        return found and replace(found, verdict=trace_text(exact, reader or frozenset()).verdict)
-    hits = exact.messages if exact.messages.total else wider.messages
+    """The worst place is told, and a baseline gets all. `wider` also has the near matches."""
+    places = [_in_drawers(exact, reader, "is in"), _in_drawers(wider, reader, "a near match is in")]
+    if not fact.reader:
+        places += [_beside_drawers(exact, "is in"), _beside_drawers(wider, "a near match is in")]
+        places += [_in_messages(exact, "it"), _in_messages(wider, "a near match")]
+    if found := [problem for problem in places if problem]:
+        verdict = trace_text(exact, reader or frozenset()).verdict
+        return replace(found[0], verdict=verdict, places=[p for f in found for p in f.places])
+    if inside := exact.observations.set_aside + exact.cards.set_aside:
+        _wanted(exact.audit).warnings.append(
+            f'"{fact.name}" counts as absent, but is part of a longer word or number in '
+            f"{counted(inside, 'row')}. `audit grep --substring --in all TEXT` shows where."
+        )
+    return None
+
+
+def _in_messages(search: Search, it: str) -> Problem | None:
+    hits = search.messages
     if not hits.total:
         return None
-    it = "it" if exact.messages.total else "a near match"
-    said = [row.public_id for row in exact.audit.db.rows("messages_by_id", Message, ids=hits.found)]
+    rows = search.audit.db.rows("messages_by_id", Message, ids=hits.found)
+    said = [row.public_id for row in rows]
     return Problem(
         Severity.WARNING,
         f"is in no drawer, but chat can still find {it} in {counted(hits.total, 'message')}.",
-        trace_text(exact, frozenset()).verdict,
+        Verdict.LOST,
         _WITH_ITS_SESSION,
         messages=said,
         places=said,
     )
+
+
+def _place_of(line: CardLine, needle: Needle) -> Private:
+    """By its other words, since a dream moves lines, and a baseline must not hold the text."""
+    pieces = Quote(text := nfc(line.content), tuple(needle.spans(text))).pieces()
+    rest = re.sub(r"\d", "", "".join(piece for piece, is_match in pieces if not is_match))
+    return Private(f"card {line.workspace} {line.drawer} {rest}")
 
 
 def _in_drawers(search: Search, reader: frozenset[Drawer] | None, is_in: str) -> Problem | None:
@@ -218,15 +234,15 @@ def _in_drawers(search: Search, reader: frozenset[Drawer] | None, is_in: str) ->
         Verdict.STORED,
         _FORGET,
         observations=ids,
-        places=[*ids, *(f"card {line.drawer}" for line in cards)],
+        places=[*ids, *(_place_of(line, search.needle) for line in cards)],
     )
 
 
 def _beside_drawers(search: Search, is_in: str) -> Problem | None:
     records, summaries = search.dream_records, search.summaries.found
     ids = [row.id for row in records if row.id]
-    places = [f"summary {row.session}" for row in summaries]
-    places += [row.id or f"{row.kind} {row.drawer}" for row in records]
+    places = [f"summary {row.workspace} {row.session}" for row in summaries]
+    places += [row.id or f"{row.kind} {row.workspace} {row.drawer}" for row in records]
     if ids:
         where, fix = f"{counted(len(ids), 'observation')} that the dream history keeps", _FORGET
     elif summaries:

@@ -21,7 +21,7 @@ def find(
         gone, total = sum(lost[d] for d in drawers), sum(had[d] for d in held[workspace])
         unexplained = sum(lost[drawer] for drawer in drawers if drawer not in dreamt)
         severity = Severity.WARNING if unexplained or gone > total / 2 else Severity.INFO
-        if unexplained > max(MOST_FOR_ONE_FACT, total / 10):
+        if unexplained > max(MOST_FOR_ONE_FACT, total / 10) or unexplained == total:
             severity = Severity.ERROR
         places = listed(f"{drawer} ({lost[drawer]:,})" for drawer in drawers)
         dreams = f" A dream may have merged {gone - unexplained:,}." if unexplained < gone else ""
@@ -34,3 +34,18 @@ def find(
             rows=[("drawer", drawer.argument) for drawer in drawers],
             more=["drawers"],
         )
+
+
+def lost_cards(before: Mapping[Drawer, int], after: Mapping[Drawer, int]) -> Found:
+    """By their numbers of lines. A dream rewrites a card, but seldom drops most of it."""
+    for drawer, lines in before.items():
+        if (left := after.get(drawer, 0)) < lines / 2:
+            yield CHECK.finding(
+                drawer.workspace,
+                [drawer.observed],
+                f"The card in {drawer} fell from {counted(lines, 'line')} to {left:,}.",
+                lines - left,
+                key=f"card {drawer.argument}",
+                rows=[("card", drawer.argument)],
+                more=["memory", drawer.observed],
+            )

@@ -38,7 +38,7 @@ def find(audit: Audit) -> Found:
             severity=Severity.WARNING if state is Life.ALIVE and not stranded else Severity.ERROR,
             rows=[("", f"queue item {unit.first_item}") for unit in units],
             fix=_REBUILD if stranded else _FIXES.get(state, ""),
-            extent=Extent(newest=max(unit.oldest for unit in units)),
+            extent=Extent(newest=max(unit.newest for unit in units)),
             more=["pipeline"],
         )
     require_own_queue(audit, "waiting")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..answers.base import Answer
-from ..errors import AuditError
+from ..errors import AuditError, UsageError
 from ..files import append_file, write_file
 from ..findings import CheckResult
 from ..present.blocks import Screen
@@ -37,11 +37,9 @@ def replace_reports(
 ) -> None:
     """Until the inputs are known, a file that is not plainly a report may be one, and stays."""
     files = files or RunFiles()
-    if options.get("format"):
-        options = {**options, "json": False}
     report = _report(command, error)
     was_used_wrongly = error.exit_code == 2
-    for target in destinations(options, files.configured_format):
+    for target in _targets(options, files.configured_format):
         if target.summary and target.summary not in files.inputs:
             with suppress(AuditError):
                 append_file(target.summary, render(report, Destination("markdown")))
@@ -51,6 +49,15 @@ def replace_reports(
         may_be_an_input = path.exists() and not files.knows_inputs
         if _is_our_report(path) or not (was_used_wrongly or may_be_an_input):
             _replace(path, render(report, target))
+
+
+def _targets(options: Mapping[str, Any], configured_format: str | None) -> list[Destination]:
+    """The options may be what is wrong, and then each file goes by its suffix."""
+    try:
+        return destinations(options, configured_format)
+    except UsageError:
+        names = dict.fromkeys(options.get("outputs") or ())
+        return [target for name in names for target in destinations({"outputs": [name]}, None)]
 
 
 def _report(command: str, error: AuditError) -> Report:

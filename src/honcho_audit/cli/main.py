@@ -20,11 +20,11 @@ from .streams import write_stderr
 if TYPE_CHECKING:
     from ..service.outputs import RunFiles
 
-INTERRUPTED, TERMINATED = 130, 143
+INTERRUPTED = 130
 
 
 class _Terminated(BaseException):
-    """SIGTERM, as from a CI runner's time limit. Like Ctrl-C, it is no Exception."""
+    """By a CI runner's time limit, or a dropped connection. Like Ctrl-C, it is no Exception."""
 
 
 class StoppedBySignal(AuditError):
@@ -89,8 +89,8 @@ def _invoked(invocation: _Invocation) -> int:
         ) from None
     except (KeyboardInterrupt, typer.Abort):
         raise StoppedBySignal(INTERRUPTED) from None
-    except _Terminated:
-        raise StoppedBySignal(TERMINATED) from None
+    except _Terminated as stop:
+        raise StoppedBySignal(128 + stop.args[0]) from None
     except OSError as error:
         cause = f"The system refused a read or a write: {error.strerror or type(error).__name__}."
         raise AuditError(cause, "Check the disk's room and the files' rights.") from None
@@ -107,8 +107,8 @@ def _invoked(invocation: _Invocation) -> int:
     return int(code or 0) if invocation.arguments else 2
 
 
-def _terminate(*_: object) -> NoReturn:
-    raise _Terminated
+def _terminate(number: int, _: object) -> NoReturn:
+    raise _Terminated(number)
 
 
 def main() -> NoReturn:
@@ -118,6 +118,9 @@ def main() -> NoReturn:
     # Loading the libraries makes many objects and no garbage; collecting it is a fifth of start-up.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, _terminate)
+    # Under nohup it is ignored, and Windows has none.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, _terminate)
     code = run(sys.argv[1:])
     gc.freeze()
     sys.exit(code)

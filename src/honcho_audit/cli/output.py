@@ -42,7 +42,8 @@ def write_report(report: Report, targets: list[Destination]) -> None:
 def render(report: Report, target: Destination) -> str:
     options: dict[str, Any] = {}
     if target == _TERMINAL:
-        colour = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+        is_a_terminal = sys.stdout and sys.stdout.isatty()
+        colour = bool(is_a_terminal) and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
         options = {"width": min(shutil.get_terminal_size().columns, 160), "colour": colour}
     renderer = import_module(f"{formats.__name__}.{target.format}")
     return str(renderer.render(report, **options))

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ..errors import unwritable
+from ..errors import AuditError, unwritable
 
 
 def write_stderr(line: str) -> None:
@@ -16,6 +16,8 @@ def write_stderr(line: str) -> None:
 
 
 def write_stdout(text: str) -> None:
+    if not sys.stdout:
+        raise AuditError("Standard output is closed.", "Name a file with -o.")
     try:
         sys.stdout.write(text)
         sys.stdout.flush()

@@ -30,6 +30,7 @@ class WorkUnit(Record):
     first_item: int
     tokens: int
     oldest: datetime
+    newest: datetime
     filled_at: datetime | None
     claimed_at: datetime | None
     lacks_batch_row: bool

@@ -9,7 +9,7 @@ from .term_patterns import Pieces, without_last_zeros
 _MANY_TERMS = 6
 # In UTF-8 these bytes begin the invisible marks, full-width forms and ligatures that people meet,
 # and the parts of a decomposed Hangul syllable.
-_USUAL_ODD_BYTES = [b"%\xe2%", b"%\xef%"]
+_USUAL_ODD_BYTES = [b"%\xe2%", b"%\xef%", b"%\xc2\xad%"]
 _ANY_JAMO = b"%\xe1%"
 
 

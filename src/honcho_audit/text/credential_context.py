@@ -10,9 +10,9 @@ from functools import cache
 from typing import NamedTuple
 
 from . import credential_words as words
-from .credential_values import Certainty, Look, is_placeholder, is_state, look
-
-Span = tuple[int, int]
+from .credential_layouts import in_columns, in_commands
+from .credential_values import Certainty, Look, is_state, look
+from .folding import Span
 
 _REACH_AFTER = 120
 _REACH_BEFORE = 50
@@ -25,11 +25,17 @@ _SIGN = r"(?:=>|->|:=|[=:：＝→]|(?<= )[-–—]{1,2}(?= ))"
 _GAP = r"[ \t\u00a0\u3000]{0,40}+"
 _ASIDE = rf"(?:{_GAP}[(（][^()（）\n]{{1,40}}[)）])?"
 _QUALIFIER = rf" {words.FOR}(?: [\w.@'’-]{{1,40}}){{1,5}}?"
+# From a name to its value or default: ("NAME", "X"), NAME || "X", or a field called value.
+_IN_CODE = (
+    rf""",?\s{{0,40}}+(?:["']?value["']?{_GAP}[:=]|--(?:body|value)[ =])"""
+    rf"""|{_GAP}(?:,|\|\||\?\?|\)? or){_GAP}(?=["'`])"""
+)
 _LINK = (
     rf"(?:[_-](?:\d{{1,2}}|[a-z]{{2,4}})(?==))?(?:\\?[\"'`\]]|\*\*|__)?{_ASIDE}"
     rf"(?:(?:{_QUALIFIER})??{_GAP}(?:{words.NOW}{_GAP})?"
     rf"(?:(?P<verb>{words.IS})(?: {words.NOW})?(?: ?:)?|(?P<sign>{_SIGN}))"
     rf"|(?:{_QUALIFIER})??(?: \w{{1,12}})?? (?P<to>{words.TO}) "
+    rf"|(?P<code>{_IN_CODE})"
     rf"|(?P<cell>>(?=[^<\n]{{1,200}}</)|{_GAP}\|)|(?=[ \t(\n]))"
     rf"(?:\*\*(?=\s))?{_GAP}(?P<below>(?:\r?\n){{1,2}}(?:```\w{{0,12}}\r?\n)?{_GAP})?"
 )
@@ -50,33 +56,12 @@ _QUOTED = "|".join(
 _CHARACTER = rf"(?:[^\s\"'`“”„‘’«»<{words.CJK}]|<(?!/)|(?<=\w)['\"](?=[A-Za-z0-9]))"
 _VALUE = rf"{_QUOTED}|({_CHARACTER}{{1,{_JUDGED_LENGTH}}})"
 _CLAUSE_END = rf"[.,;!)]|{_GAP}(?:$|[\r\n\"'`|<。，、！(]|{words.CLOSING})"
+_REST_OF_A_HEADING = r"[^\n]{0,200}\n\|?[ :]{0,3}---"
 _SENTENCE_END = r"[.!?;] |[。！？\n]|[\"'], ?[\"']|\"\}"
 _POINTER = (
     rf"(?:{words.IS}|{words.NOW}|{_SIGN}|改成|[를を]|от \w+|\b(?:use|try)|\w ?/)"
     rf"{_GAP}[\"'`“‘«「*]{{0,2}}$"
 )
-
-_ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'`]{3,}))"""
-_OPTIONS = r"(?:(?:\\\n|[^\n|;&]){0,160}?\s)??"
-_COMMANDS = (
-    rf"(?a:\b)(?:mysql\w{{0,6}}|mariadb(?:-dump)?|7za?|unrar) {_OPTIONS}-p{_ARGUMENT}",
-    rf"(?a:\b)sshpass -p ?{_ARGUMENT}",
-    rf"(?a:\b)(?:mongo\w{{0,7}}|(?:docker|podman|az|oc|registry) login) {_OPTIONS}-p {_ARGUMENT}",
-    rf"(?a:\b)(?:redis|valkey)-cli {_OPTIONS}-a {_ARGUMENT}",
-    rf"(?a:\b)(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) {_OPTIONS}-P ?{_ARGUMENT}",
-    rf"(?a:\b)ldap[a-z]{{3,6}} {_OPTIONS}-w {_ARGUMENT}",
-    rf"(?a:\b)smbclient {_OPTIONS}-U ?[^\s%]{{1,60}}%{_ARGUMENT}",
-    rf"(?a:\b)htpasswd -[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}} \S{{1,200}} \S{{1,60}} {_ARGUMENT}",
-    r"""(?a:\b)echo ["']?(?:\w{1,32}:)?([^\s"']{3,200})["']? ?\| ?"""
-    r"(?:(?:sudo )?chpasswd|sudo -S|[^\n|]{0,100}--password-stdin)",
-    r"""(?a:\b)(?i:identified (?:with \w{1,40} )?by) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|"""
-    r"([\w#$]{1,200});)",
-    r"""(?a:\b)(?:auth ?= ?|\w{0,12}Auth|login)\(["'][^"'\n]{1,100}["'], ?"""
-    r"""["']([^"'\n]{3,200})["']\)""",
-    r"(?a:\b)(?i:authorization: (?:token|apikey|api-key|bot|key)) ([\w.~+/=-]{16,})",
-    r"[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})",
-)
-_PROGRAM = re.compile(r" -[pPawU]|htpasswd|echo |[Aa]uth|login\(|dentified|DENTIFIED|[Ss]ig")
 
 # Compiled on first use: most runs print no such word, and start-up should stay short.
 _compiled = cache(re.compile)
@@ -89,9 +74,8 @@ class Label(NamedTuple):
 
 
 def implied_secrets(text: str) -> Iterator[tuple[int, int, Certainty]]:
-    if _PROGRAM.search(text):
-        for start, end in _in_commands(text):
-            yield start, end, _certainty(text[start:end], Look.MIXED)
+    for start, end in in_commands(text):
+        yield start, end, _certainty(text[start:end], Look.MIXED)
     # U+0130 alone grows in lower case, which would shift every position after it.
     lower = text.replace("İ", "i").lower()
     labels = [
@@ -99,6 +83,9 @@ def implied_secrets(text: str) -> Iterator[tuple[int, int, Certainty]]:
         for match in _compiled(_LABEL).finditer(lower)
         if match.lastgroup != "key" or not _ends_with(words.PUBLIC_KEY_KIND, lower, match.start())
     ]
+    if "\n" in text and any(label.kind == "password" for label in labels):
+        for start, end in in_columns(text):
+            yield start, end, _certainty(text[start:end], Look.MIXED)
     position = 0
     for label in labels:
         if label.start >= position and (span := _linked(text, lower, label)):
@@ -113,18 +100,19 @@ def implied_secrets(text: str) -> Iterator[tuple[int, int, Certainty]]:
                 yield start, end, Certainty.SURE if is_sure else Certainty.HIDE
 
 
+def asks_for_a_password(text: str) -> bool:
+    """Whether its last sentence does, so that the next turn may be one."""
+    *_, sentence = _compiled(_SENTENCE_END).split(
+        text.rstrip()[-_REACH_AFTER:].lower().rstrip("?？")
+    )
+    is_a_request = text.rstrip().endswith(("?", "？", ":")) or "please" in sentence
+    return is_a_request and bool(_compiled(words.PASSWORD).search(sentence))
+
+
 def _certainty(value: str, least: Look) -> Certainty:
     seen = look(value[:_JUDGED_LENGTH])
     is_plain = value.isdigit() or (seen < Look.RANDOM and value.replace(" ", "").isalpha())
     return Certainty.SURE if seen >= least and not is_plain else Certainty.HIDE
-
-
-def _in_commands(text: str) -> Iterator[Span]:
-    for pattern in _COMMANDS:
-        for match in _compiled(pattern).finditer(text):
-            group = match.lastindex or 0
-            if not is_placeholder(match[group]):
-                yield match.span(group)
 
 
 def _linked(text: str, lower: str, label: Label) -> Span | None:
@@ -137,7 +125,11 @@ def _linked(text: str, lower: str, label: Label) -> Span | None:
     value, quoted = text[start:end], match.end() > match.end(match.lastindex or 0)
     if link["to"] and not _compiled(words.CHANGED).search(_around(lower, label.start, end)):
         return None
-    stated = any(link[name] for name in ("verb", "sign", "to", "cell"))
+    stated = any(link[name] for name in ("verb", "sign", "to", "cell", "code"))
+    if link["code"] and not (look(value) >= Look.MIXED and re.search("[0-9]", value)):
+        return None  # A list of field names looks the same.
+    if link["cell"] and _compiled(_REST_OF_A_HEADING).match(text, end):
+        return None
     if link["below"] and not stated and look(value) < Look.RANDOM:
         return None
     if label.kind == "password" and (link["verb"] or link["sign"]) and not quoted:
@@ -213,10 +205,24 @@ def _follows(lower: str, label: Label, span: Span, seen: Look) -> bool:
     if label.kind == "login":
         is_pair = gap.endswith(" / ") or bool(re.search(r"^[a-z]\w*[:/].{6}", lower[start:end]))
         return (is_pair and len(gap) < 40) or (seen == Look.RANDOM and (pointed or len(gap) < 24))
-    if seen == Look.RANDOM or pointed:
+    if seen == Look.RANDOM or pointed or _is_beside(lower, label, span):
         return True
     is_new = _ends_with(f"(?:{words.TO}|from)", lower, start)
     return is_new and bool(_compiled(words.CHANGED).search(_around(lower, label.start, end)))
+
+
+def _is_beside(lower: str, label: Label, span: Span) -> bool:
+    """For sentences whose joining words are not listed, where only nearness can tell."""
+    start, end = span
+    gap, value = lower[label.end : start], lower[start:end]
+    if not (re.search("[0-9]", value) and re.search("[a-z]", value)):
+        return False
+    is_in_apposition = gap in (" (", ", ") and lower[end : end + 1] in ("", ")", ",")
+    is_second_of_two = bool(re.fullmatch(r" (?:are|were) \S+,? (?:and|or) ", gap))
+    is_english = lower.startswith("pass", label.start) or lower.startswith("pw", label.start)
+    ends_the_clause = bool(_compiled(_CLAUSE_END).match(lower, end))
+    is_close = not is_english and len(gap.split()) <= 3 and ends_the_clause
+    return is_in_apposition or is_second_of_two or is_close
 
 
 def _precedes(lower: str, label: Label, span: Span, seen: Look) -> bool:

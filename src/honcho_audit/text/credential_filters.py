@@ -7,7 +7,7 @@ as long as these small ones, which hold a piece of each. It folds the case of AS
 # A value that is more than a plain word, or a label after which a plain word can be a password.
 VALUE = [
     "[A-Za-z][!#$%&*+@^~(=]?[0-9]|[0-9][A-Za-z]|[a-z][A-Z]|[A-Za-z][#$%&@^~]|[A-Za-z][!*+][A-Za-z]",
-    "[^#0-9][0-9]{5}|[a-z]-[0-9]{3}|://|[Ss][Ss][WwPp]|[Pp][Ww][Dd]|_[Pp][Aa][Ss]|[KS]IA|밀번",
+    "[^#0-9][0-9]{5}|[a-z]-[0-9]{3}|://|[Ss][Ss][WwPp]|[Pp][Ww][Dd]|_[Pp][Aa][Ss]|[KS]IA|밀번|hras|emonic",
 ]
 # What every random value has, and what a token without a label has besides.
 SWITCHES = "[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z][a-z]?[a-z]?[A-Z]|A[KS]IA"
@@ -16,13 +16,15 @@ LONG_RUN = "[A-Za-z0-9_+/=.~%-]{20}"
 PASSWORD_LABELS = [
     "pass(?:e?(?:[^eisd]|$)|e[ -~]?$)|ps?w|mdp",
     "nnwo|htwo|ase[nñÑ]|arola|sen(?:or|ha)|skod|lasan|lsz|t kh|a sandi|h[ae]s[lłŁ]o|ifre",
-    "[аА][рР][оО][лЛ]|لمة|סיס|वर्ड|รหัส|비밀|비번|스워|암호|パス|暗証|密[码碼]|口令",
+    "[аА][рР][оО][лЛ]|لمة|סיס|वर्ड|รหัส|비밀|비번|스워|암호|パス|暗証|密[码碼]|口令|[ωΩ][δΔ][ιΙ]|masterau",
 ]
+PIN_LABELS = "\\mpin|otp|cvv|mzahl|[ifna12](?:[ -]?key|[ -]?code)|[kmprsy] code"
 # Labels and commands after which a value need not look random.
 OTHER_LABELS = [
     "ke[yn](?:[=:\"'`*는]| [ =:]| is)|cre[dt]|psk|auth|bearer |fied |:/[^ ]*@|sig(?:nature)?=",
     "(?:logg?|sign)(?:s|ed)?[ -]?in| -[pauw]|--user|echo |clave|ugangs|ifiant",
-    "\\mpin|otp|cvv|mzahl|[ifna12](?:[ -]?key|[ -]?code)|[kmprsy] code",
+    "hrase|emonic|ookie|overy|@(?:tcp|unix)|jdbc:|[?&]app|:[0-9*]{1,5}:[a-z*]",
+    PIN_LABELS,
     "[гГпП][иИ][нН]|계정|로그인|번호|ログイン|[账帳][号號]|验证",
 ]
 KEY_LABELS = [

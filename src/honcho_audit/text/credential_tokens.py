@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from .credential_values import Certainty
+from .credential_values import Certainty, is_jumble
 
 _RUN = re.compile(r"[A-Za-z0-9_+/=.~-]{20,}")
+# As password managers make them.
+_RUN_WITH_SYMBOLS = re.compile(r"(?<![^\s\"'`])[!#-&(-_a-~]{16,128}+(?![^\s\"'`])")
+_SYMBOL = re.compile("[!@#$%^&*]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _PRONOUNCEABLE = re.compile(
     r"(?i)(?:(?:[bcdfgp][lr]?|s(?:[cpt]r?|[hklmnwy]|ch|pl)?|[ctwp]h|th?r|tw|kn|wr|qu|[hjklmnrtvwyz])?"
@@ -60,6 +63,9 @@ def random_tokens(text: str) -> Iterator[Token]:
             start, end = run.start() + part.start(), run.start() + part.end()
             if token := _judged(text, start, end):
                 yield (*token[:2], Certainty.HIDE) if is_path else token
+    for run in _RUN_WITH_SYMBOLS.finditer(text):
+        if _SYMBOL.search(run[0]) and is_jumble(run[0]) and _wordiness(run[0]) < 0.55:
+            yield *run.span(), Certainty.HIDE
 
 
 def _is_base64(value: str) -> bool:
@@ -83,7 +89,9 @@ def _judged(text: str, start: int, end: int) -> Token | None:
     if switching < _WORTH_MASKING:
         return None
     is_like_a_key = _SHORTEST_KEY <= end - start <= _LONGEST_KEY and switching >= _WORTH_AN_ALARM
-    if is_id or not is_like_a_key or _is_in_a_block(text, start, end):
+    # Serial and licence numbers come in capitals, in short groups.
+    is_a_serial = body.isupper() and not re.search(f"[A-Z0-9]{{{_SHORTEST_PART}}}", body)
+    if is_id or is_a_serial or not is_like_a_key or _is_in_a_block(text, start, end):
         return start + len(prefix), end, Certainty.HIDE
     has_parts = bool(prefix) or "." in body
     return start + len(prefix), end, Certainty.SURE if has_parts else Certainty.LIKELY

@@ -22,7 +22,7 @@ _REFERENCE = (
     r"^[A-Z]+(?:_[A-Z0-9]+)+$|^(?:None|null|true|false|string)$"
 )
 # Code, paths and variable names follow "password =" far more often than passwords do.
-CODE = re.compile(f"{_CALL}|{_REFERENCE}")
+CODE, REFERENCE = re.compile(f"{_CALL}|{_REFERENCE}"), re.compile(_REFERENCE)
 # Names are made of whole words, which sets them apart from random letters.
 _CAMEL = r"[a-z]+(?:[A-Z][a-z]{2,}|Id|DB|API|JWT|URL)+"
 _PASCAL = r"(?:[A-Z][a-z]{2,})+"
@@ -71,8 +71,19 @@ class Certainty(IntEnum):
     SURE = 2
 
 
+def is_jumble(value: str) -> bool:
+    """A generated password, whose brackets would otherwise pass for code or for a template."""
+    runs, pieces = re.findall("[A-Za-z0-9]+", value), _PIECE.findall(value)
+    if len(value) < 8 or re.search(r"\s|\[masked|\*\*\*|\.\.\.|://", value) or not pieces:
+        return False
+    switches = len(pieces) - len(runs)
+    has_both_cases = value != value.lower() and value != value.upper()
+    is_choppy = switches >= 3 or (switches == 2 and len(set(re.findall(r"[\W_]", value))) >= 3)
+    return has_both_cases and is_choppy and sum(map(len, pieces)) < 2.8 * len(pieces)
+
+
 def is_placeholder(value: str) -> bool:
-    return bool(_TEMPLATE.search(value))
+    return bool(_TEMPLATE.search(value)) and not is_jumble(value)
 
 
 def is_state(word: str) -> bool:
@@ -81,6 +92,8 @@ def is_state(word: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def look(value: str) -> Look:
+    if re.search(r"[(\[{<]", value) and is_jumble(value):
+        return Look.RANDOM
     if len(value) < 4 or is_placeholder(value) or _TECHNICAL.search(value):
         return Look.TALK
     if UNQUOTED_CODE.fullmatch(value) or not any(map(str.isalnum, value)):

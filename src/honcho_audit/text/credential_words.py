@@ -28,6 +28,8 @@ PASSWORD = "|".join(
             暗証番号 密码 密碼 口令
         """),
         _whole("pw pword pswd psw passw mdp senha hasło haslo heslo passord şifre(?:m|si)? parola"),
+        "κωδικ[όο]ς",
+        _whole("requirepass masterauth (?:store|key|db)pass"),
     ]
 )
 # These have everyday meanings too, so a plain word after them is not a value.
@@ -36,7 +38,7 @@ LOGIN = "|".join(
         _either("credentials? zugangsdaten identifiants credenciales credenciais credenziali"),
         _whole("""
             pass pwd psk creds secret clave логин log(?:s|ged)?[~-]?in sign(?:s|ed)?[~-]in
-            requirepass masterauth (?:store|key|db)pass (?:wi-?fi|wlan|wpa2?)[~-]?(?:key|code)
+            (?:wi-?fi|wlan|wpa2?)[~-]?(?:key|code)
         """),
         _either("계정 로그인 ログイン 账号 帳號"),
     ]

@@ -14,9 +14,14 @@ from .credential_values import (
     CODE,
     DATE_OR_COMPOUND,
     PLACEHOLDER,
+    REFERENCE,
     UNQUOTED_CODE,
     VARIABLE,
     Certainty,
+    Look,
+    is_jumble,
+    is_placeholder,
+    look,
 )
 
 MASK = "[masked]"
@@ -172,7 +177,7 @@ def _credentials(text: str) -> Iterator[Credential]:
     for found in known:
         covered[found.start : found.end] = b"\1" * (found.end - found.start)
     for start, end, certainty in random_tokens(text):
-        if not covered[end - 1] and not PLACEHOLDER.search(text[start:end]):
+        if not covered[end - 1] and not is_placeholder(text[start:end]):
             yield Credential(RANDOM_TOKEN, start, end, certainty)
 
 
@@ -199,7 +204,10 @@ def _shaped(text: str) -> Iterator[Credential]:
             continue
         for match in re.finditer(shape.pattern, text):
             value = match[1].rstrip(".,;)") if shape.labelled else match[1]
-            if PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match)):
+            is_no_value = PLACEHOLDER.search(value) or (shape.labelled and _is_code(value, match))
+            if is_no_value and not (re.search(r"[(\[{<%$]", value) and is_jumble(value)):
+                continue
+            if shape.labelled == "mentioned" and look(value) is Look.TALK:
                 continue
             plain = bool(shape.labelled) and (len(value) < 8 or _is_wording(value))
             if not (plain and shape.labelled == "mentioned"):
@@ -210,9 +218,11 @@ def _shaped(text: str) -> Iterator[Credential]:
 
 def _is_code(value: str, match: re.Match[str]) -> bool:
     label = match.string[match.start() : match.start(1)]
+    if label.endswith(("'", '"')):
+        return bool(REFERENCE.search(value))
     if CODE.search(value):
         return True
-    if label.endswith(("'", '"')) or not re.search("[=:]", label):
+    if not re.search("[=:]", label):
         return False
     name = value.rstrip(",;)}")
     return bool(

@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from .credential_values import Certainty, Look, look
+from .credential_values import Certainty, Look, is_state, look
 from .credential_words import CJK
 from .credentials import MASK, RANDOM_TOKEN, find_credentials
 from .folding import Span
 
-_SHORTEST = 5
+_SHORTEST, _PIN_LENGTH = 5, 4
 # What a package sets as its password is also the name of the package.
 _DEFAULTS = re.compile("(?i)postgres(?:ql)?|honcho|admin|guest|redis|mysql|docker|minioadmin")
 _TOKEN = re.compile(rf"[^\s\"'`“”„‘’«»{CJK}]{{{_SHORTEST},}}")
@@ -55,13 +55,15 @@ class KnownSecrets:
             self.certainties[value] = max(known, found.certainty)
             # A random token is masked wherever it stands.
             if found.kind != RANDOM_TOKEN and _is_worth_spreading(value, text):
-                for spelling in {value, quote(value, safe=""), json.dumps(value)[1:-1]}:
-                    self._by_start.setdefault(spelling[:_SHORTEST], {})[spelling] = value
+                for spelling in spellings_of(value):
+                    self._by_start.setdefault(spelling[:_PIN_LENGTH], {})[spelling] = value
 
     def places_in(self, text: str) -> Iterator[tuple[Span, str]]:
         """Where each known value stands."""
         for start in range(len(text)) if self._by_start else ():
-            for spelling, value in self._by_start.get(text[start : start + _SHORTEST], {}).items():
+            for spelling, value in self._by_start.get(
+                text[start : start + _PIN_LENGTH], {}
+            ).items():
                 end = start + len(spelling)
                 if text.startswith(spelling, start) and _stands_apart(text, start, end):
                     yield (start, end), value
@@ -85,17 +87,29 @@ class KnownSecrets:
         return "".join([*pieces, text[position:]])
 
 
+def spellings_of(value: str) -> set[str]:
+    """Escaped or not, in lower case, and without a mark that may only have ended its sentence."""
+    others = {unquote(value), value.rstrip("!?"), value.lower()}
+    escaped = {quote(value, safe=""), json.dumps(value)[1:-1]}
+    return {value, *escaped, *filter(is_distinctive, others)}
+
+
 def _is_worth_spreading(value: str, text: str) -> bool:
     if is_distinctive(value):
         return True
-    # Shorter numbers are too often a year, a port or a price. A word that its own text has again
-    # is the user's name too, as in postgres:postgres.
-    is_a_word = len(value) > _SHORTEST and not value.isdigit()
+    if value.isdigit():
+        # A year or a round number stands in too many innocent rows.
+        return len(value) == _PIN_LENGTH and not re.fullmatch("(?:19|20)..|..00", value)
+    # A word that its own text has again is the user's name too, as in postgres:postgres.
+    is_a_word = len(value) > _SHORTEST and not is_state(value)
     return is_a_word and not _DEFAULTS.fullmatch(value) and text.count(value) == 1
 
 
 def _stands_apart(text: str, start: int, end: int) -> bool:
     value, sides = text[start:end], text[max(start - 1, 0) : start] + text[end : end + 1]
+    if value.isdigit() and len(value) == _PIN_LENGTH:
+        is_joined = re.search(r"(?:[A-Za-z0-9][-./:]?|[0-9] |#)\Z", text[max(start - 2, 0) : start])
+        return not (is_joined or re.match("[-./:]?[A-Za-z0-9]| [0-9]", text[end : end + 2]))
     if value.isdigit():
         return not re.search("[0-9]", sides)
     return is_distinctive(value) or not re.search("[A-Za-z]", sides)

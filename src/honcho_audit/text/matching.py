@@ -21,6 +21,7 @@ from .term_patterns import (
     split_at_amounts,
     typed_pattern,
 )
+from .word_edges import without_ending
 
 MAX_TERM_LENGTH = 1000
 MAX_TERMS = 50
@@ -166,7 +167,7 @@ class Needle:
         """Enough for match/loosely to pass every row that matches, and some others."""
         outlines = [outline(pieces) for pieces in self._pieces]
         if self.near:
-            outlines += [scattered(bare(term)) for term in self._cleaned]
+            outlines += [scattered(without_ending(bare(term))[0]) for term in self._cleaned]
         filters = None if self.regex else filters_for(outlines)
         with_odd_bytes = None
         if filters and quick and not self.near:

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from .amount_patterns import LARGEST, SMALLEST, Spellings, digit_guards
 from .amounts import amounts_in
 from .folding import SEPARATOR, fold
-from .word_edges import word_guards
+from .word_edges import without_ending, word_guards
 
 Pieces = tuple[str | int, ...]
 """A term as text, then in turn a number's value and more text."""
@@ -24,9 +24,14 @@ _LOOK_ALIKES = ("'‘’‚‛ʼ′", '"“”„‟«»', "‐‒–—―−-"
 _UNSPACED = "[\u3040-\u30ff\u3400-\u9fff가-힣]"
 _NUMBER = r"(?<![0-9.,])(?:0|[1-9][0-9]{0,15})(?:\.[0-9]+)?(?![0-9]|[.,][0-9])"
 # 3.10 is not 3.1 after a v or the name of a product.
-_NOT_A_VERSION = "(?<![vV])(?<!ersion )" + "".join(f"(?<![A-Z][a-z]{{{n}}} )" for n in range(1, 8))
+_NOT_A_VERSION = "(?<![vV<>^~@])(?<![<>=~]=)(?<!ersion )(?<![a-z][A-Z]{3} )" + "".join(
+    f"(?<![A-Z][a-z]{{{n}}} )" for n in range(1, 12)
+)
 _ACCENTS = "[\u0300-\u036f\u05b0-\u05c7\u064b-\u065f]"
+# Punctuation, what NFKC makes of ´ and of primes, and escapes that were stored as they stood.
+_MARK = "[!-/:-@\\[-`{-~°\u0301\u2010-\u2027\u2032-\u2037\u2212ʼ«»]|&amp;|\\\\[nt]"
 _LONGEST_NEAR_TERM = 200
+_SHORTEST_PHONE_NUMBER = 7
 
 
 def literal(text: str) -> str:
@@ -92,6 +97,12 @@ def same_pattern(pieces: Pieces, *, whole: bool, scaled: bool = True) -> str:
     text = "".join(map(str, pieces))
     digits_before, digits_after = digit_guards(str(pieces[0]))[0], digit_guards(str(pieces[-1]))[1]
     letters_before, letters_after = word_guards(text)
+    if re.fullmatch("[0-9]{1,3}", text):
+        # Not in the time 10:45, the decimal 0,5 or the amount 50k.
+        digits_before += "(?<![0-9]:)(?<!0,)" if len(text) < 3 else ""
+        digits_after += "(?![kK](?![A-Za-z]))"
+    elif re.match("-[0-9]", text):
+        digits_before = "(?<![0-9])"
     return digits_before + letters_before + "".join(parts) + digits_after + letters_after
 
 
@@ -125,7 +136,9 @@ def _number(number: str, whole: bool) -> str:
         return rf"{digits}\\?\.{places}"
     padded = digits + (rf"\\?\.{fraction}0?" if fraction else r"(?:\.00?)?")
     if whole and len(units) == 1 and fraction:
-        return f"(?:{typed_pattern(number)}|{_NOT_A_VERSION}{padded})"
+        # So many products have a release x.10 that only a price is surely not one.
+        guard = "(?<=[$€£¥])" if fraction == "1" else _NOT_A_VERSION
+        return f"(?:{typed_pattern(number)}|{guard}{padded})"
     return padded
 
 
@@ -182,20 +195,28 @@ def bare(term: str) -> str:
 
 
 def near_pattern(term: str, *, whole: bool) -> str:
-    """The same letters and digits, with any accents, script of digits and marks between."""
+    """The same letters and digits, with any accents, ending, script of digits and marks between."""
     text = bare(term)
+    stem, ending = without_ending(text)
     parts = []
-    for found in re.finditer(r"([\W_]*)([^\W_]+)", text):
+    for found in re.finditer(r"([\W_]*)([^\W_]+)", stem):
         marks, word = found.groups()
         parts += [_near_marks(marks, text, found.start()), _near_word(word)]
     if not parts:
         return typed_pattern(term)
+    parts.append(ending)
     if not whole:
         return "".join(parts)
     digit = f"[{_forms()['any digit']}]"
     before, after = ("", "") if re.search(_UNSPACED, text) else word_guards(text, longer=3)
     if re.match("[0-9]", text):
         before = rf"(?<!{digit})(?<!{digit}\.)"
+        if re.fullmatch(r"[0-9]{4}", text):
+            before = rf"(?:{before}|(?<=\.[0-9]\.)|(?<=\.[0-9][0-9]\.))"  # As in 14.03.1987.
+        elif re.match("[1-9]:", text):
+            before += "0?"
+        elif re.fullmatch(r"(?:[0-9][ ()-]{0,2}){7,}", text) and not text.isdigit():
+            before = ""  # A phone number may stand after its country's or its area's code.
     elif re.match("[.,][0-9]", text):
         before = rf"(?<!{digit})(?<!{digit}\.)[{_forms()['0']}]?"
     if text[-1].isdigit() and len(text) < _LONGEST_NEAR_TERM:
@@ -211,7 +232,7 @@ def _near_marks(marks: str, text: str, at: int) -> str:
     if marks in (".", ",") and is_before_digit and (not at or text[at - 1].isdigit()):
         is_thousands = at and re.match("[0-9]{3}(?![0-9])", text[at + 1 :])
         return f"[.,'’ \u066b\u066c{SEPARATOR}]?" if is_thousands else "[.,\u066b]"
-    return f"(?:{_SPACE}|[!-/:-@\\[-`{{-~\u2010-\u2027\u2212ʼ«»]){{0,3}}" if marks and at else ""
+    return f"(?:{_SPACE}|{_MARK}){{0,8}}" if marks and at else ""
 
 
 def _near_word(word: str) -> str:
@@ -219,11 +240,22 @@ def _near_word(word: str) -> str:
     for at, character in enumerate(word):
         digits_left = len(re.match("[0-9]*", word[at:])[0])  # type: ignore[index]
         if at and not (word[at - 1].isdigit() and digits_left):
-            parts.append("[ '’‐–-]?" if len(word) > 3 or not word.isascii() else "")
+            if len(word) > 3 or not (word.isascii() and word.isalpha()):
+                parts.append("[ '’‐–-]?")
+            elif word.isupper():
+                parts.append(r"\.?")
+        elif at and len(word) >= _SHORTEST_PHONE_NUMBER:
+            parts.append(f"[.,'’ _/()\u066c{SEPARATOR}‐–-]{{0,2}}")
         elif at and len(word) > 3:
             parts.append(f"[{'.' * (digits_left % 3 == 0)},'’ _\u066c{SEPARATOR}‐–-]?")
         forms = _forms().get(character.lower())
-        parts.append(f"[{forms}]" if forms else _cases_of(character))
+        letter = f"[{forms}]" if forms else _cases_of(character)
+        # German spells an umlaut out with an e.
+        if word[at - 1 : at + 1].lower() in ("ae", "oe", "ue") and at:
+            letter = f"(?:{letter}|(?<=[äöüÄÖÜ]))"
+        elif character.lower() in "aou" and word[at + 1 : at + 2].lower() not in ("", "e"):
+            letter += "[eE]?"
+        parts.append(letter)
         parts.append("" if character.isdigit() else f"{_ACCENTS}*")
     return "".join(parts)
 

@@ -36,10 +36,12 @@ def word_guards(term: str, *, longer: int = 0) -> tuple[str, str]:
         if first:
             before = _start_guard(letters)
         if last:
-            word = last[0][::-1].lower()
+            word = last[0][::-1]
+            is_a_name = word.istitle() and letters == _LATIN and not longer
+            usual = _endings_of_a_name(word) if is_a_name else _endings(word.lower(), letters)
             ending = f"[{letters}]{{1,{longer}}}" if longer and len(word) > 4 else ""
-            endings = "|".join(filter(None, [_endings(word, letters), ending]))
-            after = f"(?=(?:{endings})?(?:(?![{letters}])|{_HUMP}))"
+            endings = "|".join(filter(None, [usual, ending]))
+            after = f"(?=(?:{endings})?(?:(?![{letters}])|{_HUMP}))(?!['’]t(?![{letters}]))"
     return before, after
 
 
@@ -49,9 +51,16 @@ def _start_guard(letters: str) -> str:
     return f"(?:(?<![{letters}])|{_HUMP}|{_AFTER_AN_ESCAPE})"
 
 
+def _endings_of_a_name(word: str) -> str:
+    """Lucas is not Luca, nor "marked" Mark. A longer word may just be typed with a capital."""
+    return "[sS]" if len(word) > 4 and word[-1] not in "aeiouáéíóú" else ""
+
+
 def _endings(word: str, letters: str) -> str:
     if letters == _CYRILLIC:
         return _CYRILLIC_ENDING
+    if not word.isascii() and letters == _LATIN and len(word) < 3:
+        return ""
     if not word.isascii():
         return f"[{letters}]{{1,{2 if letters == _LATIN else 3}}}"
     endings = ["s", f"{word[-1]}ed", f"{word[-1]}ing"]
@@ -63,3 +72,16 @@ def _endings(word: str, letters: str) -> str:
     elif not re.fullmatch("[^aeiou]*(?:[aeiou][^aeiouwxy])?", word) or word.endswith("y"):
         endings += ["ed", "ing"]
     return "|".join(endings + [ending.upper() for ending in endings])
+
+
+def without_ending(text: str) -> tuple[str, str]:
+    """Where the last word's ending changes as it is inflected: the rest, and those endings."""
+    if found := re.search(f"(?i)(?<=[{_CYRILLIC}]{{3}})[аеиоуыюяьй]\\Z", text):
+        return text[: found.start()], f"(?:{_CYRILLIC_ENDING})?"
+    if found := re.search(r"(?<=[A-Za-z]{3}[^\Waeiou\d])(?:y|ies)\Z", text):
+        return text[: found.start()], "(?:[yY]|[iI][eE][sSdD])"
+    if found := re.search(r"(?<=[a-z]{2}[^\Waeiou\d])e\Z", text):
+        return text[: found.start()], "(?:[eE]|[iI][nN][gG])"
+    if found := re.search(r"(?<=[A-Za-z]{3}[^\Wsiu\d])s\Z", text):
+        return text[: found.start()], "[sS]?"
+    return text, ""

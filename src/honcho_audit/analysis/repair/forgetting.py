@@ -1,8 +1,9 @@
 """Every place that holds one fact, and what rests on it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...errors import EmptyScopeError, UsageError
 from ...honcho import Drawer
@@ -10,7 +11,7 @@ from ...records import Record, columns
 from ...settings.scope import ANY_TIME
 from ...text import Needle, counted, find_credentials, nfc
 from ...text.credential_values import Certainty
-from ...text.sure_matches import doubts_about
+from ...text.sure_matches import doubts_about, lists_other_things
 from ..audit import Audit, quoter_of
 from ..matching import Search, search_for
 from ..meaning.later import rewordings_of
@@ -24,6 +25,7 @@ MOST_REWORDINGS = 20
 _LONGEST_TERM = 200
 # A key of this length is in no other word by chance.
 _UNMISTAKABLE = 16
+_NAME_LIKE = re.compile(r"[0-9]{0,2}[A-Za-z][a-z]*[0-9]{0,2}(?:[-_.][a-z]*[0-9]{0,2})*")
 
 Removable = Observation | CardLine | DreamRecord
 
@@ -60,8 +62,8 @@ class Whereabouts:
     inside_words: int = 0
     _doubtful: list[DoubtfulMatch] = field(default_factory=list)
 
-    def add_text(self, needle: Needle, doubt: str = "") -> None:
-        """With a `doubt`, no match is sure."""
+    def add_text(self, needle: Needle, doubt: Callable[[Removable], str] | None = None) -> None:
+        """`doubt` is for a credential that nobody typed, and says why a row may be innocent."""
         search = search_for(self.audit, needle, MOST_ROWS, live_only=True)
         if max(search.observations.total, search.messages.total) > MOST_ROWS:
             raise UsageError(
@@ -74,17 +76,16 @@ class Whereabouts:
             *search.cards.found,
             *self._only_in_history(search.dream_records),
         ]
-        doubts = doubts_about(needle, {row.content for row in rows})
+        doubt = doubt or _doubt_about_typed_text(needle, rows)
         for row in rows:
-            if why := doubt or doubts.get(row.content):
+            if why := doubt(row):
                 self._doubtful.append(DoubtfulMatch(row, why, needle))
             else:
                 self._add([row])
-        if not doubt:
-            self._add_what_stays(search)
+        self._add_what_stays(search)
 
     def _add_what_stays(self, search: Search) -> None:
-        wider = search.nearly()
+        wider = search.nearly(thorough=True)
         near = search.near_rows(wider)
         records = [row for row in wider.dream_records if row not in search.dream_records]
         rows: list[Removable] = [*near.observations, *near.cards, *self._only_in_history(records)]
@@ -121,8 +122,7 @@ class Whereabouts:
             line = max(value.splitlines(), key=len)[:_LONGEST_TERM]
             needle = Needle.of([line], substring=len(line) >= _UNMISTAKABLE)
             self.credentials.append(needle)
-            is_sure = certainty is Certainty.SURE
-            self.add_text(needle, "" if is_sure else "has the masked value, which may be no secret")
+            self.add_text(needle, partial(_doubt_about_credential, needle, value, certainty))
         if rows and not isinstance(rows[0], CardLine):
             self._add_equal_to(rows[0])
 
@@ -131,7 +131,7 @@ class Whereabouts:
         db = self.audit.db
         if lines := db.rows("repair/card_line", CardLine, row_id=row_id):
             return [*lines], lines[0].content, []
-        records = db.rows("repair/dream_record", DreamRecord, row_id=row_id)
+        records = db.rows("repair/dream_record", DreamRecord, row_id=row_id, **ANY_TIME)
         if gone := self._only_in_history(records):
             return [*gone], gone[0].content, []
         if re.fullmatch("card-[0-9a-f]{16}", row_id):
@@ -230,9 +230,34 @@ class Whereabouts:
             "the text is only part of a longer word or number there": self.inside_words,
         }
         left = [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
+        if self.inside_words:
+            left[-1] += " `audit grep --substring --in all TEXT` shows them, with their ids."
         if self.audit.scope.session or self.audit.scope.peer:
             left.append("Rows outside -s and -p were not searched, and may have it too.")
         return left
+
+
+def _doubt_about_typed_text(needle: Needle, rows: list[Removable]) -> Callable[[Removable], str]:
+    lines = {row.content for row in rows if isinstance(row, CardLine)}
+    statements = {row.content for row in rows if not isinstance(row, CardLine)}
+    doubts = doubts_about(needle, statements, lines, {row.observed for row in rows})
+
+    def doubt(row: Removable) -> str:
+        if isinstance(row, CardLine) and lists_other_things(needle, row.content):
+            return doubts.get(row.content, "the line says other things too")
+        return doubts.get(row.content, "")
+
+    return doubt
+
+
+def _doubt_about_credential(
+    needle: Needle, value: str, certainty: Certainty, row: Removable
+) -> str:
+    """A password such as atlas2 may also be the name of a project."""
+    is_labelled_here = value in credentials_in(row.content)
+    if certainty is not Certainty.SURE or (_NAME_LIKE.fullmatch(value) and not is_labelled_here):
+        return "has the masked value, which may be no secret there"
+    return doubts_about(needle, [row.content], [], []).get(row.content, "")
 
 
 def credentials_in(text: str) -> list[str]:

@@ -220,7 +220,9 @@ def trace_text(scoped: Search, reader: frozenset[Drawer] | None = None) -> Trace
 
 def trace_id(audit: Audit, row_id: str) -> Trace:
     number = int(row_id) if row_id.isdecimal() and len(row_id) < 19 else -1
-    found: dict[str, Any] = audit.db.one("trace/by_id", dict, row_id=row_id, number=number)
+    found: dict[str, Any] = audit.db.one(
+        "trace/by_id", dict, row_id=row_id, number=number, **ANY_TIME
+    )
     trace = Trace(audit, None)
     if found["observations"]:
         trace.observation_ids = found["observations"]
@@ -230,8 +232,10 @@ def trace_id(audit: Audit, row_id: str) -> Trace:
     elif (gone := replace(trace, gone_id=row_id)).removals:
         return gone
     else:
+        scope = audit.scope
+        where = " in this scope" if scope.workspace or scope.session or scope.peer else ""
         raise EmptyScopeError(
-            f"No message or observation has the id {row_id}.",
+            f"No message or observation{where} has the id {row_id}.",
             "Ids are case-sensitive; `audit grep` and `audit drawers OBSERVER` show them.",
         )
     trace.said = MessageHits(messages, len(messages))

@@ -55,9 +55,9 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
         checks = listed(dict.fromkeys(known), 6)
         yield Paragraph(f"{counted(len(known), 'finding')} in the baseline: {checks}.", "Known")
     ignored, note = view.first(answer.ignored, SCREEN_IGNORED, "ignored findings")
-    yield from (
-        aside(f"{r.check} in {r.workspace}, {r.subject}: {r.reason}", "Ignored") for r in ignored
-    )
+    for row in ignored:
+        place = f" in {row.workspace}" if row.workspace else ""
+        yield aside(f"{row.check}{place}, {row.subject}: {row.reason}", "Ignored")
     yield from note
     passed = [check.id for check in answer.checks if check.outcome is Outcome.PASSED]
     skipped = [c for c in answer.checks if c.outcome is Outcome.SKIPPED and c.id in answer.chosen]

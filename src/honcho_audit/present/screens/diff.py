@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...answers.diff import LOSS, DiffAnswer, DrawerChange, SettingChange
+from ...findings import Finding
 from ...honcho import Drawer
 from ...records import grouped
 from ...states import Movement
@@ -16,7 +17,7 @@ def screen(answer: DiffAnswer, view: View) -> Screen:
     for label, findings in (("Fixed", answer.fixed), ("Still", answer.remaining)):
         shown, note = view.first(findings, SCREEN_ROWS, "findings")
         blocks += [
-            *(Paragraph(f"{f.check} in {f.workspace}: {f.subject}", label) for f in shown),
+            *(Paragraph(_named(finding), label) for finding in shown),
             *note,
         ]
     return Screen(
@@ -28,6 +29,11 @@ def screen(answer: DiffAnswer, view: View) -> Screen:
         (*Drawer._fields, "before", "after", "change", "new_messages", "lost"),
         answer.drawers,
     )
+
+
+def _named(finding: Finding) -> str:
+    place = f" in {finding.workspace}" if finding.workspace else ""
+    return f"{finding.check}{place}: {finding.subject}"
 
 
 def _headline(answer: DiffAnswer) -> str:
@@ -43,6 +49,8 @@ def _headline(answer: DiffAnswer) -> str:
         parts.append(f"LOST {lost:,} of {counted(had, 'observation')}.")
         if worst.after < worst.before:
             parts.append(f"{worst.drawer} fell from {worst.before:,} to {worst.after:,}.")
+    if cards := sum(f.check == LOSS and "card" in f.rows for f in answer.new):
+        parts.append(f"LOST most of {counted(cards, 'card')}.")
     parts += [f"{label}: {checks}." for label, checks in names.items() if checks]
     if stopped := sum(row.change is Movement.STOPPED and not row.lost for row in answer.drawers):
         parts.append(f"{counted(stopped, 'drawer')} stopped growing.")

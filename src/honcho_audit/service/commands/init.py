@@ -30,9 +30,7 @@ def init(job: Job, path: Path = DEFAULT_PATH, force: bool = False) -> Draft[Init
         # To replace the settings in this folder is what --force is for.
         if path.resolve() != DEFAULT_PATH.resolve() or job.options.get("settings"):
             check_writable(path)
-        if not job.settings.client_paths:
-            _adopt_clients(job, job.read(database, _workspaces))
-        answer = job.answer(database, init_answer)
+        answer = job.answer(database, partial(_with_clients, job))
     # The settings are a suggestion, which a client's unreadable file does not spoil.
     job.warnings += job.client_problems
     job.client_problems = []
@@ -63,8 +61,10 @@ def _adopt_env_file(job: Job) -> None:
         job.settings = replace(job.settings, source=source)
 
 
-def _workspaces(audit: Audit) -> set[str]:
-    return set(rooms_of(audit).by_workspace)
+def _with_clients(job: Job, audit: Audit) -> InitAnswer:
+    if not job.settings.client_paths:
+        _adopt_clients(job, set(rooms_of(audit).by_workspace))
+    return init_answer(replace(audit, settings=job.settings))
 
 
 def _adopt_clients(job: Job, workspaces: set[str]) -> None:
