@@ -2,19 +2,21 @@
 
 import hashlib
 import json
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from . import baseline_1
+from .concerns import identity
 from .errors import UsageError
 from .files import check_writable, note_inputs, write_file
 from .findings import Finding, Findings, Private
-from .records import Record
+from .records import Record, grouped
 from .settings.files import read_text
+from .settings.model import Expectation
 from .settings.scope import Scope
 from .states import Severity, Standing
 from .text import iso, mask
@@ -39,14 +41,9 @@ class Entry(Record):
 Baseline = dict[str, Entry]
 
 
-def fingerprint(finding: Finding, key: str) -> str:
-    identity = json.dumps([finding.check, finding.workspace, key])
-    return hashlib.sha256(identity.encode()).hexdigest()[:24]
-
-
 def _row_digest(finding: Finding, name: str) -> str:
     if isinstance(name, Private):
-        return _private_digest(name, fingerprint(finding, ""))
+        return _private_digest(name, identity(finding.check, finding.workspace, ""))
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
@@ -64,26 +61,21 @@ def baseline_of(findings: Findings) -> Baseline:
         entry = Entry(
             finding.check, workspace, finding.severity, finding.count, extent.newest, rows
         )
-        baseline |= dict.fromkeys((fingerprint(finding, key) for key in finding.keys), entry)
+        baseline |= dict.fromkeys(finding.identities, entry)
     return baseline
 
 
 def against(baseline: Baseline, findings: Findings) -> list[Finding]:
     """The findings, each marked as new, grown or known."""
-    together: Counter[object] = Counter()
-    for finding in findings:
-        together[finding.check, finding.workspace, finding.combined] += finding.count
+    unlisted = (f for f in findings if baseline.keys().isdisjoint(f.identities))
+    wholes = grouped(unlisted, baseline_1.identity_of_the_whole)
+    totals = {key: baseline_1.count_of_the_whole(wholes[key]) for key in wholes.keys() & baseline}
 
     def standing(finding: Finding) -> Standing:
-        counts = dict.fromkeys(finding.keys, finding.count)
-        if combined := finding.combined:
-            total = together[finding.check, finding.workspace, combined]
-            counts[combined.key] = min(combined.count, total)
-        standings = {
-            _standing(finding, count, entry)
-            for key, count in counts.items()
-            if (entry := baseline.get(fingerprint(finding, key)))
-        }
+        counts = {key: finding.count for key in finding.identities if key in baseline}
+        if not counts and (whole := baseline_1.identity_of_the_whole(finding)) in totals:
+            counts[whole] = totals[whole]
+        standings = {_standing(finding, count, baseline[key]) for key, count in counts.items()}
         return next((s for s in (Standing.KNOWN, Standing.GROWN) if s in standings), Standing.NEW)
 
     return [replace(finding, baseline=standing(finding)) for finding in findings]
@@ -138,17 +130,18 @@ def _joined(old: Entry, new: Entry) -> Entry:
     )
 
 
-def renewal_warnings(path: Path, baseline: Baseline) -> list[str]:
-    if all(entry.rows is not None for entry in baseline.values()):
-        return []
-    return [
-        f"{path} has entries in format 1, which know counts and not rows: a new fault of the same "
-        "size passes for the old one. Read today's findings, then renew it with "
-        f"`audit check --write-baseline {path}`, without -w, --only or other scope options."
-    ]
+def has_format_1(baseline: Baseline) -> bool:
+    return any(entry.rows is None for entry in baseline.values())
 
 
-def read_baseline(path: Path) -> Baseline:
+def read_baseline(path: Path, facts: Sequence[Expectation]) -> Baseline:
+    baseline = _entries_in(path)
+    workspaces = {entry.workspace for entry in baseline.values() if gives_text_away(entry)}
+    renamed = dict(baseline_1.renamed_facts(facts, workspaces))
+    return {renamed.get(key, key): entry for key, entry in baseline.items()}
+
+
+def _entries_in(path: Path) -> Baseline:
     try:
         document = json.loads(read_text(path, _LARGEST_FILE))
         if document["kind"] != _KIND:
@@ -192,7 +185,7 @@ def open_to_write(path: Path) -> Baseline:
     """What the file holds now. It must be a baseline, and no other output may go there."""
     check_writable(path)
     note_inputs(path)
-    return read_baseline(path) if path.exists() and path.stat().st_size else {}
+    return _entries_in(path) if path.exists() and path.stat().st_size else {}
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:

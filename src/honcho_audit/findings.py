@@ -1,30 +1,22 @@
 """What a check is, and what it finds."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from .concerns import NO_REPAIR, AuditCommand, Concern, NextStep
 from .honcho import Repair
 from .records import Record, ScreenOnly
-from .states import Flow, Need, Outcome, Severity, Stage, Standing
-from .text import command, listed
+from .states import Action, Flow, Need, Outcome, Severity, Stage, Standing, Strength
+from .text import listed
 
 MOST_EVIDENCE = 5
 MOST_QUOTES = 2
 ROUTING = ("drawers", "config")
-NO_REPAIR = Repair()
-
-
-class Combined(Record):
-    """Several findings as the first release reported them: as one. Stored files still name it."""
-
-    subject: str
-    count: int
-    key: str = ""
 
 
 class Private(str):
@@ -49,12 +41,11 @@ def rows_named(names: Iterable[str]) -> Extent:
 NO_EXTENT = Extent()
 
 
-class Finding(Record):
+class Finding(Concern, kw_only=True):
     """Only `quotes` may hold conversation text, so that CI formats can leave it out."""
 
     check: str
     severity: Severity
-    workspace: str | None
     subjects: Sequence[str]
     """The peers, sessions or other things at fault. An ignore matches any of them."""
     subject: str
@@ -65,23 +56,25 @@ class Finding(Record):
     more: str
     evidence: Sequence[str]
     heuristic: bool
-    rows: ScreenOnly[Mapping[str, Sequence[str]]]
-    """The evidence by its kind, such as `session`. Text that names its own kind is under ""."""
     cause: ScreenOnly[str]
-    keys: ScreenOnly[Sequence[str]]
-    """With the check and the workspace, what a baseline knows it by. Any one is enough."""
     quotes: Sequence[str] = ()
     baseline: Standing | None = None
     ongoing: ScreenOnly[bool] = True
     """False when the fault lies wholly in the past, so that waiting changes nothing."""
-    repair: ScreenOnly[Repair] = NO_REPAIR
-    combined: ScreenOnly[Combined | None] = None
     failing: ScreenOnly[bool] = False
     extent: ScreenOnly[Extent] = NO_EXTENT
     doubted_observations: ScreenOnly[Collection[str]] = ()
     """All that may be wrong, which no repair copies."""
     doubted_messages: ScreenOnly[Collection[int]] = ()
     """Likewise for what was drawn from these."""
+
+    @property
+    def name(self) -> str:
+        return self.check
+
+    @property
+    def repair(self) -> Repair:
+        return self.next_step.repair
 
     @property
     def is_fault(self) -> bool:
@@ -162,36 +155,54 @@ class Check(Record):
         message: str,
         count: int = 1,
         *,
-        more: Sequence[str] | str = "",
+        more: Sequence[str] | AuditCommand,
         rows: Iterable[tuple[str, str]] = (),
         fix: str = "",
-        key: str = "",
+        keys: Sequence[str] = (),
+        repair: Repair = NO_REPAIR,
+        severity: Severity | None = None,
+        heuristic: bool | None = None,
+        cost: str = "",
         **details: Any,
     ) -> Finding:
         """`more` is a command, or its words without -w. `rows` are (kind, name or id)."""
         evidence, description = list(dict.fromkeys(rows))[:MOST_EVIDENCE], describe(self.id)
-        usual: dict[str, Any] = {"severity": self.severity, "heuristic": self.heuristic}
-        usual |= {"cost": description.cost, "cause": self.cause, "keys": [key] if key else subjects}
         names = tuple(dict.fromkeys(name for _, name in evidence))
         kinds = {kind: tuple(name for k, name in evidence if k == kind) for kind, _ in evidence}
+        command = more if isinstance(more, AuditCommand) else AuditCommand(more, workspace)
+        severity = severity or self.severity
+        heuristic = self.heuristic if heuristic is None else heuristic
         return Finding(
-            self.id,
+            check=self.id,
+            severity=severity,
             workspace=workspace,
             subjects=subjects,
             subject=listed(subjects),
             message=message,
             count=count,
             fix=fix or description.fix,
-            more=more if isinstance(more, str) else command(*more, workspace=workspace),
+            cost=cost or description.cost,
+            more=str(command),
             # One tuple serves both where it can, since each user may have a finding.
             evidence=next((same for same in kinds.values() if same == names), names),
+            heuristic=heuristic,
+            cause=self.cause,
+            keys=keys or subjects,
             rows=kinds,
-            **usual | details,
+            strength=_strength(severity, heuristic=heuristic),
+            next_step=NextStep(Action.LOOK, command, repair=repair),
+            **details,
         )
 
     def result(self, findings: Findings = (), failure: str | None = None) -> CheckResult:
         outcome = Outcome.FOUND if findings else Outcome.PASSED
         return CheckResult(self.id, Outcome.ERRORED if failure else outcome, failure)
+
+
+def _strength(severity: Severity, *, heuristic: bool) -> Strength:
+    if not heuristic:
+        return Strength.PROVEN
+    return Strength.POSSIBLE if severity is Severity.INFO else Strength.LIKELY
 
 
 def of_kind(kind: str, names: Iterable[str]) -> list[tuple[str, str]]:

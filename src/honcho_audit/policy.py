@@ -8,6 +8,7 @@ from .analysis.ignoring import ignore_for
 from .answers.base import AnyAnswer, Ignored, UnusedIgnore
 from .baseline import Baseline, against
 from .findings import Finding, Findings
+from .present.sentences.policy import IGNORED, unused_ignore
 from .records import Record
 from .settings.model import Ignore
 from .states import Outcome, Severity, Standing
@@ -36,7 +37,7 @@ class Policy(Record):
         ]
         quiet = {f.check for f in answer.findings} - {f.check for f in changes["findings"]}
         changes["checks"] = [
-            replace(result, reason=result.reason or "ignored in the settings file")
+            replace(result, reason=result.reason or IGNORED)
             if result.id in quiet and result.outcome is Outcome.FOUND
             else result
             for result in answer.checks
@@ -44,7 +45,10 @@ class Policy(Record):
         if self.reviews_ignores:
             unused = self._unused(answer, {ignore for _, ignore in ignored})
             rows = [UnusedIgnore(i.check, i.workspace, i.subject, i.expired) for i in unused]
-            changes |= {"unused_ignores": rows, "warnings": [*answer.warnings, *map(_why, unused)]}
+            changes |= {
+                "unused_ignores": rows,
+                "warnings": [*answer.warnings, *map(unused_ignore, unused)],
+            }
         fails = answer.missed or any(finding.failing for finding in changes["findings"])
         code = 3 if answer.errored or answer.checked_nothing else int(fails)
         return replace(answer, **changes, exit_code=code)
@@ -64,11 +68,3 @@ class Policy(Record):
         }
         here = {i for i in self.ignores if answer.scope.workspace in (None, i.workspace)} - used
         return [i for i in self.ignores if i.expired or (i in here and i.check in ran)]
-
-
-def _why(unused: Ignore) -> str:
-    what = unused.check + ("" if unused.subject == "*" else f" of {unused.subject}")
-    what += f" in {unused.workspace}" if unused.workspace else ""
-    if unused.expired:
-        return f"The ignore for {what} expired on {unused.expires}, and no longer applies."
-    return f"The ignore for {what} is unused, and can be removed."

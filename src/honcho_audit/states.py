@@ -49,6 +49,10 @@ Movement = StrEnum("Movement", "NEW GREW SHRANK STOPPED IDLE")
 FileState = StrEnum("FileState", "WRITTEN UNCHANGED KEPT")
 HookEnd = StrEnum("HookEnd", "DELIVERED CUT EMPTY BLOCKED FAILED TIMED_OUT")
 Arrival = StrEnum("Arrival", "ARRIVED LEFT_OUT LOST CUT TWICE WRONG_PEER")
+NoLatency = StrEnum("NoLatency", "DREAMT POSTED UNSAID CITED_LATER BACKDATED POSTDATED")
+NotCompared = StrEnum(
+    "NotCompared", "NO_REFERENCE SEVERAL_REFERENCES REFERENCE_ELSEWHERE AGENTS_ALONE NO_ROLES"
+)
 FAULTY_ARRIVALS = {
     Arrival.LOST: "never arrived",
     Arrival.CUT: "arrived cut short",
@@ -67,3 +71,78 @@ class Flow(StrEnum):
     QUIET = auto()
     UNKNOWN = auto()
     WORKING = auto()
+
+
+class Strength(StrEnum):
+    """How far the rows bear a concern out."""
+
+    PROVEN = auto()
+    LIKELY = auto()
+    POSSIBLE = auto()
+
+
+class Action(StrEnum):
+    """What a next step asks the user to do."""
+
+    LOOK = auto()
+    ROTATE = auto()
+    ROTATE_AND_FORGET = auto()
+    JUDGE_FINDINGS = auto()
+    JUDGE_MACHINE_TEXT = auto()
+    JUDGE_TRUTH = auto()
+    JUDGE_UNSAID = auto()
+    COMPARE_WITH_SOURCE = auto()
+    FORGET = auto()
+    FORGET_SOME = auto()
+    FORGET_IF_WRONG = auto()
+    FORGET_AND_CORRECT = auto()
+    FORGET_INSTEAD = auto()
+    FORGET_SOME_INSTEAD = auto()
+    TRACE_NEWEST = auto()
+    TRACE_CORRECTION = auto()
+    TRACE_REPLACEMENT = auto()
+    SAY_AGAIN = auto()
+    RESTORE = auto()
+    FIX_DERIVER = auto()
+    TURN_REASONING_ON = auto()
+    OBSERVE_SPEAKER = auto()
+    POST_AGAIN = auto()
+    SAY_PLAINLY = auto()
+    RELY_ON_RAW_SEARCH = auto()
+    ADD_IF_LACKING = auto()
+    CHECK_DETAIL = auto()
+    READ_BATCH = auto()
+    START_DERIVER = auto()
+    WAIT = auto()
+    TRACE_LATER = auto()
+    SEARCH_OTHERWISE = auto()
+    FOLLOW_CLOSEST = auto()
+    COMPARE_TRANSCRIPT = auto()
+    SAY_TO_HONCHO = auto()
+    CHECK_READER = auto()
+    FIND_WHY_UNREAD = auto()
+    KEEP_BEYOND_CARD = auto()
+    TRACE_ALL = auto()
+    FIX_EMBEDDING = auto()
+    TRY_RECALL = auto()
+    TRUST_STORAGE = auto()
+    FIX_REFUSED_CALLS = auto()
+    ASK_DRAWER = auto()
+
+
+class MatchDoubt(StrEnum):
+    """Why a row that has a text may be about something else."""
+
+    NEAR = auto()
+    JOINED = auto()
+    DIGIT_GROUP = auto()
+    THOUSANDS = auto()
+    ZEROS = auto()
+    UNSPACED = auto()
+    LOWER_CASE = auto()
+    CAPITALS = auto()
+    LONGER_NAME = auto()
+    OTHER_SENSE = auto()
+    SEVERAL_USES = auto()
+    SAYS_MORE = auto()
+    NO_SECRET = auto()

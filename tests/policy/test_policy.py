@@ -79,10 +79,14 @@ def test_each_unrelated_fault_can_be_ignored_alone(audit, load, settings):
     assert found() == [pair for pair in before if pair not in firsts.items()]
 
 
-def test_the_ignores_of_the_first_release_still_match(audit, load):
-    ignores = Path(__file__).with_name("ignores-bc85b8d.toml")
-    document = audit(crowded(), "check", "--json", "--settings", ignores, *ARGUMENTS).json
-    assert (document["findings"], document["unused_ignores"]) == ([], [])
+def test_a_list_covers_the_names_that_it_spells_out(audit, settings):
+    def overdue():
+        document = audit(crowded(), "check", "--json", "--only", "dream-overdue").json
+        return {finding["subject"] for finding in document["findings"]}
+
+    assert overdue() == {"bob", "bot:bob", "bot:cy", "cy"}
+    settings(ignore("dream-overdue", subject="bob, bot:bob, bot:cy and 1 more"))
+    assert overdue() == {"cy"}
 
 
 def test_the_baseline_of_the_first_release_still_matches_and_no_more(audit):

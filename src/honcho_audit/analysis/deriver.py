@@ -7,8 +7,9 @@ from typing import Literal
 
 from ..errors import AuditError
 from ..honcho import DeriverSigns, DreamRuns, DreamState, WorkUnit
+from ..present.sentences import gaps
 from ..states import DreamEnd, Life
-from ..text import counted, listed
+from ..text import counted
 from .audit import Audit, once
 
 RECENT_HEARTBEATS = 25
@@ -62,11 +63,7 @@ def unread_history(audit: Audit, *tables: str) -> list[str]:
     """A warning if this role may not read one of those tables of the dream history."""
     facts = audit.db.facts
     denied = [table for table in tables if table in facts and f"readable.{table}" not in facts]
-    return (
-        [f"Dream history was not read: this role may not SELECT {listed(denied)}."]
-        if denied
-        else []
-    )
+    return [gaps.dream_history_denied(denied)] if denied else []
 
 
 def require_own_queue(audit: Audit, state: Literal["failed", "waiting"]) -> None:

@@ -1,6 +1,5 @@
 """Which findings the user has set aside. Advice heeds only the others."""
 
-import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -19,18 +18,7 @@ def heeded(settings: Settings, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _covers(ignore: Ignore, finding: Finding) -> bool:
-    def matches(*texts: str) -> bool:
-        return any(fnmatchcase(text, ignore.subject) for text in texts)
-
     if ignore.check != finding.check or ignore.workspace not in (None, finding.workspace):
         return False
-    # The first release matched a list in words, such as "helper and sam", over combined findings.
-    # An ignore for such a list still holds, but a glob that picks out one name covers only that.
-    whole = finding.combined.subject if finding.combined else finding.subject
-    for_the_list = matches(whole) and not matches(*_names(whole))
-    is_named = set(_names(ignore.subject)) >= set(finding.subjects or [""])
-    return matches(*finding.subjects, finding.subject) or for_the_list or is_named
-
-
-def _names(words: str) -> list[str]:
-    return re.split(", | and ", words)
+    matches = any(fnmatchcase(subject, ignore.subject) for subject in finding.subjects)
+    return matches or ignore.subject == finding.subject or ignore.names >= set(finding.subjects)

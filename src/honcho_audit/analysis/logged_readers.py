@@ -1,11 +1,12 @@
 """Which drawers Honcho's log shows to be read, and which it leaves possible."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ..honcho import Drawer
 from ..honcho.log import Log
+from ..present.sentences import readers as sentences
 from ..records import Record
-from ..text import counted, listed, named
 from .audit import Audit
 
 FEW_READS = 5
@@ -49,16 +50,12 @@ def _unasked(log: Log, unseen: list[Drawer]) -> list[Drawer]:
     return [drawer for drawer in unseen if log.requests and not log.anywhere[drawer.workspace]]
 
 
-def refusal_of(log: Log | None, workspace: str, observer: str) -> str:
-    """A sentence if the observer is asked in vain, since then asking it is no remedy."""
-    asker = workspace, observer
-    if not log or log.recalls[asker] or not (statuses := log.refused_reads.get(asker)):
-        return ""
-    return (
-        f"A client does ask {observer}, but Honcho refused every such call "
-        f"({statuses.total():,}, status {listed(map(str, sorted(statuses)))}). Repair that "
-        "first; `audit pipeline` lists the refused routes."
-    )
+def refusals_of(log: Log | None, drawer: Drawer) -> Counter[int]:
+    """By status, if its observer is asked only in vain. Asking it is then no remedy."""
+    asker = drawer.workspace, drawer.observer
+    if not log or log.recalls[asker]:
+        return Counter()
+    return log.refused_reads.get(asker, Counter())
 
 
 def _drawers_of(audit: Audit, askers: Askers) -> set[Drawer]:
@@ -78,17 +75,13 @@ def _drawers_of(audit: Audit, askers: Askers) -> set[Drawer]:
 
 def _coverage(log: Log, askers: Askers, absent: Askers) -> Iterator[str]:
     if not askers:
-        answered = "that was answered " if log.refused_reads else ""
-        yield f"The log shows no recall {answered}here, so it names no reader." + (
-            "" if log.requests else " The API server logs those."
+        yield sentences.no_recall_in_log(
+            some_were_refused=bool(log.refused_reads), has_requests=bool(log.requests)
         )
-    elif (reads := log.recalls.total()) < FEW_READS:
-        yield f"The log has only {counted(reads, 'recall')}. A longer one may show more readers."
+    elif log.recalls.total() < FEW_READS:
+        yield sentences.few_recalls_in_log(log.recalls.total())
     if peers := sorted(f"{workspace}/{peer}" for workspace, peer in absent):
-        yield (
-            f"The log asks {named('peer', peers)}, which this database lacks. Check that both "
-            "come from one Honcho."
-        )
+        yield sentences.unknown_peers_in_log(peers)
 
 
 def _refusals(audit: Audit, log: Log) -> Iterator[str]:
@@ -96,34 +89,18 @@ def _refusals(audit: Audit, log: Log) -> Iterator[str]:
     if refused := sum(log.refused_reads[key].total() for key in here):
         observers = sorted({observer for _, observer in here})
         statuses = sorted({str(status) for key in here for status in log.refused_reads[key]})
-        yield (
-            f"Honcho refused {counted(refused, 'recall')} from {listed(observers)}, with status "
-            f"{listed(statuses)}. A refused call reads nothing."
-        )
+        yield sentences.refused_recalls(refused, observers, statuses)
 
 
 def _doubts(
     audit: Audit, log: Log, blind: Askers, strays: Askers, unasked: list[Drawer]
 ) -> Iterator[str]:
     if unasked:
-        yield (
-            f"The log shows no answered call that reads {listed(map(str, unasked))}, which "
-            "--reader or --client names. Check that the client runs and reaches this Honcho."
-        )
+        yield sentences.never_asked(unasked)
     if observers := sorted({observer for _, observer in strays}):
-        yield (
-            f"Of {counted(log.recalls.total(), 'recall')} in the log, under {FEW_READS} ask "
-            f"{named('peer', observers)}. They count as a reader's, but may have been made by hand."
-        )
+        yield sentences.seldom_asked(observers, FEW_READS, log.recalls.total())
     if observers := sorted({observer for _, observer in blind}):
-        yield (
-            f"The log hides the target of calls to {listed(observers)}, so any drawer of theirs "
-            "may be read, and all count as read. --reader or --client says which one is."
-        )
+        yield sentences.hidden_targets(observers)
     workspaces = [name for name in sorted(log.anywhere) if audit.scope.workspace in (None, name)]
     if calls := sum(log.anywhere[name] for name in workspaces):
-        yield (
-            f"The log has {counted(calls, 'call')} to conclusions or workspace chat in "
-            f"{named('workspace', workspaces)}. These can read any drawer and count as no reader; "
-            "if a client recalls that way, name its drawers with --reader."
-        )
+        yield sentences.calls_to_any_drawer(calls, workspaces)

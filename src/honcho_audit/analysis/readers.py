@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ..errors import EmptyScopeError
 from ..honcho import Drawer, Reader
 from ..honcho.log import LOG_CLIENT
+from ..present.sentences.readers import reader_is_not_here
 from ..records import Record
 from ..settings.scope import UNSCOPED
 from ..text import listed
@@ -49,8 +50,7 @@ def readers_of(audit: Audit) -> Readers:
         for drawer in (d for d in found if not _has_unknown_reader(audit, d.workspace)):
             readers.drawers.setdefault(drawer, []).append(reader)
         if not found and not reader.workspace:
-            by = f" of {reader.client}" if reader.client else ""
-            readers.warnings.append(f"Reader {reader}{by} does not apply: its peers are not here.")
+            readers.warnings.append(reader_is_not_here(reader))
     if audit.settings.log and audit.settings.log_names_readers:
         logged = logged_readers(audit, audit.settings.log, readers.drawers)
         readers.unsure.update(logged.possible)

@@ -6,9 +6,9 @@ from typing import Any
 from ..errors import RunStoppedError, UsageError
 from ..honcho import DEFAULT_REFERENCE, Comparison, Member, Room, compare, looks_like_agent
 from ..honcho.plugins import self_observers
+from ..present.sentences import gaps
 from ..records import Record, by_workspace, columns
 from ..settings.scope import UNSCOPED
-from ..text import counted, listed
 from .audit import Audit, once, require, workspaces_with
 
 # Honcho itself allows 10, unless SESSION_OBSERVERS_LIMIT is raised.
@@ -23,11 +23,7 @@ class Rooms(Record):
     def warnings(self) -> list[str]:
         seats = ((room.workspace, member) for room in self.all for member in room.members)
         odd = {f"{place}/{m.peer} ({name})" for place, m in seats for name in m.odd_settings()}
-        text = (
-            f"{counted(len(odd), 'stored setting')} of an unexpected type: {listed(sorted(odd))}. "
-            'Spellings such as "true" count as Honcho reads them, anything else as unset.'
-        )
-        return [text] if odd else []
+        return [gaps.odd_settings(sorted(odd))] if odd else []
 
     def agents(self) -> set[tuple[str, str]]:
         return {(r.workspace, m.peer) for r in self.all for m in r.members if looks_like_agent(m)}
@@ -87,7 +83,7 @@ def comparison_of(audit: Audit) -> Comparison:
         wider = by_workspace(load_rooms(audit, talk=True, **UNSCOPED, workspace=workspace))
     result = compare(rooms_of(audit).by_workspace, reference or DEFAULT_REFERENCE, agents, wider)
     absent = [name for name in agents if not workspaces_with(audit, "peer", name, scope.workspace)]
-    result.warnings += [f"Agent {name} is not in workspace {scope.workspace}." for name in absent]
+    result.warnings += [gaps.agent_is_elsewhere(name, scope.workspace) for name in absent]
     return _without_schema_2(result, self_observers(audit.settings.clients, audit.settings.readers))
 
 
@@ -105,10 +101,7 @@ def _without_schema_2(comparison: Comparison, by_design: set[tuple[str, str]]) -
             kept.append(difference)
     comparison.differences = kept
     if spared:
-        comparison.warnings.append(
-            f"Unlike the reference, observe_others is off for {listed(sorted(spared))}. "
-            "Config schema 2 means it to be."
-        )
+        comparison.warnings.append(gaps.off_by_design(sorted(spared)))
     return comparison
 
 

@@ -5,11 +5,12 @@ from dataclasses import field
 from datetime import UTC, datetime
 from typing import ClassVar, TypeVar
 
+from ..concerns import Concern
 from ..findings import CheckResult, Findings
 from ..honcho import Drawer
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..settings.scope import Scope
-from ..states import Outcome
+from ..states import Outcome, Strength
 
 DEFAULT_LIMIT = 50
 
@@ -60,6 +61,8 @@ class Answer(Record, kw_only=True):
     warnings: Sequence[str] = ()
     findings: Findings = ()
     checks: Sequence[CheckResult] = ()
+    guesses: ScreenOnly[Sequence[Concern]] = ()
+    """Leads and caveats, which never change the exit code. They hold no stored text."""
     lists: IfAny[Mapping[str, Cut]] = None
     charts: ScreenOnly[Charts | None] = None
     missed: ScreenOnly[bool] = False
@@ -68,6 +71,12 @@ class Answer(Record, kw_only=True):
     ignored: Sequence[Ignored] = ()
     unused_ignores: IfAny[Sequence[UnusedIgnore]] = None
     exit_code: int = 3
+
+    @property
+    def concerns(self) -> list[Concern]:
+        """All that may be wrong, the best founded first."""
+        order = list(Strength)
+        return sorted([*self.findings, *self.guesses], key=lambda c: order.index(c.strength))
 
     @property
     def errored(self) -> list[CheckResult]:

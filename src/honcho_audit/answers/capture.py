@@ -10,10 +10,10 @@ from ..analysis.elsewhere import Hit
 from ..checks import capture as capture_check
 from ..checks.unfinished import TRANSCRIPTS
 from ..errors import AuditError
+from ..present.sentences import gaps
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..sources.stores.model import Unreadable
 from ..states import FAULTY_ARRIVALS, Arrival, HookEnd
-from ..text import counted
 from .base import DEFAULT_LIMIT, Answer, cut
 from .elsewhere import unread_warnings
 
@@ -70,16 +70,11 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
     hooks = [_hook_row(capture, hook, runs) for hook, runs in capture.hooks.by_event.items()]
     lists = {"turns": cut(turns, sum(counts[fault] for fault in FAULTY_ARRIVALS))}
     lists |= {"injected": cut(capture.injected, capture.injections)} if injected else {}
-    late = counted(capture.newer_than_source, "lost turn")
-    warnings = [
-        f"Not counted as lost, since {client}'s file now says saveMessages false: "
-        f"{counted(count, 'turn')}."
-        for client, count in capture.not_saved.items()
-    ]
+    warnings = [gaps.saving_is_off(client, count) for client, count in capture.not_saved.items()]
     if audit.scope.peer:
-        warnings.append("A transcript names no peers, so -p was not applied.")
+        warnings.append(gaps.TRANSCRIPTS_ARE_NOT_NARROWED)
     if capture.newer_than_source:
-        warnings.append(f"Newer than the database's rows, so perhaps not lost: {late}.")
+        warnings.append(gaps.newer_than_the_rows(capture.newer_than_source))
     return CaptureAnswer(
         capture.turns,
         {arrival: counts[arrival] for arrival in Arrival},

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..analysis import Audit, drawers_of, growth_of, measure_latency
 from ..errors import AuditError, ConnectionLostError
+from ..present.sentences import gaps
 from .base import AnyAnswer, Charts
 
 MOST_LINES = 6
@@ -17,7 +18,7 @@ def with_charts(audit: Audit, answer: AnyAnswer) -> AnyAnswer:
         raise
     except AuditError as error:
         # The format must not change the exit code.
-        return replace(answer, warnings=[*answer.warnings, f"The charts are left out. {error}"])
+        return replace(answer, warnings=[*answer.warnings, gaps.no_charts(error)])
 
 
 def _charts(audit: Audit) -> Charts:

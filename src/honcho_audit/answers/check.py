@@ -8,6 +8,7 @@ from ..checks.catalog import checks_of
 from ..checks.running import run_checks
 from ..findings import Check, CheckResult
 from ..honcho import Drawer, Threshold
+from ..present.sentences import gaps
 from ..records import Inline, Record, ScreenOnly
 from ..states import Outcome
 from .base import Answer
@@ -46,7 +47,7 @@ class CheckAnswer(Answer):
 def check_answer(audit: Audit, chosen: Sequence[Check]) -> CheckAnswer:
     require_rows(audit)
     findings, results = run_checks(audit, chosen)
-    by_id, left_out = {result.id: result for result in results}, "left out by --only or --skip"
+    by_id, left_out = {result.id: result for result in results}, gaps.LEFT_OUT_BY_CHOICE
     every = (check.id for check in checks_of("check"))
     return CheckAnswer(
         audit.settings.thresholds.described(),

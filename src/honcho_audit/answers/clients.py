@@ -9,16 +9,12 @@ from ..checks.client_files import file_findings, unread_by_files
 from ..checks.running import run_checks
 from ..findings import CheckResult
 from ..honcho import DEFAULT_REFERENCE, Client
+from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
 from ..settings.model import Settings
 from ..settings.server import Level, reasoning_levels
 from ..states import Outcome
 from .base import Answer
-
-LEFT_OUT = (
-    "Without a database, these were left out: how much each drawer holds, whether the sessions "
-    "agree with the files, and users that no file names. Add --dsn or --dump."
-)
 
 
 class ReadRow(Record):
@@ -73,7 +69,7 @@ def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAns
     return ClientsAnswer(
         [_row(client, audit) for client in clients],
         reasoning_levels(list(settings.servers)) if settings.servers else [],
-        None if audit else LEFT_OUT,
+        None if audit else gaps.WITHOUT_A_DATABASE,
         sum(finding.count for finding in findings if finding.repair.ask),
         findings=findings,
         checks=[*checks, *(CheckResult(name, Outcome.FOUND) for name in found)],

@@ -19,6 +19,8 @@ from ..honcho import (
     merged,
     setups_of,
 )
+from ..present.sentences.gaps import not_compared
+from ..present.sentences.repairs import limits_of
 from ..records import Record, ScreenOnly
 from ..states import Severity
 from .base import Answer, cut
@@ -90,7 +92,10 @@ def config_answer(audit: Audit) -> ConfigAnswer:
             for workspace, roles in comparison.roles.items()
             for peer, role in sorted(roles.items())
         ],
-        not_compared=comparison.not_compared,
+        not_compared={
+            workspace: not_compared(reason, comparison.reference)
+            for workspace, reason in comparison.not_compared.items()
+        },
         compared=bool(comparison.compared),
         lacking={difference.member.peer: difference.standard.peer for difference in faults},
         setups=setups_of(rooms.all, comparison),
@@ -124,5 +129,5 @@ def _rows(audit: Audit, difference: Difference) -> Iterator[DifferenceRow]:
             *(setting.effective, change.value, setting.stored, setting.layer),
             *(role.kind, role.basis, difference.severity),
             change.call(session).curl if is_advisable else None,
-            change.will_not,
+            limits_of(change),
         )

@@ -8,6 +8,7 @@ from typing import Literal
 from ..analysis import Audit
 from ..analysis.logged_calls import Tally, in_window
 from ..honcho.log import Log
+from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
 
 
@@ -109,7 +110,7 @@ def cost_of(audit: Audit) -> Cost:
 def cost_warnings(audit: Audit) -> list[str]:
     scope = audit.scope
     if audit.settings.log and (scope.workspace or scope.session or scope.peer):
-        return ["The log's calls are those of the whole server: -w, -s and -p cannot narrow them."]
+        return [gaps.LOG_IS_NOT_NARROWED]
     return []
 
 

@@ -8,6 +8,7 @@ from ..baseline import against, baseline_of
 from ..checks import lost_observations
 from ..findings import Finding, Findings
 from ..honcho import Drawer
+from ..present.sentences import gaps
 from ..records import Inline, Record, grouped
 from ..states import Movement, Standing
 from ..text import minute
@@ -74,7 +75,7 @@ def diff_answer(before: Side, after: Side) -> DiffAnswer:
     failed_before = {check.id: check for check in before.errored}
     warnings = list(dict.fromkeys([*before.warnings, *after.warnings]))
     if before.scope.as_of > after.scope.as_of:
-        warnings.append("BEFORE is newer than AFTER. Are the two the wrong way round?")
+        warnings.append(gaps.SIDES_MAY_BE_SWAPPED)
     return DiffAnswer(
         Origin(before.source, before.scope.as_of),
         [f for f in before.findings if f.check in ran and still.isdisjoint(baseline_of([f]))],

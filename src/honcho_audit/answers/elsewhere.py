@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from ..analysis import Audit
 from ..analysis.elsewhere import Hit, search_stores
+from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
 from ..sources.stores.model import Unreadable
-from ..text import Needle, counted, listed
+from ..text import Needle
 from .base import Cut, cut
-
-MOST_NAMED = 10
 
 
 class StoreRow(Record):
@@ -38,6 +37,5 @@ def other_stores(audit: Audit, needle: Needle, limit: int | None) -> OtherStores
 
 
 def unread_warnings(unreadable: Sequence[Unreadable]) -> list[str]:
-    names = [f"{u.path} ({f'{u.count:,} ' if u.count > 1 else ''}{u.reason})" for u in unreadable]
-    places = f"{counted(len(names), 'place')}: {listed(names, MOST_NAMED)}"
-    return [f"Not read, in whole or part, {places}."] if names else []
+    places = [(place.path, place.count, place.reason) for place in unreadable]
+    return [gaps.unreadable_places(places)] if places else []

@@ -26,9 +26,10 @@ from ..export.formats import (
     identity_in,
 )
 from ..honcho import Drawer
+from ..present.sentences import gaps
 from ..records import Inline, Record, ScreenOnly, plain
 from ..states import FileState
-from ..text import listed, mask
+from ..text import mask
 from .base import Answer
 from .rows import source_row
 
@@ -80,9 +81,8 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     every: list[FileRow | CardFile] = [*files, *cards]
     kept = [row.file for row in every if row.state is FileState.KEPT]
     removed, stale = _outdated(audit, folder, form, {row.file for row in every})
-    reason = f"Kept, as someone else wrote or edited them: {listed(kept, 10)}. Move them away."
     total = sum(row.observations for row in files if row.state is not FileState.KEPT)
-    checks = [EXPORT.result(failure=reason)] if kept else []
+    checks = [EXPORT.result(failure=gaps.edited_files_kept(kept))] if kept else []
     exported = sum(row.state is not FileState.KEPT for row in files)
     return ExportAnswer(
         total, files, cards, removed, stale, rows.words_only, str(path), exported, checks=checks

@@ -1,25 +1,28 @@
-"""`audit plan --forget`: the steps that remove one fact, and what they cannot remove."""
+"""`audit plan --forget`: the rows that hold one fact, and which of them cannot be removed."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from urllib.parse import quote
 
 from ..analysis import Audit, quoter_of, require_rows, unread_history
-from ..analysis.repair.forgetting import DoubtfulMatch, SessionCost, Whereabouts
-from ..analysis.repair.step import Step, action_on
-from ..analysis.rows import CardLine, Observation, Worded
-from ..honcho import Drawer, route
-from ..records import by_workspace, grouped
-from ..text import MASK, Needle, Quote, command, counted, listed, minute, nfc, tallied
-from .plan import DoubtfulRow, Forgotten, PlanAnswer, numbered
-from .rows import DreamRecordRow, MessageRow, ObservationRow, Quoting, SummaryRow
+from ..analysis.repair.forgetting import DoubtfulMatch, Whereabouts
+from ..analysis.rows import CardLine, Worded
+from ..honcho import Drawer
+from ..present.sentences import forgetting as sentences
+from ..records import Record, by_workspace, grouped
+from ..text import MASK, Needle, Quote, nfc
+from .plan import DoubtfulRow, Forgotten, PlanAnswer
+from .rows import Quoting
 
-MOST_LISTED = 20
 MANY_WORDINGS = 10
-_DIGEST_ROUNDS = 200_000
 _ONE_PLACE = "\ue000"
+
+
+class CardEdit(Record):
+    drawer: Drawer
+    entries: list[str | None]
+    """The whole card, unmasked. Only a digest of it goes into the script."""
+    places: list[int]
+    previews: list[Quote]
 
 
 class Previews(Quoting):
@@ -37,7 +40,10 @@ class Previews(Quoting):
         return quoter_of(self.audit).quote(text, self.needle if is_shown else Needle((MASK,)))
 
 
-def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> PlanAnswer:
+def forget_answer(
+    audit: Audit, texts: Sequence[str], ids: Sequence[str]
+) -> tuple[PlanAnswer, list[CardEdit]]:
+    """The answer has no steps until they are worded."""
     require_rows(audit)
     found = Whereabouts(audit)
     for text in texts:
@@ -61,18 +67,13 @@ def forget_answer(audit: Audit, texts: Sequence[str], ids: Sequence[str]) -> Pla
         sessions=found.session_costs([*messages, *summaries]),
         rewordings=[previews.observation(r) for r in found.rewordings() if r not in deductions],
     )
-    # Cards go first, so that a script that stops at one has changed as little as it can.
-    scripted = [*_card_edits(found, cards, previews), *_deletions(rows)]
-    return PlanAnswer(
-        numbered([*scripted, *_leftovers(rows)]),
-        rows,
-        warnings=[
-            *found.warnings,
-            *_doubts(observations, texts),
-            *unread_history(audit, "dream_runs", "dream_run_changes"),
-        ],
-        missed=not scripted,
+    history_warnings = unread_history(audit, "dream_runs", "dream_run_changes")
+    answer = PlanAnswer(
+        forget=rows,
+        warnings=[*_warnings(found, texts), *history_warnings],
+        missed=not (observations or cards or found.history),
     )
+    return answer, _card_edits(found, cards, previews)
 
 
 def _doubtful(found: Whereabouts, match: DoubtfulMatch) -> DoubtfulRow:
@@ -82,158 +83,43 @@ def _doubtful(found: Whereabouts, match: DoubtfulMatch) -> DoubtfulRow:
     hidden = [match.needle] if is_secret else []
     excerpt = Previews(found.audit, match.needle, [*found.credentials, *hidden]).excerpt(row)
     kind = "card line" if isinstance(row, CardLine) else "observation"
-    return DoubtfulRow(*row.drawer, id=row.id or "", kind=kind, why=match.why, excerpt=excerpt)
-
-
-def _doubts(observations: list[Observation], texts: Sequence[str]) -> Iterator[str]:
-    respelt = {
-        row.id
-        for text in texts
-        for matching, typed in [(Needle.of([text]), Needle.of([text], substring=True))]
-        for row in observations
-        if matching.found_in(row.content) and not typed.found_in(row.content)
-    }
-    if respelt:
-        yield (
-            f"In {counted(len(respelt), 'observation')} the number is spelt otherwise, and may "
-            "mean something else. --reveal shows how."
-        )
-    if (wordings := len({row.content for row in observations})) > MANY_WORDINGS:
-        yield f"That is {wordings:,} different statements. Check that each is the one fact."
-    if (workspaces := len(by_workspace(observations))) > 1:
-        yield f"It is in {workspaces:,} workspaces; -w keeps the plan to one."
-    elif len(peers := sorted({row.observed for row in observations})) > 1:
-        yield f"It is in what is remembered of {listed(peers)}; -p keeps the plan to one peer."
-
-
-def _preview(row: ObservationRow | DreamRecordRow) -> str:
-    place = row.drawer if isinstance(row, ObservationRow) else f"the dream history of {row.drawer}"
-    return f'{row.id}, in {place}, {minute(row.created_at)}: "{row.excerpt.text}"'
-
-
-def _deletions(forgotten: Forgotten) -> Iterator[Step]:
-    every: list[ObservationRow | DreamRecordRow] = [
-        *forgotten.observations,
-        *forgotten.dream_history,
-    ]
-    for workspace, rows in sorted(by_workspace(every).items()):
-        yield Step(
-            f"Delete {counted(len(rows), 'observation')} in workspace {workspace}",
-            list(map(_preview, rows)),
-            [
-                "Each goes whole, and cannot be restored. The same fact in other words stays, in "
-                "drawers and on cards; `audit memory` shows what remains.",
-                "Run `audit export` again on any earlier export, which then drops them too. "
-                "Dumps, backups, git history and Honcho's queue rows keep their text.",
-            ],
-            action_on((json.dumps(r.id) for r in rows), "delete", route(workspace, "conclusions")),
-        )
-
-
-def _card_edits(found: Whereabouts, cards: list[CardLine], previews: Previews) -> Iterator[Step]:
-    drawer: Drawer
-    for drawer, lines in grouped(cards, lambda line: line.drawer).items():
-        path = route(drawer.workspace, "peers", drawer.observer, "card")
-        path += f"?target={quote(drawer.observed, safe='')}"
-        before, unwanted = found.stored_card(drawer), {line.content for line in lines}
-        places = [at for at, entry in enumerate(before) if str(entry) in unwanted]
-        after = [entry for at, entry in enumerate(before) if at not in places]
-        edit = {
-            "rounds": _DIGEST_ROUNDS,
-            "before": _digest(before, path),
-            "after": _digest(after, path),
-            "remove": places,
-        }
-        yield Step(
-            f"Take {counted(len(lines), 'line')} off the card in {drawer}, in workspace "
-            f"{drawer.workspace}",
-            [f'"{previews.card(line).excerpt.text}"' for line in lines],
-            [
-                "The card's other lines stay. If it is no longer the card that this plan saw, the "
-                "script stops without writing it. To get past Honcho's cache, it first sets one "
-                f"key in {drawer.observer}'s metadata and takes it out again."
-            ],
-            action_on([json.dumps(edit)], "prune", path),
-        )
-
-
-def _digest(card: list[str | None], path: str) -> str:
-    """As the script makes it. Slow and salted, so that the script does not give the card away."""
-    return hashlib.pbkdf2_hmac(
-        "sha256", json.dumps(card).encode(), path.encode(), _DIGEST_ROUNDS
-    ).hex()
-
-
-def _first(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_LISTED
-    return lines[:MOST_LISTED] + ([f"And {rest:,} more; --json lists them."] if rest > 0 else [])
-
-
-def _leftovers(rows: Forgotten) -> Iterator[Step]:
-    if rows.doubtful:
-        yield Step(
-            f"By hand: judge {counted(len(rows.doubtful), 'doubtful match', 'doubtful matches')}",
-            _first(list(map(_doubt, rows.doubtful))),
-            ["They stay. For each that is the fact, run this plan again with its option added."],
-        )
-    if rows.rewordings:
-        yield Step(
-            f"By hand: confirm {counted(len(rows.rewordings), 'possible rewording')}",
-            list(map(_preview, rows.rewordings)),
-            [
-                "They only resemble it, or came from a message with it, so they stay. For each "
-                "that is the same fact, run this plan again with its --forget-id added."
-            ],
-        )
-    if rows.deductions:
-        again = command("plan", *(f"--forget-id={row.id}" for row in rows.deductions[:MOST_LISTED]))
-        yield Step(
-            f"By hand: judge {counted(len(rows.deductions), 'deduction')} that dreams built on it",
-            _first(list(map(_preview, rows.deductions))),
-            [f"They stay, and can give the fact away. To remove them too: {again}"],
-        )
-    if rows.kept_by_dreams:
-        yield Step(
-            f"By hand: {counted(len(rows.kept_by_dreams), 'dream record')} that no route removes",
-            _first(list(map(_record, rows.kept_by_dreams))),
-            [
-                "They go with their workspace, or when Honcho prunes its dream history. Until "
-                "then its API or a later dream can read them, so change a leaked credential."
-            ],
-        )
-    if rows.sessions:
-        kept = tallied({"message": len(rows.messages), "summary": len(rows.summaries)})
-        yield Step(
-            f"By hand: {kept} that Honcho's API cannot remove",
-            _first([*map(_summary, rows.summaries), *map(_message, rows.messages)]),
-            [
-                "Chat and session context can still return them, so change a leaked credential. "
-                "Only deleting a whole session removes them, which this script never does.",
-                *_first(list(map(_cost, rows.sessions))),
-            ],
-        )
-
-
-def _doubt(row: DoubtfulRow) -> str:
-    where = f"on the card in {row.drawer}" if row.kind == "card line" else f"in {row.drawer}"
-    return f'--forget-id={row.id} ({row.why}), {where}: "{row.excerpt.text}"'
-
-
-def _record(row: DreamRecordRow) -> str:
-    what = "An old card" if row.kind == "card" else "A dream's note"
-    return f'{what} of {row.drawer}: "{row.excerpt.text}"'
-
-
-def _message(row: MessageRow) -> str:
-    return f'Message {row.public_id}, by {row.peer} in {row.session}: "{row.excerpt.text}"'
-
-
-def _summary(row: SummaryRow) -> str:
-    return f'The {row.length} summary of {row.session}: "{row.excerpt.text}"'
-
-
-def _cost(row: SessionCost) -> str:
-    return (
-        f"Deleting session {row.session} in workspace {row.workspace} would cost "
-        f"{counted(row.messages, 'message')} and {counted(row.observations, 'other observation')}."
+    return DoubtfulRow(
+        *row.drawer,
+        id=row.id or "",
+        kind=kind,
+        why=sentences.WHY_DOUBTFUL[match.why],
+        excerpt=excerpt,
     )
+
+
+def _warnings(found: Whereabouts, texts: Sequence[str]) -> Iterator[str]:
+    observations, scope = found.observations.values(), found.audit.scope
+    if found.outside_the_window:
+        yield sentences.outside_the_window(found.outside_the_window)
+    if found.inside_words:
+        yield sentences.inside_words(found.inside_words)
+    if scope.session or scope.peer:
+        yield sentences.NARROWED
+    respelt = set()
+    for text in texts:
+        matching, typed = Needle.of([text]), Needle.of([text], substring=True)
+        for row in observations:
+            if matching.found_in(row.content) and not typed.found_in(row.content):
+                respelt.add(row.id)
+    if respelt:
+        yield sentences.respelt(len(respelt))
+    if (wordings := len({row.content for row in observations})) > MANY_WORDINGS:
+        yield sentences.many_statements(wordings)
+    if (workspaces := len(by_workspace(observations))) > 1:
+        yield sentences.several_workspaces(workspaces)
+    elif len(peers := sorted({row.observed for row in observations})) > 1:
+        yield sentences.several_peers(peers)
+
+
+def _card_edits(found: Whereabouts, cards: list[CardLine], previews: Previews) -> list[CardEdit]:
+    edits = []
+    for drawer, lines in grouped(cards, lambda line: line.drawer).items():
+        entries, unwanted = found.stored_card(drawer), {line.content for line in lines}
+        places = [at for at, entry in enumerate(entries) if str(entry) in unwanted]
+        edits.append(CardEdit(drawer, entries, places, list(map(previews.excerpt, lines))))
+    return edits

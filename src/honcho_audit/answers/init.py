@@ -28,8 +28,9 @@ def init_answer(audit: Audit) -> InitAnswer:
     require_rows(audit)
     findings, checks = run_checks(audit, checks_of("check"))
     for result in (result for result in checks if result.outcome is Outcome.ERRORED):
-        cause = f"Check {result.id} could not run, so nothing was written."
-        raise AuditError(cause, result.reason or "")
+        raise AuditError(
+            f"Check {result.id} could not run, so nothing was written.", result.reason or ""
+        )
     roles = [item for roles in comparison_of(audit).roles.values() for item in roles.items()]
     agents = {peer for peer, role in roles if role.kind == "agent" and role.basis != "reference"}
     sizes = (DrawerSize(drawer, row.observations) for drawer, row in drawers_of(audit).items())

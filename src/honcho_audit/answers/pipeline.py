@@ -23,6 +23,7 @@ from ..checks.catalog import all_checks, checks_of
 from ..checks.running import run_checks
 from ..findings import Finding
 from ..honcho import Drawer, DreamRuns, Threshold
+from ..present.sentences.queue import deriver_status, work_status
 from ..records import Inline, Mark, Record, ScreenOnly
 from ..settings.scope import ANY_TIME
 from ..states import Flow, Life
@@ -130,7 +131,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         state=state,
         speakers=shown,
         latency=LatencyRow(_timings(latency.of()), latency.histogram, latency.of()),
-        deriver=DeriverRow(life, signs.last_seen, signs.describe(now, thresholds)),
+        deriver=DeriverRow(life, signs.last_seen, deriver_status(signs, now, thresholds)),
         dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
         dream_runs=dream_runs(audit),
         cost=cost_of(audit),
@@ -144,7 +145,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         server_files=[str(file.path) for file in audit.settings.servers],
         most_recent=sorted(speakers, key=lambda row: row.last_message_at, reverse=True),
         unprocessed=sum(unit.items for unit in units),
-        oldest_status=units[0].status(now, thresholds) if units else "",
+        oldest_status=work_status(units[0], now, thresholds) if units else "",
         findings=findings,
         checks=checks,
         warnings=[*unread_history(audit, "dream_runs"), *cost_warnings(audit)],

@@ -4,17 +4,28 @@ from collections.abc import Sequence
 
 from ..analysis import Audit, require_rows
 from ..analysis.ignoring import heeded
-from ..analysis.repair.forgetting import SessionCost
-from ..analysis.repair.step import Step
-from ..analysis.repair.steps import plan_steps
+from ..analysis.repair.advice import Feasible as Feasible
+from ..analysis.repair.copies import DrawerCopy as DrawerCopy
+from ..analysis.repair.copies import Missing as Missing
+from ..analysis.repair.forgetting import SessionCost as SessionCost
+from ..analysis.repair.steps import DrawersToAsk as DrawersToAsk
+from ..analysis.repair.steps import Repairs, repairs_for
 from ..checks.catalog import selected_checks
 from ..checks.distrust import distrusted
 from ..checks.running import run_checks
 from ..honcho import InDrawer
-from ..records import IfAny, Inline, Record
+from ..records import IfAny, Inline, Record, ScreenOnly
 from ..text import Quote
 from .base import Answer
 from .rows import CardRow, DreamRecordRow, MessageRow, ObservationRow, SummaryRow
+
+
+class Step(Record):
+    title: str
+    will: list[str]
+    will_not: list[str]
+    commands: ScreenOnly[Sequence[str]] = ()
+    """Empty for a step that the user takes by hand."""
 
 
 class StepRow(Record):
@@ -53,18 +64,14 @@ class Forgotten(Record):
 class PlanAnswer(Answer):
     about_text = True
 
-    steps: Sequence[StepRow]
+    steps: Sequence[StepRow] = ()
     forget: IfAny[Forgotten] = None
 
 
-def numbered(steps: Sequence[Step]) -> list[StepRow]:
-    return [StepRow(number, step, bool(step.commands)) for number, step in enumerate(steps, 1)]
-
-
-def plan_answer(audit: Audit) -> PlanAnswer:
+def plan_answer(audit: Audit) -> tuple[PlanAnswer, Repairs]:
+    """The answer has no steps until the repairs are worded."""
     require_rows(audit)
     findings, checks = run_checks(audit, selected_checks(audit.settings))
     # An ignored fault must not change Honcho.
     faults = [finding for finding in heeded(audit.settings, findings) if finding.is_fault]
-    steps, warnings = plan_steps(audit, faults, distrusted)
-    return PlanAnswer(numbered(steps), findings=findings, checks=checks, warnings=warnings)
+    return PlanAnswer(findings=findings, checks=checks), repairs_for(audit, faults, distrusted)

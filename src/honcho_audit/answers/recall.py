@@ -8,7 +8,6 @@ from ..analysis.recall.asking import follow_up_levels
 from ..analysis.recall.contexts import Context
 from ..analysis.recall.probes import Attempt, Probe
 from ..analysis.recall.stages import (
-    diagnosis_of,
     first_failed_stage,
     is_correct,
     is_late,
@@ -136,11 +135,12 @@ def recall_answer(
     stage = next((s for s in RecallStage if any(row.stage is s for row in questions)), None)
     by_level = grouped((a for row in questions for a in row.answers), lambda a: a.level)
     calls = replace(calls, follow_ups=sum(probe.follow_ups for probe in probes))
-    diagnosis = next((diagnosis_of(p) for p in probes if first_failed_stage(p) is stage), None)
+    diagnosis = next(
+        (recall.diagnosis_of(p) for p in probes if first_failed_stage(p) is stage), None
+    )
     result = recall.CHECK.result(findings, failure)
     if result.outcome is Outcome.PASSED and stage is RecallStage.UNJUDGED:
-        reason = "a question has nothing to expect or reject"
-        result = CheckResult(result.id, Outcome.SKIPPED, reason)
+        result = CheckResult(result.id, Outcome.SKIPPED, recall.NOTHING_TO_JUDGE)
     return RecallAnswer(
         *(stage, calls, questions, [_level(*pair) for pair in by_level.items()]),
         diagnosis.what if diagnosis else "",

@@ -14,22 +14,15 @@ from ..checks import recall
 from ..findings import CheckResult
 from ..honcho import InDrawer
 from ..honcho.retrieval import EXPLICIT
+from ..present.sentences import replay as sentences
 from ..records import Record, grouped
 from ..states import NotReplayed, Outcome
-from ..text import Quote, counted, listed
+from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
 from .rows import Quoting
 
 if TYPE_CHECKING:
     from ..analysis.recall.replay import Replayed
-
-_REASONS = {
-    NotReplayed.NO_VECTOR: "No vector is stored for {prompts}. Honcho may not have got to it, "
-    "EMBED_MESSAGES may be off, or the vectors may be in another store.",
-    NotReplayed.BAD_VECTOR: "The stored vector of {prompts} cannot be read.",
-    NotReplayed.NOTHING_COMPARABLE: "For {prompts}, no observation in the drawer has a vector of "
-    "the same length. They may be in another store, or from another embedding model.",
-}
 
 
 class PrefetchedRow(Record):
@@ -211,31 +204,23 @@ def _origins(rows: list[PromptRow]) -> Origins:
 def _result(prompts: Prompts, rows: list[PromptRow], left_out: list[LeftOutRow]) -> CheckResult:
     """Memory is meant to cross sessions, so a replay never fails. One of nothing is no result."""
     if any(row.retrieved for row in rows):
-        return CheckResult(recall.CHECK.id, Outcome.SKIPPED, "a replay is shown and not judged")
+        return CheckResult(recall.CHECK.id, Outcome.SKIPPED, sentences.NOT_JUDGED)
     if rows:
-        drawers = listed(str(drawer) for drawer in dict.fromkeys(row.drawer for row in rows))
-        why = f"There was nothing in {drawers} when these prompts came. See `audit drawers`."
+        why = sentences.empty_drawers(dict.fromkeys(row.drawer for row in rows))
     elif prompts.newest:
-        why = " ".join([*_gaps(rows, left_out), "--until and --limit choose other prompts."])
+        why = " ".join([*_gaps(rows, left_out), sentences.CHOOSE_OTHERS])
     else:
-        why = (
-            "No message in scope is a prompt: an agent's are not, nor those of someone whose "
-            "drawer is not read. Name the speaker with -p, or another --reader."
-        )
+        why = sentences.NO_PROMPT
     return recall.CHECK.result(failure=why)
 
 
 def _gaps(rows: list[PromptRow], left_out: list[LeftOutRow]) -> Iterator[str]:
     for reason, alike in grouped(left_out, lambda row: row.reason).items():
-        prompts = counted(distinct_prompts(alike), "prompt")
-        yield "Not replayed. " * bool(rows) + _REASONS[reason].format(prompts=prompts)
+        yield sentences.not_replayed(reason, distinct_prompts(alike), others_were=bool(rows))
     for drawer, asking in grouped(rows, lambda row: row.drawer).items():
         worst = max(asking, key=lambda row: row.held - row.compared)
         if lacking := worst.held - worst.compared:
-            yield (
-                f"{lacking:,} of {counted(worst.held, 'observation')} in {drawer} could not be "
-                "compared: the vector is missing, unreadable or of another length."
-            )
+            yield sentences.not_comparable(lacking, worst.held, drawer)
 
 
 def _unasked(audit: Audit, prompts: Prompts) -> list[str]:
@@ -243,5 +228,4 @@ def _unasked(audit: Audit, prompts: Prompts) -> list[str]:
     readers = readers_of(audit)
     asked = {drawer for row in prompts.newest for drawer in prompts.drawers_of(row)}
     unasked = sorted(readers.drawers.keys() - readers.unsure - asked)
-    names = listed(f"{drawer.workspace}/{drawer.argument}" for drawer in unasked)
-    return [f"None of these prompts asks {names}."] if unasked else []
+    return [sentences.unasked(unasked)] if unasked else []

@@ -11,14 +11,18 @@ from ..analysis.meaning.closest import closest_messages
 from ..analysis.meaning.later import MOST_LATER
 from ..analysis.meaning.sources import Source
 from ..analysis.rows import DreamRecord, MessageHits
-from ..analysis.tracing.advice import commonest_loss, next_elsewhere, next_step, why_unseen
 from ..analysis.tracing.caveats import caveats_of
+from ..analysis.tracing.fates import grounds_of
 from ..analysis.tracing.lineage import lineage_of
+from ..analysis.tracing.next_steps import commonest_loss, next_steps, when_only_elsewhere
 from ..analysis.tracing.rewording import Rewording
 from ..analysis.tracing.trace import Trace, trace_id, trace_text
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
+from ..concerns import NextStep
 from ..honcho import Drawer
+from ..present.sentences.next_steps import advice
+from ..present.sentences.tracing import why_no_copy
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import CaveatKind, Detail, Fate, Verdict
 from ..text import Needle
@@ -96,6 +100,7 @@ class TraceAnswer(Answer, kw_only=True):
     set_aside: IfAny[Mapping[Kind, int]]
     terms: IfAny[Sequence[str]]
     next: str
+    next_steps: ScreenOnly[Sequence[NextStep]]
     others: Inline[OtherStores | None]
     story: ScreenOnly[Story]
     holding: ScreenOnly[Holding]
@@ -133,7 +138,9 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     summaries = list(map(quoting.summary, search.summaries.found if search else ()))
     later_values = [similar_row(audit, row) for row in lineage.later]
     caveats = caveats_of(rewording)
-    replacing = [c.row for c in caveats if c.row and c.kind is CaveatKind.REPLACED_BY_DEDUP]
+    replacing = [
+        c.look_alike for c in caveats if c.look_alike and c.kind is CaveatKind.REPLACED_BY_DEDUP
+    ]
     later = list({row.id: row for row in (*replacing, *rewording.later.rows)}.values())[:MOST_LATER]
     removed = [removed_observation(row, quoter, trace.needle) for row in trace.removals[:limit]]
     said = next((row for row in others.elsewhere if row.kind == "speech"), None) if others else None
@@ -153,7 +160,10 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     near = NearMatches()
     if search and not trace.holders and not (closest and _is_slow_and_needless(search)):
         near = near_matches(search, KINDS)
-    step = next_step(rewording, lineage, standing, has_closest=bool(closest or near.count))
+    if only_elsewhere:
+        steps = when_only_elsewhere(said)
+    else:
+        steps = next_steps(rewording, lineage, standing, has_closest=bool(closest or near.count))
     return TraceAnswer(
         verdict=trace.verdict,
         likely_verdict=rewording.likely_verdict,
@@ -172,14 +182,17 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         removed_by_dreams=removed,
         dream_records=list(map(quoting.dream_record, _other_dream_records(trace)[:limit])),
         caveats=[
-            CaveatRow(c.kind, c.text, similar_row(audit, c.row) if c.row else None) for c in caveats
+            CaveatRow(c.kind, c.text, similar_row(audit, c.look_alike) if c.look_alike else None)
+            for c in caveats
         ],
         words_only=any(source.by_words_alone for source in sources)
         or any(not row.wording.vectors for row in later),
         recall_checked=trace.readers_for(trace.holders or rewording.likely_holders) is not None,
         set_aside=_set_aside(trace, search) if search else None,
         terms=quoter.terms(search.needle) if search else None,
-        next=next_elsewhere(said) if only_elsewhere else step,
+        next=advice(steps),
+        next_steps=steps,
+        guesses=[replace(caveat, look_alike=None) for caveat in caveats],
         others=others,
         story=story,
         holding=_holding(rewording, suspect=bool(standing or rewording.doubted)),
@@ -239,7 +252,18 @@ def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
     return Holding(
         *(sorted(holders), holders != trace.holders, sorted({line.drawer for line in trace.cards})),
         *(readers, known.clients(readers), trace.fellows_without(holders)),
-        "" if suspect else why_unseen(trace, holders),
+        "" if suspect else _why_unseen(trace, holders),
         known.only_maybe_reads(holders),
         known.in_doubt & {*readers},
     )
+
+
+def _why_unseen(trace: Trace, holders: set[Drawer]) -> str:
+    """For the first fellow member without a copy."""
+    for workspace, peer in trace.fellows_without(holders) if holders else ():
+        for case in trace.cases:
+            room = case.room
+            is_listener = room and room.workspace == workspace and room.member(peer)
+            if is_listener and case.message.peer != peer:
+                return why_no_copy(peer, grounds_of(trace.audit, case))
+    return ""

@@ -7,11 +7,12 @@ from ..analysis import Audit, quoter_of
 from ..analysis.meaning.closest import Close
 from ..analysis.meaning.later import Statement
 from ..analysis.rows import LinkKind, Observation, QueuedMessage, Removal
-from ..analysis.tracing.fates import Case, explain
+from ..analysis.tracing.fates import Case, grounds_of
 from ..analysis.tracing.lineage import OtherValue
 from ..analysis.tracing.rewording import Became, Rewording
 from ..analysis.tracing.trace import latency_between
 from ..honcho import InDrawer
+from ..present.sentences.tracing import NO_LATENCY, explanation
 from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason, Fate
 from ..text import Needle, Quote, Quoter
@@ -112,15 +113,18 @@ def traced_message(
     audit, message = rewording.trace.audit, case.message
     error = quoter_of(audit).excerpt(message.error or "") if fate is Fate.FAILED else None
     return TracedMessage(
-        row or Quoting(audit, rewording.trace.needle).message(message),
-        # Programs know the fates as a closed list.
-        Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,
-        fate is Fate.NOT_QUEUED,
-        *(explain(audit, case, fate), message.queued_at, message.arrived_at),
-        [_became(rewording, message, entry) for entry in rewording.became(message)],
-        rewording.is_unclear(message),
-        bool(rewording.deleted_from(case)),
-        *(case.observers, error, [row.id for row in case.linked]),
+        message=row or Quoting(audit, rewording.trace.needle).message(message),
+        fate=Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,
+        never_queued=fate is Fate.NOT_QUEUED,
+        explanation=explanation(fate, grounds_of(audit, case)),
+        queued_at=message.queued_at,
+        arrived_at=message.arrived_at,
+        became=[_became(rewording, message, entry) for entry in rewording.became(message)],
+        became_unclear=rewording.is_unclear(message),
+        became_deleted=bool(rewording.deleted_from(case)),
+        queued_for=case.observers,
+        error=error,
+        linked=[row.id for row in case.linked],
     )
 
 
@@ -174,7 +178,14 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
     link, seconds, why = trace.derivation(row, source.message.id if source else None)
     doubt = source.doubt if source else None
     return TracedObservation(
-        *(shown, row.contains_text, row.deleted, link, seconds and round(seconds, 3), why),
+        *(
+            shown,
+            row.contains_text,
+            row.deleted,
+            link,
+            seconds and round(seconds, 3),
+            why and NO_LATENCY[why],
+        ),
         source_row(source),
         DoubtRow(doubt.reason, doubt.message.public_id, doubt.message.peer) if doubt else None,
     )

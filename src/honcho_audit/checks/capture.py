@@ -1,12 +1,13 @@
 from collections import Counter
-from dataclasses import replace
 
 from ..analysis.capture.comparison import Capture
+from ..concerns import AuditCommand
 from ..findings import Check, Found
 from ..states import FAULTY_ARRIVALS, Arrival, HookEnd, Severity, Stage
 from ..text import counted
 
 CHECK = Check("capture", 80, Stage.CAPTURE, Severity.ERROR, heuristic=True, command="capture")
+_EXPLAIN = AuditCommand(("explain", CHECK.id))
 _WARNINGS = {
     Arrival.CUT: "Upgrade the client: claude-honcho 0.2.2 cuts at 3,000 characters.",
     Arrival.TWICE: "Check that one hook saves each turn, and upgrade the client.",
@@ -35,22 +36,35 @@ def find(capture: Capture) -> Found:
     for arrival, what in FAULTY_ARRIVALS.items():
         if count := capture.counts[arrival]:
             hits = (turn.entry for turn in capture.faults if turn.fault is arrival)
-            rows, fix = (
-                [("", f"{hit.path}, {hit.place}") for hit in hits],
-                _WARNINGS.get(arrival, ""),
-            )
             message = f"{counted(count, 'turn')} {what}."
-            found = CHECK.finding(workspace, [arrival], message, count, fix=fix, rows=rows)
-            yield replace(found, severity=Severity.WARNING) if arrival in _WARNINGS else found
+            yield CHECK.finding(
+                workspace,
+                [arrival],
+                message,
+                count,
+                fix=_WARNINGS.get(arrival, ""),
+                rows=[("", f"{hit.path}, {hit.place}") for hit in hits],
+                severity=Severity.WARNING if arrival in _WARNINGS else Severity.ERROR,
+                more=_EXPLAIN,
+            )
     for hook, runs in capture.hooks.by_event.items():
         yield from _hook_findings(workspace, hook, runs.ends)
 
 
 def _hook_findings(workspace: str | None, hook: str, runs: Counter[HookEnd]) -> Found:
-    for ends, key in ((_MISSES, ""), ((HookEnd.CUT,), f"{hook} cut")):
+    for ends, key in ((_MISSES, hook), ((HookEnd.CUT,), f"{hook} cut")):
         if seen := [end for end in ends if runs[end]]:
             count, total = sum(runs[end] for end in seen), counted(runs.total(), "run")
             what, fixes = zip(*map(_HOOK_FAULTS.__getitem__, seen), strict=True)
             message = f"{hook} {' or '.join(what)} in {count:,} of {total}."
-            found = CHECK.finding(workspace, [hook], message, count, fix=" ".join(fixes), key=key)
-            yield replace(found, severity=Severity.WARNING, heuristic=False)
+            yield CHECK.finding(
+                workspace,
+                [hook],
+                message,
+                count,
+                fix=" ".join(fixes),
+                keys=[key],
+                severity=Severity.WARNING,
+                heuristic=False,
+                more=_EXPLAIN,
+            )

@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from ..analysis import Audit
-from ..findings import Check, Combined, Extent, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import counted, duration, listed, minute
@@ -76,19 +76,17 @@ def find(audit: Audit) -> Found:
         anyone_is_away |= SHORTEST_SILENCE < audit.scope.as_of - row.last_at < HABIT_WINDOW
     for workspace, rows in by_workspace(faulty).items():
         quiet = list(filter(is_quiet, rows))
-        combined = Combined(listed(str(row.peer) for row in quiet), len(quiet), "silence")
         for row in quiet:
             yield CHECK.finding(
                 workspace,
                 [str(row.peer)],
                 f"Quiet for longer than {duration(allowed.total_seconds())}: {row.peer} "
                 f"({duration(audit.scope.age(row.last_at))}).",
-                key=f"silence of {row.peer}",
+                keys=[f"silence of {row.peer}"],
                 extent=Extent(newest=row.last_at),
                 severity=Severity.ERROR,
                 rows=[("message", row.last_message)],
                 more=["messages"],
-                combined=combined,
             )
         yield from _empty_sessions([row for row in rows if row.stopped])
     if anyone_is_away and not audit.settings.max_silence:
@@ -133,7 +131,6 @@ def _empty_sessions(stopped: list[Activity]) -> Found:
     def subjects(rows: list[Activity]) -> list[str]:
         return [row.peer for row in rows if row.peer] or ["sessions"]
 
-    combined = Combined(listed(subjects(stopped)), max((r.empty_since for r in stopped), default=0))
     # Peers that fell silent in the same session, or with the whole workspace, share one fault.
     everyone = any(row.peer is None for row in stopped)
     for rows in grouped(stopped, lambda row: everyone or row.examples[0]).values():
@@ -149,5 +146,4 @@ def _empty_sessions(stopped: list[Activity]) -> Found:
             rows=of_kind("session", worst.examples),
             extent=Extent(newest=worst.last_at),
             more=["messages"],
-            combined=combined,
         )

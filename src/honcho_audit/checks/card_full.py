@@ -1,9 +1,8 @@
 from ..analysis import Audit
-from ..findings import Check, Combined, Found
+from ..findings import Check, Found
 from ..honcho import InDrawer
 from ..records import by_workspace
 from ..states import Severity, Stage
-from ..text import listed
 
 CHECK = Check("card-full", 52, Stage.DRAWER, Severity.WARNING)
 CAP = 40
@@ -16,7 +15,6 @@ class CardSize(InDrawer):
 def find(audit: Audit) -> Found:
     full = [card for card in audit.db.stream("checks/cards", CardSize) if card.entries >= CAP]
     for workspace, cards in by_workspace(full).items():
-        combined = Combined(listed(card.drawer.argument for card in cards), len(cards))
         for card in cards:
             yield CHECK.finding(
                 workspace,
@@ -24,5 +22,4 @@ def find(audit: Audit) -> Found:
                 f"The card in {card.drawer} is at the cap of {CAP} entries.",
                 rows=[("card", card.drawer.argument)],
                 more=["grep", "--in=cards", f"--peer={card.observed}", "--regex", "^"],
-                combined=combined,
             )

@@ -4,11 +4,12 @@ from datetime import datetime
 from typing import Any
 
 from ..analysis import Audit, rooms_of
+from ..concerns import AuditCommand
 from ..findings import Check, Extent, Finding, Found, of_kind, rows_named
 from ..honcho import Client, Room, sessions_of
 from ..records import Record
 from ..states import Need, Severity, Stage
-from ..text import command, counted, listed, minute, named
+from ..text import counted, listed, minute, named
 
 CHECK = Check(
     "client-contradicted",
@@ -54,7 +55,7 @@ def _finding(
     rows: Sequence[tuple[str, str]] = (),
     **details: Any,
 ) -> Finding:
-    details.setdefault("more", command("explain", CHECK.id))
+    details.setdefault("more", AuditCommand(("explain", CHECK.id)))
     rows = [("file", str(client.path)), *rows]
     return CHECK.finding(workspace, [client.name], message, count, rows=rows, **details)
 
@@ -85,7 +86,7 @@ def _saved_anyway(
             f"{minute(row.last_at)}.",
             row.messages,
             of_kind("message", row.examples),
-            key=f"{client.name}: saveMessages",
+            keys=[f"{client.name}: saveMessages"],
             extent=Extent(newest=row.last_at),
             heuristic=True,
             cost="What was meant to stay private is stored, derived and recalled.",
@@ -120,7 +121,7 @@ def _written_elsewhere(client: Client, clients: Sequence[Client], rooms: list[Ro
             f"{named('session', sessions)}.",
             len(sessions),
             of_kind("session", sessions),
-            key=f"{client.name}: workspace",
+            keys=[f"{client.name}: workspace"],
             extent=rows_named(sessions),
             cost="The profile cannot recall these turns, and the other profile's searches can.",
             fix=_KEEP_APART,

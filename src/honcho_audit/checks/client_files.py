@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from ..concerns import AuditCommand
 from ..findings import Check, Finding, Found
 from ..honcho import Client
 from ..records import grouped
 from ..states import Severity, Stage
-from ..text import command, duration, listed
+from ..text import duration, listed
 from . import unread_drawer
 
 _client_check = partial(Check, command="clients")
@@ -20,7 +21,7 @@ USUAL_ANSWER_SECONDS = 15
 
 
 def _finding(check: Check, client: Client, message: str, count: int = 1, **details: Any) -> Finding:
-    rows, more = [("file", str(client.path))], command("explain", check.id)
+    rows, more = [("file", str(client.path))], AuditCommand(("explain", check.id))
     return check.finding(
         client.workspace, [client.name], message, count, rows=rows, more=more, **details
     )

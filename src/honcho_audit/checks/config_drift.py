@@ -2,12 +2,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..analysis import Audit, rooms_of
-from ..findings import ROUTING, Check, Combined, Found, of_kind, rows_named
+from ..findings import ROUTING, Check, Found, of_kind, rows_named
 from ..honcho import MEMBER_SETTINGS, Change, Repair
 from ..honcho.plugins import self_observers
 from ..records import by_workspace
 from ..states import Severity, Stage
-from ..text import counted, listed, named
+from ..text import counted, named
 
 CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
 
@@ -40,8 +40,6 @@ def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
 def find(audit: Audit) -> Found:
     usual_sessions = dict(drifts(audit))
     for workspace, changes in by_workspace(usual_sessions).items():
-        odd = {session for change in changes for session in change.sessions}
-        combined = Combined(listed(sorted({change.peer for change in changes})), len(odd))
         for change in changes:
             yield CHECK.finding(
                 workspace,
@@ -50,10 +48,9 @@ def find(audit: Audit) -> Found:
                 f"{named('session', change.sessions)}, and {str(change.value).lower()} in "
                 f"{counted(usual_sessions[change], 'other')}.",
                 len(change.sessions),
-                key=f"{change.setting} of {change.peer}",
+                keys=[f"{change.setting} of {change.peer}"],
                 rows=of_kind("session", change.sessions),
                 extent=rows_named(change.sessions),
                 more=["config"],
                 repair=Repair(changes=[change] if change.value else []),
-                combined=combined,
             )

@@ -55,7 +55,7 @@ def _findings(audit: Audit, **values: Any) -> Found:
             f"{counted(row.repeats, 'conclusion')} came again from the same premises within "
             f"minutes, most recently at {minute(row.last_at)}.",
             row.repeats,
-            key=f"{row.observer}:{row.observed}",
+            keys=[f"{row.observer}:{row.observed}"],
             rows=of_kind("observation", [row.earlier, *row.examples]),
             quotes=row.texts,
             extent=Extent(newest=row.last_at),

@@ -1,9 +1,9 @@
 from ..analysis import Audit, dream_runs, overdue_dreams, rooms_of
-from ..findings import Check, Combined, Extent, Found, Skipped
+from ..findings import Check, Extent, Found, Skipped
 from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
 from ..states import DreamEnd, Severity, Stage
-from ..text import duration, listed, minute
+from ..text import duration, minute
 
 CHECK = Check("dream-overdue", 50, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
 _SCHEDULE = (
@@ -42,7 +42,6 @@ def find(audit: Audit) -> Found:
         raise Skipped("dreams are turned off on the server")
     runs = {row.drawer: row for row in dream_runs(audit)}
     for workspace, states in by_workspace(_overdue(audit)).items():
-        combined = Combined(listed(state.drawer.argument for state in states), len(states))
         for state in states:
             cause, fix = _cause(state, runs.get(state.drawer), thresholds)
             yield CHECK.finding(
@@ -55,5 +54,4 @@ def find(audit: Audit) -> Found:
                 rows=[("drawer", state.drawer.argument)],
                 extent=Extent(newest=state.last_dream_at),
                 more=["pipeline"],
-                combined=combined,
             )

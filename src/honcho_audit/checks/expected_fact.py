@@ -5,16 +5,18 @@ from dataclasses import replace
 from ..analysis import Audit, drawers_read_by, once, readers_of, require
 from ..analysis.matching import Search, searches_for
 from ..analysis.rows import CardLine, Message, Observation
-from ..analysis.tracing.fates import explain
+from ..analysis.tracing.fates import grounds_of
 from ..analysis.tracing.trace import Trace, trace_text
+from ..concerns import AuditCommand
 from ..errors import AuditError, EmptyScopeError
-from ..findings import Check, Combined, Finding, Found, Private, Skipped, of_kind, rows_named
+from ..findings import Check, Finding, Found, Private, Skipped, of_kind, rows_named
 from ..honcho import Drawer
+from ..present.sentences.tracing import explanation
 from ..records import Record
 from ..settings.model import Expectation
 from ..settings.scope import ANY_TIME
 from ..states import Severity, Stage, Verdict
-from ..text import Needle, Quote, command, counted, duration, listed, named, nfc, tallied
+from ..text import Needle, Quote, counted, duration, listed, named, nfc, tallied
 
 CHECK = Check("expected-fact", 60, Stage.RECALL, Severity.ERROR)
 _ROWS, _ALL_ROWS = 20, 2000
@@ -58,12 +60,7 @@ class Wanted(Record):
 @once
 def _wanted(audit: Audit) -> Wanted:
     scope, expected = audit.scope.workspace, audit.settings.expectations
-    # Text that must be forgotten does not belong in a report, so such a fact goes by its number.
-    facts = [
-        replace(fact, name=f"expect[{number}]") if fact.absent and not fact.name else fact
-        for number, fact in enumerate(expected, 1)
-        if None in (scope, fact.workspace) or scope == fact.workspace
-    ]
+    facts = [f for f in expected if None in (scope, f.workspace) or scope == f.workspace]
     outside = len(expected) - len(facts)
     warning = f"Not checked: {counted(outside, 'expected fact')} outside {scope}."
     return Wanted(facts, [warning] if outside else [])
@@ -94,32 +91,29 @@ def find(audit: Audit) -> Found:
 
 def _finding(fact: Expectation, workspace: str | None, problem: Problem) -> Finding:
     name = fact.name or fact.text
-    # With the verdict, so that a baseline that accepts "slow" does not accept "gone".
-    state = f"{fact.reader} {fact.absent} {problem.verdict}"
     return CHECK.finding(
         workspace,
         [name],
         f'"{name}" {problem.message}',
-        key=f"named {name}: {f'{fact.reader} absent' if fact.absent else state}",
+        keys=[fact.key(problem.verdict)],
         severity=problem.severity,
         rows=of_kind("message", problem.messages) + of_kind("observation", problem.observations),
         fix=problem.fix,
         ongoing=fact.absent or problem.verdict is not Verdict.STORED,
         more=_trace_command(fact, [*problem.observations, *problem.messages]),
         extent=rows_named(problem.places),
-        combined=Combined(name, 1, f"{fact.text} {state}"),
     )
 
 
-def _trace_command(fact: Expectation, ids: list[str]) -> str:
+def _trace_command(fact: Expectation, ids: list[str]) -> AuditCommand:
     reader = [f"--reader={fact.reader}"] if fact.reader else []
     if fact.name:
         # A named fact keeps its text out of reports.
         words = ["trace", f"--id={ids[0]}", *reader] if ids else ["messages"]
-        return command(*words, workspace=fact.workspace)
+        return AuditCommand(words, fact.workspace)
     workspace = [f"--workspace={fact.workspace}"] if fact.workspace else []
     text = ["--", fact.text] if fact.text.startswith("-") else [fact.text]
-    return command("trace", *reader, *workspace, *text)
+    return AuditCommand(["trace", *reader, *workspace, *text])
 
 
 def _reader(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:
@@ -146,7 +140,9 @@ def _not_held(trace: Trace) -> Problem | None:
         holders = listed(sorted(map(str, trace.holders)))
         message = f"is stranded in {holders}, which its reader does not ask."
         return Problem(Severity.ERROR, message, verdict)
-    why = "".join(f" {explain(trace.audit, *pair)}" for pair in trace.deciding_first[:1])
+    why = ""
+    for case, fate in trace.deciding_first[:1]:
+        why = f" {explanation(fate, grounds_of(trace.audit, case))}"
     fix = _PENDING if verdict is Verdict.PENDING else ""
     return Problem(Severity.ERROR, f"is {verdict.replace('_', ' ')}.{why}", verdict, fix)
 

@@ -45,7 +45,7 @@ def lost_cards(before: Mapping[Drawer, int], after: Mapping[Drawer, int]) -> Fou
                 [drawer.observed],
                 f"The card in {drawer} fell from {counted(lines, 'line')} to {left:,}.",
                 lines - left,
-                key=f"card {drawer.argument}",
+                keys=[f"card {drawer.argument}"],
                 rows=[("card", drawer.argument)],
                 more=["memory", drawer.observed],
             )

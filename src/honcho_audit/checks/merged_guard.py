@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ..analysis import Audit, once, rooms_of
 from ..analysis.ignoring import heeded
-from ..findings import NO_REPAIR, Finding
+from ..concerns import NO_REPAIR
+from ..findings import Finding
 from ..honcho import Change
 from ..text import listed
 from . import merged_people
@@ -42,4 +43,4 @@ def without_leak(audit: Audit, finding: Finding) -> Finding:
         f"Settle {merged_people.CHECK.id} for {listed(sorted(peers))} first, or skip or ignore "
         "that check if it is wrong: the usual repair would give one person's memory to the others."
     )
-    return replace(finding, fix=fix, repair=NO_REPAIR)
+    return replace(finding, fix=fix, next_step=replace(finding.next_step, repair=NO_REPAIR))

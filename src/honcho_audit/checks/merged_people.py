@@ -104,7 +104,7 @@ def _shared_by_chats(audit: Audit, peers: list[str] | None, **scope: Any) -> Fou
             f"{peer} may be several people: it writes from {most.chats:,} accounts on one "
             f"platform, in {named('session', most.sessions, most.chats)}.",
             sum(pair.chats for pair in pairs),
-            key=f"{peer}: direct chats",
+            keys=[f"{peer}: direct chats"],
             rows=of_kind("session", most.sessions),
             more=["messages", f"--peer={peer}"],
         )
@@ -135,7 +135,7 @@ def _shared_by_senders(audit: Audit, peers: list[str] | None, **scope: Any) -> F
             f"{minute(min(row.since for row in rows))}. It has sent "
             f"{counted(messages, 'message')} there since.",
             messages,
-            key=f"{peer}: senders",
+            keys=[f"{peer}: senders"],
             extent=Extent(newest=max(row.since for row in rows)),
             rows=[("session", rows[0].session), *of_kind("message", rows[0].examples)],
             more=["messages", f"--session={rows[0].session}"],

@@ -1,5 +1,5 @@
 from ..analysis import Audit, rooms_of, size_of
-from ..findings import Check, Combined, Found, of_kind, rows_named
+from ..findings import Check, Found, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
@@ -31,7 +31,6 @@ def find(audit: Audit) -> Found:
     found = filter(matters, audit.db.rows("checks/misfiled_subject", Misfiled))
     for workspace, every in by_workspace(found).items():
         by_speaker = grouped(every, lambda row: row.observed)
-        combined = Combined(listed(by_speaker), sum(row.misfiled for row in every))
         for speaker, rows in by_speaker.items():
             pairs = listed(f"{r.misfiled:,} about {r.subject} under {speaker}" for r in rows)
             ids = [row_id for row in rows for row_id in row.examples]
@@ -45,5 +44,4 @@ def find(audit: Audit) -> Found:
                 extent=rows_named(ids),
                 doubted_observations=ids,
                 more=["drawers", speaker],
-                combined=combined,
             )

@@ -1,6 +1,6 @@
 from ..analysis import Audit, rooms_of
-from ..findings import ROUTING, Check, Combined, Found
-from ..honcho import Change, Repair, Room, looks_like_agent, sessions_of
+from ..findings import ROUTING, Check, Found
+from ..honcho import Change, Repair, Room, looks_like_agent
 from ..records import by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed
@@ -23,8 +23,6 @@ def _repair(room: Room, session: str) -> Repair:
 
 def find(audit: Audit) -> Found:
     for workspace, rooms in by_workspace(filter(is_unobserved, rooms_of(audit).all)).items():
-        sessions = sessions_of(rooms)
-        combined = Combined(listed(sessions), len(sessions))
         for room in rooms:
             members = listed(f"{m.peer} ({m.observe_me.layer} setting)" for m in room.participants)
             talk = counted(room.messages, "message")
@@ -38,5 +36,4 @@ def find(audit: Audit) -> Found:
                     rows=[("session", session)],
                     more=["config"],
                     repair=_repair(room, session),
-                    combined=combined,
                 )

@@ -1,9 +1,9 @@
 from ..analysis import Audit
 from ..analysis.rows import Touched
-from ..findings import Check, Combined, Found, rows_named
+from ..findings import Check, Found, rows_named
 from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
-from ..text import byte_hints, counted, listed
+from ..text import byte_hints, counted
 
 CHECK = Check(
     "prompt-example", 42, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
@@ -62,7 +62,6 @@ def _findings(audit: Audit, ids: list[str] | None) -> Found:
             for peer, rows in grouped(every, lambda row: row.observed).items()
             if len({row.example for row in rows}) > 1 or any(row.in_latin_script for row in rows)
         }
-        combined = Combined(listed(claims), sum(count for _, count in claims.values()))
         for peer, (rows, count) in claims.items():
             yield CHECK.finding(
                 workspace,
@@ -77,5 +76,4 @@ def _findings(audit: Audit, ids: list[str] | None) -> Found:
                 ),
                 doubted_observations=[row.id for row in rows if row.place],
                 more=["drawers", peer],
-                combined=combined,
             )

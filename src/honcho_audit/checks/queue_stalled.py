@@ -1,5 +1,6 @@
 from ..analysis import Audit, deriver_signs, require_own_queue, work_units
 from ..findings import Check, Extent, Found
+from ..present.sentences.queue import deriver_status
 from ..records import by_workspace
 from ..states import Flow, Life, Severity, Stage
 from ..text import counted, duration
@@ -25,7 +26,7 @@ def find(audit: Audit) -> Found:
         yield from _unusual_silence(audit)
     for workspace, units in by_workspace(late).items():
         signs = deriver_signs(audit)
-        state, why = signs.state(now, thresholds), signs.describe(now, thresholds)
+        state, why = signs.state(now, thresholds), deriver_status(signs, now, thresholds)
         if stranded := sum(unit.items for unit in units if unit.lacks_batch_row):
             why = f"No batch row covers {stranded:,} of them, so no deriver will claim those."
         items = sum(unit.items for unit in units)
@@ -50,9 +51,9 @@ def _unusual_silence(audit: Audit) -> Found:
         yield CHECK.finding(
             None,
             ["deriver"],
-            f"{signs.describe(now, thresholds)} Before, it gave one about every "
+            f"{deriver_status(signs, now, thresholds)} Before, it gave one about every "
             f"{duration(usual.total_seconds())}. No work is overdue yet.",
-            key="heartbeat",
+            keys=["heartbeat"],
             extent=Extent(newest=signs.last_seen),
             severity=Severity.INFO,
             heuristic=True,

@@ -1,6 +1,7 @@
 from ..analysis import Audit, comparison_of
 from ..findings import ROUTING, Check, Found, Unchecked, of_kind, rows_named
 from ..honcho import Repair, merged, sessions_of
+from ..present.sentences.gaps import not_compared
 from ..records import grouped
 from ..states import Severity, Stage
 from ..text import listed, named
@@ -13,7 +14,10 @@ CHECK = Check(
 def find(audit: Audit) -> Found:
     comparison = comparison_of(audit)
     if not comparison.compared:
-        reasons = sorted(set(comparison.not_compared.values())) or ["there are no sessions"]
+        known = {
+            not_compared(why, comparison.reference) for why in comparison.not_compared.values()
+        }
+        reasons = sorted(known) or ["there are no sessions"]
         raise Unchecked(f"nothing was compared: {listed(reasons, 2)}")
     lacking = (d for d in comparison.differences if d.severity is not Severity.INFO)
     by_agent = grouped(

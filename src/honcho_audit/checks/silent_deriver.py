@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit, observed_speakers
-from ..findings import Check, Combined, Extent, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import listed, minute
@@ -51,7 +51,6 @@ def _worst(runs: list[Run]) -> Run:
 
 def _findings(every: list[Run]) -> Found:
     severity = Severity.ERROR if _speakers(every)[1:] else Severity.WARNING
-    combined = Combined(listed(_speakers(every)), _worst(every).messages)
     # Speakers whose runs overlap share one fault.
     shared = {speaker for run in every if run.speakers[1:] for speaker in run.speakers}
     for runs in grouped(every, lambda run: run.speakers[0] in shared or run.speakers[0]).values():
@@ -72,5 +71,4 @@ def _findings(every: list[Run]) -> Found:
             extent=Extent(newest=max(run.began_at for run in runs)),
             rows=of_kind("message", worst.examples),
             more=["pipeline"],
-            combined=combined,
         )

@@ -3,9 +3,10 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
-from ..analysis.repair.advice import asking_advice, asking_repair
-from ..findings import ROUTING, Check, Combined, Found, describe, of_kind
+from ..analysis.repair.advice import asking_repair
+from ..findings import ROUTING, Check, Found, describe, of_kind
 from ..honcho import Drawer, Room, is_agent_name, sessions_of
+from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, grouped
 from ..states import Severity, Stage
 from ..text import listed, named
@@ -52,8 +53,6 @@ def _sizes(audit: Audit, rooms: list[Room]) -> dict[Drawer, int]:
 def find(audit: Audit) -> Found:
     split = (room for room in rooms_of(audit).all if _is_split(audit, room))
     for workspace, every in by_workspace(split).items():
-        speakers = listed(drawer.observer for drawer in _sizes(audit, every))
-        combined = Combined(speakers, len(sessions_of(every)))
         for rooms in _related(every):
             sessions, sizes = sessions_of(rooms), _sizes(audit, rooms)
             held = listed(f"{drawer.observer} ({size:,})" for drawer, size in sizes.items())
@@ -68,8 +67,7 @@ def find(audit: Audit) -> Found:
                 len(sessions),
                 keys=[", ".join(pair) for pair in pairs],
                 rows=of_kind("session", sessions),
-                fix=asking_advice(audit, repair, describe(CHECK.id).fix),
+                fix=how_to_ask(repair, describe(CHECK.id).fix),
                 more=["config"],
                 repair=repair,
-                combined=combined,
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..analysis import Audit, rooms_of
-from ..findings import Check, Combined, Found, of_kind, rows_named
+from ..findings import Check, Found, of_kind, rows_named
 from ..honcho import Room, looks_like_agent
 from ..records import columns
 from ..states import Severity, Stage
@@ -70,8 +70,6 @@ def find(audit: Audit) -> Found:
             if len(alike) > 1:
                 groups[sign, severity].append(sorted(alike))
         for (sign, severity), found in groups.items():
-            peers = [name for names in sorted(found) for name in names]
-            combined = Combined(listed(peers), len(peers), sign)
             for names in sorted(found):
                 yield CHECK.finding(
                     workspace,
@@ -83,5 +81,4 @@ def find(audit: Audit) -> Found:
                     rows=of_kind("peer", names),
                     extent=rows_named(names),
                     more=["drawers"],
-                    combined=combined,
                 )

@@ -3,13 +3,15 @@ from collections.abc import Collection
 from datetime import datetime
 
 from ..analysis import Audit, readers_of, rooms_of, size_of
-from ..analysis.repair.advice import asking_advice, asking_repair
-from ..findings import ROUTING, Check, Combined, Extent, Found, of_kind
+from ..analysis.repair.advice import asking_repair
+from ..concerns import AuditCommand
+from ..findings import ROUTING, Check, Extent, Found, of_kind
 from ..honcho import Drawer, InDrawer
 from ..honcho.log import LOG_CLIENT
+from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, columns
 from ..states import Need, Severity, Stage
-from ..text import command, counted, listed
+from ..text import counted, listed
 
 CHECK = Check(
     "unread-drawer",
@@ -48,7 +50,6 @@ def find(audit: Audit) -> Found:
         clients = listed(readers.clients(read))
         bound = "only" if readers.unsure.isdisjoint(read) else "at most"
         asked = f"Read{clients and f' by {clients}'}: {bound} {listed(map(str, read), 2)}."
-        combined = Combined(listed(row.observed for row in rows), sum(row.unread for row in rows))
         for row in rows:
             repair = asking_repair(audit, [row.drawer])
             usual = (
@@ -61,13 +62,12 @@ def find(audit: Audit) -> Found:
                 f"No reader's drawer holds {counted(row.unread, 'observation')} about "
                 f"{row.observed}. {asked}",
                 row.unread,
-                key=f"about {row.observed}",
+                keys=[f"about {row.observed}"],
                 extent=Extent(newest=row.last_at),
                 rows=of_kind("observation", row.examples),
-                fix=asking_advice(audit, repair, usual),
+                fix=how_to_ask(repair, usual),
                 more=["drawers", row.drawer.argument],
                 repair=repair,
-                combined=combined,
             )
     yield from _empty_readers(audit)
 
@@ -92,5 +92,5 @@ def _empty_readers(audit: Audit) -> Found:
                 rows=[("drawer", drawer.argument) for drawer in drawers],
                 fix="Point the client at a drawer that is filled, and check its workspace and "
                 "peer names.",
-                more=command("drawers"),
+                more=AuditCommand(("drawers",)),
             )

@@ -6,7 +6,7 @@ from .comparison import DEFAULT_REFERENCE, Comparison, Difference, compare
 from .drawer import Drawer, InDrawer, Reader, memory_of
 from .dreams import DreamRuns, DreamState
 from .queueing import DeriverSigns, WorkUnit, error_class
-from .repairs import CLEAN_FIRST, Change, Repair, merged
+from .repairs import Change, Repair, merged
 from .roles import AGENT_NAMES, is_agent_name, looks_like_agent, role_in_session
 from .routing import MEMBER_SETTINGS, Layer, Member, Room, Setting, as_flag, dig, sessions_of
 from .setups import Seat, Setup, Sitters, setups_of

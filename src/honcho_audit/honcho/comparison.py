@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ..records import Record
-from ..states import Severity
+from ..states import NotCompared, Severity
 from .repairs import Change
 from .roles import Role, Standard, assign_roles, standard_of
 from .routing import MEMBER_SETTINGS, Member, Room
@@ -36,11 +36,12 @@ class Difference(Record):
 
 @dataclass
 class Comparison:
+    reference: str
     roles: dict[str, dict[str, Role]] = field(default_factory=dict)
     differences: list[Difference] = field(default_factory=list)
     compared: set[tuple[str, str]] = field(default_factory=set)
     """The (workspace, peer) pairs that were held against a standard."""
-    not_compared: dict[str, str] = field(default_factory=dict)
+    not_compared: dict[str, NotCompared] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -51,8 +52,8 @@ def compare(
     reference_rooms: dict[str, list[Room]],
 ) -> Comparison:
     """`reference_rooms` ignores the scope, since the reference may talk outside it."""
-    comparison = Comparison()
     home, _, peer = reference.rpartition("/")
+    comparison = Comparison(peer)
     everywhere = rooms | reference_rooms
     roles = {name: assign_roles(everywhere[name], peer, agents) for name in everywhere}
     standards = {
@@ -65,7 +66,7 @@ def compare(
         if not standard and agents and len(standards) == 1:
             standard = next(iter(standards.values()))
         if not standard:
-            comparison.not_compared[workspace] = _why_no_standard(peer, standards, agents)
+            comparison.not_compared[workspace] = _why_no_standard(standards, agents)
             continue
         comparison.roles[workspace] = roles[workspace]
         if standard.workspace != workspace and peer not in agents:
@@ -80,11 +81,8 @@ def compare(
                 if member.setting(name).effective != standard.by_role[role.kind][name]
             ]
         if not any(name == workspace for name, _ in comparison.compared):
-            comparison.not_compared[workspace] = (
-                "no named agent shares a session there"
-                if agents
-                else "no other peer's role is known; use --agent"
-            )
+            reason = NotCompared.AGENTS_ALONE if agents else NotCompared.NO_ROLES
+            comparison.not_compared[workspace] = reason
     return comparison
 
 
@@ -99,9 +97,7 @@ def _comparable(
                 yield room, member, role
 
 
-def _why_no_standard(peer: str, standards: dict[str, Standard], agents: Collection[str]) -> str:
+def _why_no_standard(standards: dict[str, Standard], agents: Collection[str]) -> NotCompared:
     if not standards:
-        return f"no reference: {peer} shares no session; use --reference"
-    if agents:
-        return f"{peer} is in several workspaces; use --reference WORKSPACE/PEER"
-    return f"{peer} is not there; --agent compares across workspaces"
+        return NotCompared.NO_REFERENCE
+    return NotCompared.SEVERAL_REFERENCES if agents else NotCompared.REFERENCE_ELSEWHERE

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from ..records import Record
 from ..states import Life
-from ..text import duration
 from .thresholds import Thresholds
 
 # Polling backs off and a model call takes a while, so due work is not late at once.
@@ -54,22 +53,6 @@ class WorkUnit(Record):
 
     def is_late(self, now: datetime, thresholds: Thresholds) -> bool:
         return self.lacks_batch_row or self.overdue(now, thresholds)
-
-    def status(self, now: datetime, thresholds: Thresholds) -> str:
-        due = self.due_at(thresholds)
-        if self.lacks_batch_row:
-            return "overdue: it has no batch row, so the deriver will never claim it"
-        if self.in_progress(now):
-            return "claimed by the deriver"
-        if due and self.overdue(now, thresholds):
-            return f"overdue by {duration((now - due).total_seconds())}"
-        if due and due <= now:
-            return "due, and not yet late"
-        flush = f", flushed by age in {duration((due - now).total_seconds())}" if due else ""
-        tokens = f"{self.tokens:,} of {thresholds.batch_tokens:,} tokens"
-        if self.tokens >= thresholds.batch_tokens:
-            tokens = f"{self.tokens:,} of the {thresholds.widest_gate:,} tokens that 3.0.11 needs"
-        return f"waiting at the batch gate ({tokens}{flush})"
 
 
 def error_class(error: str) -> str:
@@ -138,22 +121,3 @@ class DeriverSigns(Record):
         # Without a heartbeat, only work that was left undone speaks against the deriver.
         neglected = self.work_is_overdue or (waiting and now - waiting > GRACE)
         return Life.ABSENT if neglected else Life.IDLE
-
-    def describe(self, now: datetime, thresholds: Thresholds) -> str:
-        state = self.state(now, thresholds)
-        if state is Life.PAUSED:
-            return "Derivation is paused for this tenant."
-        if not self.last_seen:
-            return "The rows show no sign of a deriver."
-        ago = duration(max(0, (now - self.last_seen).total_seconds()))
-        if state is Life.IDLE:
-            return (
-                f"The deriver last worked {ago} ago. This Honcho writes no heartbeat while idle, "
-                "so the rows cannot tell more."
-            )
-        seems = {
-            Life.ALIVE: "is alive",
-            Life.HUNG: "seems hung",
-            Life.ABSENT: "seems not to be running",
-        }
-        return f"The deriver {seems[state]}: its last sign of life was {ago} ago."

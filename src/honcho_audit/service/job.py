@@ -17,6 +17,7 @@ from ..files import check_writable, note_inputs
 from ..honcho import Client
 from ..policy import Policy
 from ..present.blocks import Screen, View
+from ..present.sentences import gaps
 from ..records import Record
 from ..settings.merge import merge_settings
 from ..settings.model import Settings
@@ -77,7 +78,7 @@ class Job:
         self.client_problems += loaded.problems
         self.warnings += loaded.warnings
         if named:
-            self.warnings += [f"{path} names no Honcho client." for path in loaded.without_client]
+            self.warnings += map(gaps.no_client_in, loaded.without_client)
         return tuple(loaded.clients)
 
     def add_other_databases(self) -> None:

@@ -1,6 +1,7 @@
 """The repeated tables of honcho-audit.toml."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -38,7 +39,7 @@ def ignore_from(table: dict[str, Any]) -> Ignore:
     _require(table, "check", "reason")
     if "expires" in table:
         table = table | {"expires": parse_day(table["expires"], "expires")}
-    return Ignore(**table)
+    return Ignore(**table, names=frozenset(re.split(", | and ", table.get("subject", "*"))))
 
 
 def _reader_in(table: dict[str, Any]) -> Reader | None:
@@ -62,6 +63,14 @@ def expectation_from(table: dict[str, Any]) -> Expectation:
             raise UsageError("An absent fact has no latency.", "Remove max_latency.")
         parsed["max_latency"] = parse_duration(table["max_latency"], "max_latency")
     return Expectation(**table | parsed)
+
+
+def named_if_absent(facts: Sequence[Expectation]) -> tuple[Expectation, ...]:
+    """Text that must be forgotten does not belong in a report, so the fact goes by its number."""
+    return tuple(
+        replace(fact, name=f"expect[{number}]") if fact.absent and not fact.name else fact
+        for number, fact in enumerate(facts, 1)
+    )
 
 
 def question_options(table: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..errors import UsageError, one_of
 from ..files import STANDARD_INPUT, note_inputs
 from ..honcho import Reader
 from ..text import parse_duration, parse_moment
-from .entries import expectation_from, ignore_from, question_from, read_entries
+from .entries import expectation_from, ignore_from, named_if_absent, question_from, read_entries
 from .model import DEFAULT_TIMEOUT, DemoSource, DumpSource, LiveSource, Settings, Source, is_dsn
 from .server import ServerFile, first_value, read_thresholds
 from .toml_file import DEFAULT_PATH, read_settings_file
@@ -84,7 +84,7 @@ def merge_settings(options: Mapping[str, Any]) -> Settings:
         max_latency=length("max_latency"),
         max_silence=length("max_silence"),
         ignores=read_entries(file, "ignore", path, ignore_from),
-        expectations=read_entries(file, "expect", path, expectation_from),
+        expectations=named_if_absent(read_entries(file, "expect", path, expectation_from)),
         fail_on=one_of(values.get("fail_on", "error"), FAIL_LEVELS, "--fail-on"),
     )
 

@@ -10,6 +10,7 @@ from typing import Literal
 from ..honcho import Client, Reader, Thresholds
 from ..honcho.log import Log
 from ..records import Record
+from ..states import Verdict
 from .server import ServerFile
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
@@ -43,6 +44,8 @@ class Ignore(Record):
     workspace: str | None = None
     subject: str = "*"
     expires: date | None = None
+    names: frozenset[str] = frozenset()
+    """Those in `subject`, if it is a list."""
 
     @property
     def expired(self) -> bool:
@@ -56,6 +59,11 @@ class Expectation(Record):
     reader: Reader | None = None
     max_latency: timedelta | None = None
     absent: bool = False
+
+    def key(self, verdict: Verdict) -> str:
+        """For baselines. One that accepts a slow fact must not accept that it is gone."""
+        state = "absent" if self.absent else verdict
+        return f"named {self.name or self.text}: {self.reader} {state}"
 
 
 class Question(Record):

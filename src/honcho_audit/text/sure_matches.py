@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from ..states import MatchDoubt
 from .credentials import find_credentials
 from .folding import fold
 from .matching import Needle
@@ -35,15 +36,13 @@ _SHORT_NUMBER = re.compile(r"[0-9][0-9.,]{0,5}")
 _SAYS_NOTHING = "attribute identity use set want like said says mentioned"
 _REACH = 30
 
-_OTHER_CAPITALS, _LONGER_NAME = "in other capitals", "part of a longer name"
-_OTHER_SENSE = "may be a date or a common word"
 # Each counts only where another text is free of it. The mildest comes first.
-_WEAK_DOUBTS = (_LONGER_NAME, _OTHER_SENSE, _OTHER_CAPITALS)
+_WEAK_DOUBTS = (MatchDoubt.LONGER_NAME, MatchDoubt.OTHER_SENSE, MatchDoubt.CAPITALS)
 
 
 def doubts_about(
     needle: Needle, statements: Collection[str], card_lines: Collection[str], peers: Collection[str]
-) -> dict[str, str]:
+) -> dict[str, MatchDoubt]:
     """For those of the matching texts that may be about something else: why."""
     if needle.substring:
         return {}
@@ -51,9 +50,9 @@ def doubts_about(
     doubts = {text: _least_doubt(needle, term, text) for text in (*statements, *card_lines)}
     # "millbrook" may be how someone types Millbrook, and "Petra" short for Petra Novak. But where
     # some text has the word just as it was typed, the others may be about something else.
-    if "" not in doubts.values():
+    if None not in doubts.values():
         mildest = next((doubt for doubt in _WEAK_DOUBTS if doubt in doubts.values()), None)
-        doubts = {text: "" if doubt == mildest else doubt for text, doubt in doubts.items()}
+        doubts = {text: None if doubt == mildest else doubt for text, doubt in doubts.items()}
     if _SHORT_NUMBER.fullmatch(term):
         sure = [text for text, doubt in doubts.items() if not doubt]
         unimportant = set(terms_in(" ".join([term, *peers, _SAYS_NOTHING])))
@@ -61,9 +60,11 @@ def doubts_about(
     return {text: doubt for text, doubt in doubts.items() if doubt}
 
 
-def _unlike_uses(texts: list[str], statements: set[str], unimportant: set[str]) -> dict[str, str]:
+def _unlike_uses(
+    texts: list[str], statements: set[str], unimportant: set[str]
+) -> dict[str, MatchDoubt]:
     """A door code is also somebody's port or price, and nothing says which one was meant."""
-    why = "the number has several uses"
+    why = MatchDoubt.SEVERAL_USES
     stated = [text for text in texts if text in statements]
     if not _are_about_one_thing(stated or texts, unimportant):
         return dict.fromkeys(texts, why)
@@ -79,18 +80,20 @@ def lists_other_things(needle: Needle, card_line: str) -> bool:
     return bool(re.search(r"[,;] |[、；]| and ", text))
 
 
-def _least_doubt(needle: Needle, term: str, text: str) -> str:
+def _least_doubt(needle: Needle, term: str, text: str) -> MatchDoubt | None:
     secrets = {found.value_in(text) for found in find_credentials(text) if found.certainty}
     if len(term) >= 12 and any(map(replace(needle, substring=True).found_in, secrets)):
-        return ""
+        return None
     folded = fold(text)
     doubts = [_doubt(term, folded, *span) for span in needle.spans(folded)]
     return min(
-        doubts, key=lambda doubt: (doubt != "", doubt not in _WEAK_DOUBTS), default="a near match"
+        doubts,
+        key=lambda doubt: (doubt is not None, doubt not in _WEAK_DOUBTS),
+        default=MatchDoubt.NEAR,
     )
 
 
-def _doubt(term: str, text: str, start: int, end: int) -> str:
+def _doubt(term: str, text: str, start: int, end: int) -> MatchDoubt | None:
     before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
     found = text[start:end]
     return (
@@ -100,44 +103,44 @@ def _doubt(term: str, text: str, start: int, end: int) -> str:
     )
 
 
-def _doubt_about_its_edges(term: str, before: str, found: str, after: str) -> str:
+def _doubt_about_its_edges(term: str, before: str, found: str, after: str) -> MatchDoubt | None:
     opens, closes = re.match(_ALNUM, found), re.match(_ALNUM, found[-1])
     if (opens and _JOINED_BEFORE.search(before)) or (closes and _JOINED_AFTER.match(after)):
-        return "part of a longer word or code"
+        return MatchDoubt.JOINED
     follows_digits = found[0].isdigit() and _DIGITS_BEFORE.search(before)
     if follows_digits or (found[-1].isdigit() and _DIGITS_AFTER.match(after)):
-        return "one of several groups of digits"
+        return MatchDoubt.DIGIT_GROUP
     if found[-1] in "kK" and term[-1].isdigit():
-        return "spelt with a k, which may not mean a thousand"
+        return MatchDoubt.THOUSANDS
     is_respelt = re.fullmatch(r"[1-9]\.[0-9]0?", found) and found != term
     if is_respelt and not before.endswith(tuple("$€£¥")):
-        return "with other zeros, as a version may be"
+        return MatchDoubt.ZEROS
     for script, longest, particles in _UNSPACED_SCRIPTS:
         if len(term) <= longest and re.fullmatch(f"{script}+", term):
             goes_on = re.match(script, after) and not re.match(particles, after)
             if goes_on or re.search(rf"{script}\Z", re.sub(rf"(?:{particles})\Z", " ", before)):
-                return "may be part of a longer word"
-    return ""
+                return MatchDoubt.UNSPACED
+    return None
 
 
-def _doubt_about_capitals(term: str, before: str, found: str) -> str:
+def _doubt_about_capitals(term: str, before: str, found: str) -> MatchDoubt | None:
     if sum(map(str.isupper, found)) < sum(map(str.isupper, term)):
         # A phrase may have been typed as a sentence, or all in capitals.
-        return _OTHER_CAPITALS if " " in term else "in lower case"
+        return MatchDoubt.CAPITALS if " " in term else MatchDoubt.LOWER_CASE
     is_a_plain_word = term.isalpha() and term.islower()
     has_a_capital = found[0].isupper() and not _opens_a_sentence(before)
-    return _OTHER_CAPITALS if is_a_plain_word and has_a_capital else ""
+    return MatchDoubt.CAPITALS if is_a_plain_word and has_a_capital else None
 
 
-def _doubt_about_a_name(term: str, before: str, found: str, after: str) -> str:
+def _doubt_about_a_name(term: str, before: str, found: str, after: str) -> MatchDoubt | None:
     if not (term.isalpha() and found[0].isupper()):
-        return ""
+        return None
     if _NAME_BEFORE.search(before) or _NAME_AFTER.match(after):
-        return _LONGER_NAME
+        return MatchDoubt.LONGER_NAME
     is_a_date = _MONTH.fullmatch(found) and (_DATE_BEFORE.search(before) or re.match(r" \d", after))
     is_a_thing = _DETERMINER.search(before) and not found.isupper()
     is_capital_by_place = _opens_a_sentence(before) and _NO_VERB.match(after) and term.isascii()
-    return _OTHER_SENSE if is_a_date or is_a_thing or is_capital_by_place else ""
+    return MatchDoubt.OTHER_SENSE if is_a_date or is_a_thing or is_capital_by_place else None
 
 
 def _opens_a_sentence(before: str) -> bool:

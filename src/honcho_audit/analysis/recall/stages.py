@@ -2,45 +2,11 @@
 
 import re
 
-from ...records import Record
-from ...states import RecallEvidence, RecallStage, Retrieval, Verdict
+from ...states import RecallStage, Retrieval, Verdict
 from ...text import Needle
 from .contexts import Context
 from .probes import Attempt, Probe
 
-
-class Diagnosis(Record):
-    what: str
-    fix: str
-
-
-SEARCH_FAILED = Diagnosis(
-    "Honcho's search failed or found nothing in a drawer that has observations",
-    "Look for embedding errors in the API's log, and run `audit check --only embedding-failed`. "
-    "With many drawers, set hnsw.iterative_scan.",
-)
-_REWORD = (
-    "Word the question like the observation, try a higher level, and run `audit check --only "
-    "embedding-failed`. With many drawers, set hnsw.iterative_scan."
-)
-_OTHER_MODEL = "Try a higher level or another model for this level."
-_OUTDATED = (
-    "If an observation has that value, `audit plan --forget TEXT` previews its removal. "
-    "Otherwise try a higher level."
-)
-_BY_STAGE = {
-    RecallStage.NEVER_STORED: Diagnosis(
-        "No observation or card has it", "Trace it to see where it stopped."
-    ),
-    RecallStage.WRONG_DRAWER: Diagnosis(
-        "It is stored, but not in the drawer that was asked",
-        "Have the client ask the drawer that holds it as well.",
-    ),
-    RecallStage.TOO_LATE: Diagnosis(
-        "The answer came after the deadline",
-        "Raise the client's timeout, or use a lower level or a faster model.",
-    ),
-}
 _OPEN_END = re.compile(r"(?:[,:;(\[-]|\b(?:the|an?|of|to|and|or|is|was|at|in|with|that|for))$")
 _CLOSED_END = re.compile(r"""[.!?。！？…)\]"'”’`*_|다요음함]$""")
 
@@ -103,50 +69,6 @@ def first_failed_stage(probe: Probe) -> RecallStage | None:
     """`ok` if every answer passed, and None if there was none."""
     stages = {stage_of(probe, attempt) for attempt in probe.attempts}
     return next((stage for stage in RecallStage if stage in stages), None)
-
-
-def diagnosis_of(probe: Probe) -> Diagnosis | None:
-    """Of the first stage that failed."""
-    stage = first_failed_stage(probe)
-    if stage in (None, RecallStage.OK, RecallStage.UNJUDGED):
-        return None
-    if stage in _BY_STAGE:
-        return _BY_STAGE[stage]
-    contexts = (probe.context_of(a) for a in probe.attempts if stage_of(probe, a) is stage)
-    # The answer that shows least speaks for all, so that nothing is claimed of the others.
-    context = max(contexts, key=lambda c: [None, *Retrieval].index(retrieval_of(probe, c)))
-    retrieval, proved = retrieval_of(probe, context), context.evidence is RecallEvidence.CHAT
-    if retrieval is Retrieval.SEARCH_FAILED:
-        return SEARCH_FAILED
-    if retrieval is Retrieval.MISSED:
-        why = "chat did not read it" if proved else "a search like chat's did not bring it up"
-        return Diagnosis(f"It is in the drawer, but {why}", _REWORD)
-    older = stage is RecallStage.OLDER_VALUE
-    if retrieval is None:
-        rejected = Diagnosis("The answer has a rejected text", _OUTDATED)
-        return rejected if older else Diagnosis("The answer was empty", _OTHER_MODEL)
-    fault = "gave an older or rejected value" if older else "does not have it"
-    seen = _how_seen(retrieval, proved, probe.verdict is Verdict.STORED)
-    return Diagnosis(f"{seen.what}, but the answer {fault}", _OUTDATED if older else seen.fix)
-
-
-def _how_seen(retrieval: Retrieval, proved: bool, stored: bool) -> Diagnosis:
-    match retrieval:
-        case Retrieval.RETRIEVED if proved:
-            sound = "Storage is sound. " if stored else ""
-            return Diagnosis("Chat read it", sound + _OTHER_MODEL)
-        case Retrieval.RETRIEVED:
-            likely = f"The model is the likely cause. {_OTHER_MODEL}"
-            return Diagnosis("A search like chat's brings it up", likely)
-        case Retrieval.IN_MESSAGE:
-            return Diagnosis("Chat read it only in a message", _REWORD)
-        case Retrieval.IN_CARD:
-            cards = f"Check that peer cards are in use (peer_card.use). {_OTHER_MODEL}"
-            return Diagnosis("It is on a card that chat is given", cards)
-    return Diagnosis(
-        "It is in the drawer and may or may not have reached chat",
-        "Chat's own searches could not be repeated. They need a workspace key.",
-    )
 
 
 def looks_cut_off(answer: str | None) -> bool:

@@ -1,23 +1,18 @@
-"""Repairs in words that fit the known clients, and within Honcho's limits."""
+"""Repairs that fit the known clients, and stay within Honcho's limits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...honcho import CLEAN_FIRST, Change, Client, Drawer, Repair
-from ...honcho.plugins import how_to_read, how_to_turn_on
+from ...honcho import Change, Client, Drawer, Repair
+from ...present.sentences.plugins import how_to_read, how_to_turn_on
+from ...present.sentences.repairs import PERHAPS_SCHEMA_2, too_many_observers
 from ...records import Record
-from ...text import named
 from ..audit import Audit, once
-from ..logged_readers import refusal_of
+from ..logged_readers import refusals_of
 from ..readers import readers_of
 from ..rooms import rooms_of
-
-_PERHAPS_SCHEMA_2 = (
-    "Skip this if the client's file has schemaVersion 2: such a client turns observe_others off on "
-    "purpose and puts its sessions in scopes, as here. Name the file with --client."
-)
 
 
 @once
@@ -54,17 +49,17 @@ def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[st
         instead = _drawers_read(audit).get((client.name, drawer.observed), [])
         if instead or drawer.observed == client.agent or workspace not in _read_by_hooks(audit):
             sentences.append(how_to_read(client, drawer, instead))
-            copy_into += instead if drawer.is_own else ()
-    return Repair(drawers, (), copy_into, " ".join(list(dict.fromkeys(sentences))[:3]))
-
-
-def asking_advice(audit: Audit, repair: Repair, usual: str) -> str:
-    """`usual` is for a client whose calls can be edited."""
-    if repair.ask and (refusal := refusal_of(audit.settings.log, *repair.ask[0][:2])):
-        return refusal
-    if repair.by_plugin and repair.ask[0].workspace not in _read_by_hooks(audit):
-        return f"{repair.by_plugin} {CLEAN_FIRST}"
-    return " ".join(filter(None, [usual, repair.by_plugin, CLEAN_FIRST]))
+            if drawer.is_own:
+                copy_into += instead
+    refusals = refusals_of(audit.settings.log, drawers[0])
+    return Repair(
+        ask=drawers,
+        copy_into=copy_into,
+        by_plugin=" ".join(list(dict.fromkeys(sentences))[:3]),
+        has_editable_client=workspace in _read_by_hooks(audit),
+        refused_calls=refusals.total(),
+        refused_with=tuple(sorted(refusals)),
+    )
 
 
 class Feasible(Record):
@@ -99,15 +94,12 @@ def feasible(audit: Audit, changes: Iterable[Change]) -> list[Feasible]:
             if change.value and client.workspace == change.workspace
         ]
         if change.value and change.setting == "observe_others":
-            notes += [_PERHAPS_SCHEMA_2] if _may_be_schema_2(audit, change) else []
+            if _may_be_schema_2(audit, change):
+                notes.append(PERHAPS_SCHEMA_2)
             full = {name for name in change.sessions if observers[change.workspace, name] >= limit}
             change = replace(change, sessions=[s for s in change.sessions if s not in full])
             observers.update((change.workspace, session) for session in change.sessions)
             if full:
-                notes.append(
-                    f"Left out: {named('session', sorted(full))}, where Honcho would refuse more "
-                    f"than {limit} observers. Raise SESSION_OBSERVERS_LIMIT, or ask each "
-                    "speaker's own drawer."
-                )
+                notes.append(too_many_observers(sorted(full), limit))
         result.append(Feasible(change, list(dict.fromkeys(filter(None, notes)))))
     return result

@@ -1,22 +1,18 @@
 """Copying the past into a drawer, without a credential, an old value or a fact in doubt."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
-from ...honcho import Drawer, InDrawer, route
-from ...records import columns, grouped
-from ...text import command, counted, listed, mask, safe_json
+from ...honcho import Drawer, InDrawer
+from ...records import Record, columns, grouped
+from ...text import mask, safe_json
 from ..audit import Audit, quoter_of
 from ..readers import readers_of
 from ..rooms import comparison_of, rooms_of
 from ..secrets import learn_secrets_in
 from ..tracing.lineage import NUMBER
-from .step import Step, action_on
 
 MOST_COPIES = 20_000
-# Each costs the script a second, so in a long series only the newest are set apart.
-MOST_SET_APART = 5
 
 
 class Missing(InDrawer):
@@ -29,6 +25,24 @@ class Missing(InDrawer):
     outdated: bool
     """The drawer has a later value in the same words, which a copy would seem to replace."""
     total: int
+
+
+class DrawerCopy(Record):
+    """What to copy into one drawer, and what is left out."""
+
+    drawer: Drawer
+    rows: Sequence[Missing]
+    outdated: Sequence[Missing]
+    with_credentials: int
+    doubted: Sequence[Missing]
+    doubted_by: Sequence[str]
+
+
+class Copies(Record):
+    drawers: Sequence[DrawerCopy]
+    read: int
+    total: int
+    is_cut: bool
 
 
 Distrust = Callable[[Audit, Sequence[Missing]], Mapping[str, str]]
@@ -69,77 +83,36 @@ def withheld_from(
     return [(r.observer, i) for r in rows if r.outdated or r.content in unfit for i in r.ids]
 
 
-def copying_steps(
-    audit: Audit, targets: list[Drawer], distrust: Distrust
-) -> tuple[list[Step], list[str]]:
-    """With warnings."""
+def copies_into(audit: Audit, targets: list[Drawer], distrust: Distrust) -> Copies:
     if not targets:
-        return [], []
+        return Copies(drawers=[], read=0, total=0, is_cut=False)
     agents, roles = rooms_of(audit).agents(), comparison_of(audit).roles
     agents |= {(w, peer) for w in roles for peer, role in roles[w].items() if role.kind == "agent"}
     # A fellow user gets only what was said in sessions that it belongs to.
     everything = [d[:2] in agents or readers_of(audit).surely_reads(d) for d in targets]
-    rows, warnings = _missing(audit, targets, everything, audit.settings.limit_or(MOST_COPIES)), []
-    if rows and rows[0].total > len(rows) and not rows[-1].outdated:
-        warnings.append(
-            f"The plan copies {len(rows):,} of {rows[0].total:,} observations. Run it, then make "
-            "another, or use --limit 0."
-        )
-    by_drawer = grouped(rows, lambda row: row.drawer).items()
+    rows = _missing(audit, targets, everything, audit.settings.limit_or(MOST_COPIES))
     secret = set() if audit.settings.reveal else _with_credentials(audit, rows)
-    doubts = _doubts(audit, rows, distrust)
-    return [_step(*entry, secret, doubts) for entry in by_drawer], warnings
+    doubts, total = _doubts(audit, rows, distrust), rows[0].total if rows else 0
+    by_drawer = grouped(rows, lambda row: row.drawer)
+    return Copies(
+        drawers=[_sorted_out(drawer, by_drawer[drawer], secret, doubts) for drawer in by_drawer],
+        read=len(rows),
+        total=total,
+        is_cut=total > len(rows) and not rows[-1].outdated,
+    )
 
 
-def _lines(rows: list[Missing]) -> Iterator[str]:
-    batches = {time: number for number, time in enumerate(sorted({r.created_at for r in rows}), 1)}
-    changing = (alike for alike in grouped(rows, lambda row: row.wording).values() if alike[1:])
-    series = {r.content: n for n, alike in enumerate(changing, 1) for r in alike[-MOST_SET_APART:]}
-    for row in rows:
-        line = {"content": row.content, "session_id": row.session, "batch": batches[row.created_at]}
-        yield safe_json(line | ({"series": series[row.content]} if row.content in series else {}))
-
-
-def _step(
+def _sorted_out(
     drawer: Drawer, missing: list[Missing], secret: set[str], doubts: Mapping[str, str]
-) -> Step:
+) -> DrawerCopy:
     current = [row for row in missing if not row.outdated]
     safe = [row for row in current if row.content not in secret]
-    rows = [row for row in safe if row.content not in doubts]
-    will = [
-        "Lists the drawer, then posts only the text that it lacks, oldest first. Each costs one "
-        "embedding."
-    ]
-    if outside := sum(not row.was_member for row in rows):
-        will.append(
-            f"Of these, {outside:,} come from outside {drawer.observer}'s sessions; plan with -s "
-            "to leave them out."
-        )
-    will_not = [
-        "The copies get today's date, so they look newer than all that the drawer holds now. They "
-        "have no link to their messages. Deductions are not copied."
-    ]
-    if outdated := [row for row in missing if row.outdated]:
-        will_not.append(
-            f"Left out, as the drawer has a later value that they would seem to replace: "
-            f"{len(outdated):,}. They stay in {drawer.observed}'s own drawer. For one: "
-            + command("trace", f"--id={outdated[0].ids[0]}", workspace=drawer.workspace)
-        )
-    if withheld := len(current) - len(safe):
-        will_not.append(f"Left out, as they hold credentials: {withheld:,}.")
-    if doubted := [row for row in safe if row.content in doubts]:
-        checks = listed(sorted({doubts[row.content] for row in doubted}), 7)
-        will_not.append(
-            f"Left out, as they may be wrong ({checks}): {len(doubted):,}. They stay in "
-            f"{drawer.observed}'s own drawer, and are copied once that finding is ignored. For "
-            "one: " + command("trace", f"--id={doubted[0].ids[0]}", workspace=drawer.workspace)
-        )
-    pair = json.dumps({"observer_id": drawer.observer, "observed_id": drawer.observed})
-    commands = action_on(_lines(rows), "copy", route(drawer.workspace, "conclusions"), pair)
-    title = f"Copy {counted(len(rows), 'observation')} into {drawer}"
-    return Step(
-        f"{title}, in workspace {drawer.workspace}",
-        will if rows else [],
-        will_not if rows else will_not[1:],
-        commands if rows else (),
+    doubted = [row for row in safe if row.content in doubts]
+    return DrawerCopy(
+        drawer=drawer,
+        rows=[row for row in safe if row.content not in doubts],
+        outdated=[row for row in missing if row.outdated],
+        with_credentials=len(current) - len(safe),
+        doubted=doubted,
+        doubted_by=sorted({doubts[row.content] for row in doubted}),
     )

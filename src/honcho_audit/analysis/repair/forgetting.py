@@ -9,7 +9,8 @@ from ...errors import EmptyScopeError, UsageError
 from ...honcho import Drawer
 from ...records import Record, columns
 from ...settings.scope import ANY_TIME
-from ...text import Needle, counted, find_credentials, nfc
+from ...states import MatchDoubt
+from ...text import Needle, find_credentials, nfc
 from ...text.credential_values import Certainty
 from ...text.sure_matches import doubts_about, lists_other_things
 from ..audit import Audit, quoter_of
@@ -40,7 +41,7 @@ class SessionCost(Record):
 
 class DoubtfulMatch(Record):
     row: Removable
-    why: str
+    why: MatchDoubt
     needle: Needle
 
 
@@ -62,7 +63,9 @@ class Whereabouts:
     inside_words: int = 0
     _doubtful: list[DoubtfulMatch] = field(default_factory=list)
 
-    def add_text(self, needle: Needle, doubt: Callable[[Removable], str] | None = None) -> None:
+    def add_text(
+        self, needle: Needle, doubt: Callable[[Removable], MatchDoubt | None] | None = None
+    ) -> None:
         """`doubt` is for a credential that nobody typed, and says why a row may be innocent."""
         search = search_for(self.audit, needle, MOST_ROWS, live_only=True)
         if max(search.observations.total, search.messages.total) > MOST_ROWS:
@@ -89,7 +92,7 @@ class Whereabouts:
         near = search.near_rows(wider)
         records = [row for row in wider.dream_records if row not in search.dream_records]
         rows: list[Removable] = [*near.observations, *near.cards, *self._only_in_history(records)]
-        self._doubtful += [DoubtfulMatch(row, "a near match", wider.needle) for row in rows]
+        self._doubtful += [DoubtfulMatch(row, MatchDoubt.NEAR, wider.needle) for row in rows]
         self.inside_words += search.observations.set_aside + search.cards.set_aside
         self.message_ids.update(search.messages.found, (row.id for row in near.messages))
         self.summaries += [*search.summaries.found, *near.summaries]
@@ -223,41 +226,30 @@ class Whereabouts:
             "repair/session_costs", SessionCost, **values, forgotten=forgotten
         )
 
-    @property
-    def warnings(self) -> list[str]:
-        reasons = {
-            "outside --since and --until": self.outside_the_window,
-            "the text is only part of a longer word or number there": self.inside_words,
-        }
-        left = [f"Left alone, as {why}: {counted(n, 'row')}." for why, n in reasons.items() if n]
-        if self.inside_words:
-            left[-1] += " `audit grep --substring --in all TEXT` shows them, with their ids."
-        if self.audit.scope.session or self.audit.scope.peer:
-            left.append("Rows outside -s and -p were not searched, and may have it too.")
-        return left
 
-
-def _doubt_about_typed_text(needle: Needle, rows: list[Removable]) -> Callable[[Removable], str]:
+def _doubt_about_typed_text(
+    needle: Needle, rows: list[Removable]
+) -> Callable[[Removable], MatchDoubt | None]:
     lines = {row.content for row in rows if isinstance(row, CardLine)}
     statements = {row.content for row in rows if not isinstance(row, CardLine)}
     doubts = doubts_about(needle, statements, lines, {row.observed for row in rows})
 
-    def doubt(row: Removable) -> str:
+    def doubt(row: Removable) -> MatchDoubt | None:
         if isinstance(row, CardLine) and lists_other_things(needle, row.content):
-            return doubts.get(row.content, "the line says other things too")
-        return doubts.get(row.content, "")
+            return doubts.get(row.content, MatchDoubt.SAYS_MORE)
+        return doubts.get(row.content)
 
     return doubt
 
 
 def _doubt_about_credential(
     needle: Needle, value: str, certainty: Certainty, row: Removable
-) -> str:
+) -> MatchDoubt | None:
     """A password such as atlas2 may also be the name of a project."""
     is_labelled_here = value in credentials_in(row.content)
     if certainty is not Certainty.SURE or (_NAME_LIKE.fullmatch(value) and not is_labelled_here):
-        return "has the masked value, which may be no secret there"
-    return doubts_about(needle, [row.content], [], []).get(row.content, "")
+        return MatchDoubt.NO_SECRET
+    return doubts_about(needle, [row.content], [], []).get(row.content)
 
 
 def credentials_in(text: str) -> list[str]:

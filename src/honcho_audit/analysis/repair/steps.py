@@ -1,36 +1,51 @@
-"""The steps of a repair plan, in the order in which to take them."""
+"""What a repair plan does: which drawers to ask, settings to change and observations to copy."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ...findings import Findings
-from ...honcho import CLEAN_FIRST, Change, Drawer, Repair, merged
-from ...records import by_workspace, grouped
-from ...text import counted, listed, named
+from ...honcho import Change, Drawer, Repair, merged
+from ...records import Record, by_workspace, grouped
 from ..audit import Audit
 from ..drawers import size_of
 from ..readers import readers_of
 from ..rooms import rooms_of
 from .advice import Feasible, feasible
-from .copies import Distrust, copying_steps
-from .step import Step, action
-
-MOST_ASKS = 10
+from .copies import Copies, Distrust, copies_into
 
 
-def plan_steps(audit: Audit, faults: Findings, distrust: Distrust) -> tuple[list[Step], list[str]]:
-    """With warnings."""
+class DrawersToAsk(Record):
+    workspace: str
+    clients: Sequence[str]
+    sizes: Mapping[Drawer, int]
+    """Of those to ask, in order, and of those in `dropped`."""
+    wanted: Sequence[Drawer]
+    already_asked: Sequence[Drawer]
+    by_plugins: Sequence[str]
+    dropped: Sequence[tuple[Drawer, Drawer]]
+    """Asking the first one's observer without a target loses the second."""
+    filled: Sequence[Drawer]
+    """Those that this plan copies into."""
+
+
+class Repairs(Record):
+    reading: list[DrawersToAsk]
+    settings: list[Feasible]
+    copies: Copies
+    by_hand: Findings
+
+
+def repairs_for(audit: Audit, faults: Findings, distrust: Distrust) -> Repairs:
     changes = feasible(audit, merged(change for fault in faults for change in fault.repair.changes))
     late = (drawer for fault in faults for drawer in fault.repair.copy_into)
     targets = sorted({*late, *_drawers_opened_by(audit, [entry.change for entry in changes])})
     asks = [fault.repair for fault in faults if fault.repair.ask]
-    copies, warnings = copying_steps(audit, targets, distrust)
-    steps = [*_reading_steps(audit, asks, targets), *map(_setting_step, changes), *copies]
-    for fault in (fault for fault in faults if not any(fault.repair)):
-        title = f"By hand: {fault.check} in workspace {fault.workspace}"
-        steps.append(Step(title, [fault.message, fault.fix, f"See: {fault.more}"], []))
-    return steps, warnings
+    return Repairs(
+        reading=list(_drawers_to_ask(audit, asks, targets)),
+        settings=changes,
+        copies=copies_into(audit, targets, distrust),
+        by_hand=[fault for fault in faults if not any(fault.repair)],
+    )
 
 
 def _drawers_opened_by(audit: Audit, changes: list[Change]) -> Iterator[Drawer]:
@@ -43,47 +58,27 @@ def _drawers_opened_by(audit: Audit, changes: list[Change]) -> Iterator[Drawer]:
                     yield Drawer(change.workspace, change.peer, member.peer)
 
 
-def _reading_steps(audit: Audit, unread: list[Repair], targets: list[Drawer]) -> Iterator[Step]:
+def _drawers_to_ask(
+    audit: Audit, unread: list[Repair], targets: list[Drawer]
+) -> Iterator[DrawersToAsk]:
     readers, to_fill = readers_of(audit), by_workspace(targets)
     to_ask = grouped(unread, lambda repair: repair.ask[0].workspace)
     for workspace in sorted({*to_ask, *to_fill}):
-        crossed, read = to_fill.get(workspace, []), readers.in_workspace(workspace)
+        filled, read = to_fill.get(workspace, []), readers.in_workspace(workspace)
         repairs = to_ask.get(workspace, [])
-        wanted = [drawer for repair in repairs for drawer in repair.ask] or crossed[:3]
-        asks = [
-            f"Make it ask {drawer.chat_call} ({counted(size_of(audit, drawer), 'observation')} now)"
-            + (", as it does." if readers.surely_reads(drawer) else ".")
-            for drawer in dict.fromkeys([*filter(readers.surely_reads, read), *wanted])
-        ]
-        if len(asks) > MOST_ASKS:
-            asks[MOST_ASKS:] = [f"And {len(asks) - MOST_ASKS:,} more; `audit check` lists them."]
-        asks = [*dict.fromkeys(r.by_plugin for r in repairs if r.by_plugin), *asks]
-        own = [Drawer(workspace, drawer.observed, drawer.observed) for drawer in crossed]
-        pairs = list(zip(crossed, own, strict=True)) or list(pairwise(wanted[:2]))
-        traps = [
-            f"Asking {asked.observer} without a target drops {lost.observed}'s "
-            f"{counted(size_of(audit, lost), 'observation')}: that call reads {asked.observer}'s "
-            "own drawer only."
-            for asked, lost in pairs[:3]
-            if not readers.surely_reads(lost)
-        ]
-        traps += [f"After the copy below, {d.chat_call} has them too." for d in crossed[:1]]
-        client = listed(readers.clients(read)) or "the client"
-        title = f"By hand: have {client} read every drawer it needs in workspace {workspace}"
-        yield Step(title, asks, ["This changes nothing in Honcho.", CLEAN_FIRST, *traps])
-
-
-def _setting_step(entry: Feasible) -> Step:
-    change = entry.change
-    title = f"{change.purpose}, in workspace {change.workspace}"
-    if not change.sessions:
-        return Step(f"By hand: {title}", [], entry.notes)
-    sets = f"Sets {change.setting} in {named('session', change.sessions)}."
-    kept = f" {change.peer}'s observe_me is kept, so its own drawer keeps growing."
-    calls = map(change.call, change.sessions)
-    return Step(
-        title,
-        [sets if change.setting == "observe_me" else sets + kept],
-        [change.will_not, *entry.notes],
-        [action("put", call.path, json.dumps(call.body)) for call in calls],
-    )
+        lacking = [drawer for repair in repairs for drawer in repair.ask] or filled[:3]
+        already_asked = list(filter(readers.surely_reads, read))
+        wanted = list(dict.fromkeys([*already_asked, *lacking]))
+        pairs = [(d, Drawer(workspace, d.observed, d.observed)) for d in filled[:3]]
+        pairs = pairs or list(pairwise(lacking[:2]))
+        dropped = [(asked, lost) for asked, lost in pairs if not readers.surely_reads(lost)]
+        yield DrawersToAsk(
+            workspace=workspace,
+            clients=readers.clients(read),
+            sizes={d: size_of(audit, d) for d in [*wanted, *(lost for _, lost in dropped)]},
+            wanted=wanted,
+            already_asked=already_asked,
+            by_plugins=list(dict.fromkeys(r.by_plugin for r in repairs if r.by_plugin)),
+            dropped=dropped,
+            filled=filled,
+        )

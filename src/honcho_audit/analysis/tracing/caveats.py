@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from ...concerns import Concern, NextStep, trace_command
 from ...honcho import looks_like_agent
-from ...records import Record
-from ...states import CaveatKind, Fate, Verdict
-from ...text import counted, listed, named
+from ...present.sentences import caveats as sentences
+from ...states import Action, CaveatKind, Fate, Strength, Verdict
 from ...text.terms import terms_in
 from ..meaning.batches import Wording, load_turns
 from ..meaning.differences import LEAST_SCORE
 from ..meaning.later import Statement, load_statements
 from ..meaning.likeness import Yardstick
+from ..rows import Message, Observation
 from .fates import Case
 from .rewording import Rewording
 
@@ -22,11 +23,41 @@ _SECOND_PERSON = re.compile(
 )
 
 
-class Caveat(Record):
+class Caveat(Concern, kw_only=True):
     kind: CaveatKind
     text: str
     """Holds no stored text."""
-    row: Statement | None = None
+    look_alike: Statement | None = None
+
+    @property
+    def name(self) -> str:
+        return self.kind
+
+
+def _caveat(
+    kind: CaveatKind, text: str, about: Message | Observation, look_alike: Statement | None = None
+) -> Caveat:
+    if isinstance(about, Message):
+        row_id, rows = about.public_id, {"message": [about.public_id]}
+    else:
+        row_id, rows = about.id, {"observation": [about.id]}
+    if look_alike:
+        rows["observation"] = look_alike.ids
+    step = NextStep(
+        Action.LOOK, trace_command(look_alike.id if look_alike else row_id, about.workspace)
+    )
+    if kind in (CaveatKind.REPLACED_BY_DEDUP, CaveatKind.SAID_BY_ANOTHER):
+        step = NextStep(Action.ADD_IF_LACKING)
+    return Caveat(
+        kind=kind,
+        text=text,
+        look_alike=look_alike,
+        workspace=about.workspace,
+        keys=[row_id],
+        rows=rows,
+        strength=Strength.POSSIBLE,
+        next_step=step,
+    )
 
 
 def caveats_of(rewording: Rewording) -> list[Caveat]:
@@ -44,20 +75,12 @@ def _deduplicated(rewording: Rewording) -> Iterator[Caveat]:
     for case in [case for case, fate in trace.fates if fate in read][:_MOST_MESSAGES]:
         if not (row := _merged_look_alike(rewording, case)):
             continue
-        alike = f"{row.id} resembles it and was derived {row.times_derived:,} times"
         if row.created_at > case.message.created_at:
-            text = (
-                f"The later observation {alike}. Dedup may have taken the two for one fact and "
-                "kept only the later; Honcho then purges the first. If they differ in a number or "
-                "a name, add the first again as a conclusion."
-            )
-            yield Caveat(CaveatKind.REPLACED_BY_DEDUP, text, row)
+            text = sentences.replaced_by_dedup(row.id, row.times_derived)
+            yield _caveat(CaveatKind.REPLACED_BY_DEDUP, text, case.message, row)
         else:
-            text = (
-                f"The earlier observation {alike}. Dedup may have merged this into it, which "
-                "loses whatever differs."
-            )
-            yield Caveat(CaveatKind.MERGED_BY_DEDUP, text, row)
+            text = sentences.merged_by_dedup(row.id, row.times_derived)
+            yield _caveat(CaveatKind.MERGED_BY_DEDUP, text, case.message, row)
         return
 
 
@@ -104,12 +127,8 @@ def _said_by_another(rewording: Rewording) -> Iterator[Caveat]:
     is_agent = any(looks_like_agent(member) for member in members if member.peer == speaker)
     is_lost = Verdict.LOST in (trace.verdict, rewording.likely_verdict)
     if (is_agent and is_lost) or addressed or (is_agent and _SECOND_PERSON.search(said)):
-        who = listed(addressed or users)
-        yield Caveat(
-            CaveatKind.SAID_BY_ANOTHER,
-            f"Only {speaker} said it, and the deriver notes facts about the speaker alone. If it "
-            f"is about {who}, it is never derived for {who}: add it as a conclusion.",
-        )
+        text = sentences.said_by_another(speaker, addressed or users)
+        yield _caveat(CaveatKind.SAID_BY_ANOTHER, text, cases[0].message)
 
 
 def _in_other_sessions(rewording: Rewording) -> Iterator[Caveat]:
@@ -121,14 +140,11 @@ def _in_other_sessions(rewording: Rewording) -> Iterator[Caveat]:
     place = {"workspace": first.workspace, "observed": first.observed}
     others = trace.audit.db.value("trace/other_sessions", **place, sessions=sessions)
     said_in = sorted({case.message.session for case in trace.cases})
-    filed = f"It is filed under {named('session', sessions)}"
     if said_in and set(said_in).isdisjoint(sessions):
-        text = f"{filed}, though it was said in {listed(said_in)}. A recall limited to any other"
-        yield Caveat(CaveatKind.OTHER_SESSION, f"{text} session misses it.")
+        yield _caveat(CaveatKind.OTHER_SESSION, sentences.filed_elsewhere(sessions, said_in), first)
     elif others:
-        elsewhere = f"{first.observed} has {counted(others, 'other session')}"
-        text = f"{filed}. A recall limited to another session misses it, and {elsewhere}."
-        yield Caveat(CaveatKind.OTHER_SESSION, text)
+        text = sentences.has_other_sessions(sessions, first.observed, others)
+        yield _caveat(CaveatKind.OTHER_SESSION, text, first)
 
 
 def _joined_later(rewording: Rewording) -> Iterator[Caveat]:
@@ -146,8 +162,5 @@ def _joined_later(rewording: Rewording) -> Iterator[Caveat]:
         said_at=message.created_at,
     )
     if peers:
-        yield Caveat(
-            CaveatKind.JOINED_LATER,
-            f"Honcho's search with peer_perspective misses message {message.public_id} for "
-            f"{listed(peers)}, whose joined_at is later. On 3.0 it moves with every post.",
-        )
+        text = sentences.joined_later(message.public_id, peers)
+        yield _caveat(CaveatKind.JOINED_LATER, text, message)

@@ -9,7 +9,7 @@ from ...errors import EmptyScopeError
 from ...honcho import Drawer
 from ...records import grouped
 from ...settings.scope import ANY_TIME, UNSCOPED
-from ...states import Fate, Verdict
+from ...states import Fate, NoLatency, Verdict
 from ...text import Needle
 from ..audit import Audit
 from ..matching import Search
@@ -26,7 +26,7 @@ class Derivation(NamedTuple):
 
     link: LinkKind | None
     latency: float | None
-    no_latency_because: str | None = None
+    no_latency_because: NoLatency | None = None
 
 
 def latency_between(message: QueuedMessage, observation: Observation) -> float | None:
@@ -144,19 +144,20 @@ class Trace:
         """Of several matching messages, the likeliest source counts, or else the first."""
         links = self._links_by_observation.get(observation.id)
         if not links:
-            why = {"premise": "a dream concluded it", None: "it was written through the API"}
-            reason = why.get(observation.origin, "none of the messages behind it has the text")
-            return Derivation(observation.origin, None, reason)
+            why = {"premise": NoLatency.DREAMT, None: NoLatency.POSTED}
+            return Derivation(
+                observation.origin, None, why.get(observation.origin, NoLatency.UNSAID)
+            )
         cited = {link.message for link in links if link.kind == "cited"}
         batch = {link.message for link in links if link.kind == "batch"}
         fitting = cited & batch or batch or cited
         message = self._messages[source if source and source in fitting else min(fitting)]
         kind: LinkKind = "cited" if message.id in cited else "batch"
         if not batch:
-            return Derivation(kind, None, "dedup added this citation later")
+            return Derivation(kind, None, NoLatency.CITED_LATER)
         if (seconds := latency_between(message, observation)) is None:
-            dated = "backdated" if observation.created_at > message.created_at else "postdated"
-            return Derivation(kind, None, f"the client {dated} the message")
+            is_later = observation.created_at > message.created_at
+            return Derivation(kind, None, NoLatency.BACKDATED if is_later else NoLatency.POSTDATED)
         return Derivation(kind, seconds)
 
     @property

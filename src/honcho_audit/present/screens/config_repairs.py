@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ...answers.config import ConfigAnswer, Feasible
-from ...honcho import CLEAN_FIRST, Repair
+from ...honcho import Repair
 from ...honcho.api import curl_for_each
 from ...text import listed, named
 from ..blocks import Block, Code, Heading, Paragraph, View
+from ..sentences.repairs import CLEAN_FIRST, limits_of, purpose_of
 
 SCREEN_CHANGES = 3
 SCREEN_SESSIONS = 8
@@ -67,10 +68,10 @@ def _choices(
 def _change(label: str, entry: Feasible, view: View) -> Iterator[Block]:
     change = entry.change
     if not change.sessions:
-        yield Paragraph(" ".join([f"{change.purpose}.", *entry.notes]), label)
+        yield Paragraph(" ".join([f"{purpose_of(change)}.", *entry.notes]), label)
         return
     shown, note = view.first(change.sessions, SCREEN_SESSIONS, "sessions")
-    yield Paragraph(f"{change.purpose}, in {named('session', change.sessions)}:", label)
+    yield Paragraph(f"{purpose_of(change)}, in {named('session', change.sessions)}:", label)
     yield Code(curl_for_each(change.call(shown[0]), shown), folds=True)
     yield from note
-    yield Paragraph(" ".join([change.will_not, *entry.notes]), " ")
+    yield Paragraph(" ".join([limits_of(change), *entry.notes]), " ")

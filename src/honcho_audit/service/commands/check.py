@@ -18,6 +18,7 @@ from ...errors import EmptyScopeError, UsageError
 from ...policy import Policy
 from ...present.screens.check import screen
 from ...present.screens.explain import catalog_screen
+from ...present.sentences.policy import BASELINE_NOT_WRITTEN, renew_baseline
 from ...settings.model import Expectation
 from ...states import Outcome
 from ...text import Needle, parse_duration
@@ -51,8 +52,9 @@ def check(
     if write_baseline:
         earlier = baselines.open_to_write(write_baseline)
     elif path := job.settings.baseline:
-        accepted = baselines.read_baseline(path)
-        job.warnings += baselines.renewal_warnings(path, accepted)
+        accepted = baselines.read_baseline(path, job.settings.expectations)
+        if baselines.has_format_1(accepted):
+            job.warnings.append(renew_baseline(path))
         job.policy = replace(job.policy, baseline=accepted)
     with job.database(needs_of(chosen)) as database:
         if patience is not None:
@@ -67,14 +69,15 @@ def _accepted(
     job: Job, answer: CheckAnswer, earlier: baselines.Baseline, path: Path
 ) -> CheckAnswer:
     if answer.errored or job.client_problems:
-        job.warnings.append("The baseline was not written, since a check did not complete.")
+        job.warnings.append(BASELINE_NOT_WRITTEN)
         return answer
     job.check_outputs()
     today = baselines.baseline_of(job.policy.standing(answer.findings))
     ran = {result.id for result in answer.checks if result.read_all}
     renewed = baselines.updated(earlier, today, ran, answer.scope)
     baselines.write_baseline(path, renewed)
-    job.warnings += baselines.renewal_warnings(path, renewed)
+    if baselines.has_format_1(renewed):
+        job.warnings.append(renew_baseline(path))
     job.policy = replace(job.policy, baseline=today)
     return replace(answer, accepted_in=str(path))
 

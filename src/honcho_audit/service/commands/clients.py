@@ -19,8 +19,11 @@ def clients(job: Job, paths: Sequence[Path] | None = None) -> Draft[ClientsAnswe
     servers = [ServerFile.read(path) for path in paths or () if is_server_file(path)]
     settings = replace(job.settings, servers=(*servers, *job.settings.servers))
     if not (settings.clients or settings.servers or job.client_problems):
-        kinds = "honcho.json, config.json, openclaw.json, settings.json or a hook script"
-        raise AuditError("No Honcho client was found.", f"Name its file: {kinds}.")
+        raise AuditError(
+            "No Honcho client was found.",
+            "Name its file: honcho.json, config.json, openclaw.json, settings.json or a hook "
+            "script.",
+        )
     if settings.source is None or not settings.clients:
         return Draft(clients_answer(settings), screen)
     try:

@@ -9,6 +9,7 @@ from ...checks.catalog import checks_of, needs_of
 from ...errors import UsageError
 from ...files import check_writable, write_file
 from ...present.screens.init import printed_screen, settings_text, written_screen
+from ...present.sentences import gaps
 from ...settings.files import read_env_file
 from ...settings.merge import merge_settings
 from ...settings.toml_file import DEFAULT_PATH
@@ -72,7 +73,7 @@ def _adopt_clients(job: Job, workspaces: set[str]) -> None:
     paths: list[Path] = []
     for place in dict.fromkeys(usual_places()):
         loaded = load_clients([place])
-        job.warnings += [f"Left out: {problem}" for problem in loaded.problems]
+        job.warnings += map(gaps.client_left_out, loaded.problems)
         ours = (c for c in loaded.clients if c.workspace is None or c.workspace in workspaces)
         if not loaded.problems and any(client.reads for client in ours):
             paths.append(place)

@@ -1,19 +1,15 @@
-"""One step of a plan, and its commands for present/screens/plan_runner.py."""
+"""The steps of a plan, and their commands for screens/plan_runner.py."""
 
 import shlex
 from collections.abc import Iterable, Sequence
 
-from ...records import Record, ScreenOnly
+from ..answers.plan import Step, StepRow
 
 _END_OF_ROWS = "END_OF_CONCLUSIONS"
 
 
-class Step(Record):
-    title: str
-    will: list[str]
-    will_not: list[str]
-    commands: ScreenOnly[Sequence[str]] = ()
-    """Empty for a step that the user takes by hand."""
+def numbered(steps: Sequence[Step]) -> list[StepRow]:
+    return [StepRow(number, step, bool(step.commands)) for number, step in enumerate(steps, 1)]
 
 
 def action(*words: str) -> str:
