@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import socket
@@ -14,16 +15,41 @@ PASSWORD = "hunter2xyz"
 
 
 def test_help_lists_the_main_commands_first(audit):
-    names = re.findall(r"^│ ([a-z]+) ", audit("--help").out, re.MULTILINE)
+    names = re.findall(r"^  ([a-z]+)  ", audit("--help").out, re.MULTILINE)
     assert names[:4] == ["drawers", "trace", "config", "memory"]
     assert "--install-completion" in audit("--help").out
     assert audit("--version").out == f"honcho-audit {__version__}\n"
 
 
-def test_help_imports_no_database_library():
-    command = [sys.executable, "-X", "importtime", "-m", "honcho_audit", "trace", "--help"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "typer" in imports and not re.search("psycopg|sqlalchemy", imports)
+def imports_of(*words):
+    command = [sys.executable, "-X", "importtime", "-m", "honcho_audit", *words]
+    return set(
+        re.findall(r"\| +(\S+)\n", subprocess.run(command, capture_output=True).stderr.decode())
+    )
+
+
+@pytest.mark.parametrize("line", ["--version", "--help", "trace --help"])
+def test_help_imports_no_database_or_parser_library(line):
+    imports = imports_of(*line.split())
+    libraries = {"psycopg", "sqlalchemy", "tree_sitter", "json5", "markdown_it", "pydantic"}
+    assert "honcho_audit.cli.help" in imports and imports.isdisjoint(libraries)
+
+
+def test_a_command_loads_only_what_it_uses():
+    imports = imports_of("drawers", "--dsn", "host=/nonexistent")
+    unused = {"numpy", "httpx", "jinja2", "tree_sitter", "honcho_audit.sources.stores.discovery"}
+    assert "psycopg" in imports and imports.isdisjoint(unused)
+
+
+def test_help_is_the_same_after_other_words(audit):
+    assert audit("trace", "x", "--demo", "-h").out == audit("trace", "--help").out
+
+
+def test_the_shell_can_complete_an_option():
+    words = {"COMP_WORDS": "audit trace --subs", "COMP_CWORD": "2"}
+    variables = os.environ | words | {"_AUDIT_COMPLETE": "complete_bash"}
+    program = Path(sys.executable).with_name("audit")
+    assert subprocess.check_output([program], env=variables, text=True).split() == ["--substring"]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

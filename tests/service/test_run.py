@@ -84,7 +84,7 @@ def test_only_the_service_makes_an_audit_or_a_report():
 def test_the_command_line_offers_every_parameter_of_the_service(name):
     command = getattr(import_module(f"honcho_audit.service.commands.{name}"), name)
     _, *own = inspect.signature(command).parameters
-    assert set(own) <= {parameter.name for parameter in COMMANDS[name].parameters}
+    assert set(own) <= {option.name for option in COMMANDS[name].options}
 
 
 def test_two_runs_at_once_share_no_inputs_and_leave_the_environment_alone(monkeypatch):

@@ -7,14 +7,16 @@ from datetime import UTC, datetime
 from itertools import chain
 from logging import getLogger
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import UsageError
 from ..records import IfAny, Record, ScreenOnly
-from ..sources.stores import notes
-from ..sources.stores.discovery import StoreFile, store_files
 from ..sources.stores.model import NO_TEXT, Entry, Unreadable
 from ..text import Needle, Quote
 from .audit import Audit, quoter_of
+
+if TYPE_CHECKING:
+    from ..sources.stores.discovery import StoreFile
 
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 _MOST_REMEMBERED = 100_000
@@ -53,6 +55,9 @@ class Elsewhere:
 
 
 def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
+    # The readers of other stores load only for --also.
+    from ..sources.stores.discovery import store_files
+
     if needle.regex:
         raise UsageError("--regex works in the database only.", "Drop it, or drop --also.")
     found, loose = Elsewhere(), replace(needle, substring=True)
@@ -102,7 +107,7 @@ def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
     return found
 
 
-def hit_of(file: StoreFile, entry: Entry, excerpt: Quote) -> Hit:
+def hit_of(file: "StoreFile", entry: Entry, excerpt: Quote) -> Hit:
     author = (entry.author, entry.author_from if entry.author else None)
     time = (entry.time, entry.time_from if entry.time else None)
     where = (file.store, file.path, entry.place, entry.kind)
@@ -119,5 +124,7 @@ def _order(row: Entry | Hit) -> datetime:
     return row.time or _UNDATED
 
 
-def _dated(file: StoreFile, entry: Entry) -> Entry:
+def _dated(file: "StoreFile", entry: Entry) -> Entry:
+    from ..sources.stores import notes
+
     return notes.with_provenance(file.path, entry) if entry.line else entry

@@ -1,10 +1,13 @@
 from collections import Counter
+from typing import TYPE_CHECKING
 
-from ..analysis.capture.comparison import Capture
 from ..concerns import AuditCommand
 from ..findings import Check, Found
 from ..states import FAULTY_ARRIVALS, Arrival, HookEnd, Severity, Stage
 from ..text import counted
+
+if TYPE_CHECKING:
+    from ..analysis.capture.comparison import Capture
 
 CHECK = Check("capture", 80, Stage.CAPTURE, Severity.ERROR, heuristic=True, command="capture")
 _EXPLAIN = AuditCommand(("explain", CHECK.id))
@@ -31,7 +34,7 @@ _HOOK_FAULTS = {
 }
 
 
-def find(capture: Capture) -> Found:
+def find(capture: "Capture") -> Found:
     workspace = capture.audit.scope.workspace
     for arrival, what in FAULTY_ARRIVALS.items():
         if count := capture.counts[arrival]:

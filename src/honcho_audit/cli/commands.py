@@ -1,7 +1,6 @@
 """Each command's help and options. What it does is in service/commands/, under the same name."""
 
 from collections.abc import Sequence
-from inspect import Parameter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -22,9 +21,9 @@ from .options import (
     TERMS,
     TEXTS,
     VERBOSE,
+    Option,
     argument,
-    option,
-    panel,
+    section,
     switch,
 )
 
@@ -37,7 +36,7 @@ class Command(NamedTuple):
     group: str
     help: str
     examples: Sequence[str]
-    parameters: Sequence[Parameter]
+    options: Sequence[Option]
 
 
 COMMANDS = {
@@ -45,9 +44,11 @@ COMMANDS = {
         group=FIND,
         help="Count observations per drawer, and show which drawers are read.",
         examples=["audit drawers --dump honcho.dump", "audit drawers helper:sam --demo"],
-        parameters=[
+        options=[
             argument("drawer", "OBSERVER[:OBSERVED]", "List this drawer."),
-            option("by", "--by", "Show growth.", Literal["day", "week", "month"] | None),
+            Option(
+                "by", "--by day|week|month", "Show growth.", Literal["day", "week", "month"] | None
+            ),
             FULL,
             *DATABASE,
         ],
@@ -56,9 +57,9 @@ COMMANDS = {
         group=FIND,
         help="Follow a fact from the message to the drawers, and say where it stopped.",
         examples=['audit trace "0.72" --demo --reader sam'],
-        parameters=[
+        options=[
             TERMS,
-            option("row_id", "--id ID", "Start from a message or an observation instead."),
+            Option("row_id", "--id ID", "Start from a message or an observation instead."),
             *SEARCH,
             *DATABASE,
         ],
@@ -67,13 +68,13 @@ COMMANDS = {
         group=FIND,
         help="Show who observes whom, and how each agent differs from the reference.",
         examples=["audit config --demo --reference hermes --agent helper"],
-        parameters=DATABASE,
+        options=DATABASE,
     ),
     "memory": Command(
         group=FIND,
         help="Show what Honcho believes about a peer, and which of it may be wrong.",
         examples=["audit memory sam --demo", "audit memory --since 1d -o digest.html --demo"],
-        parameters=[argument("about", "PEER", "Default: every peer."), FULL, *DATABASE],
+        options=[argument("about", "PEER", "Default: every peer."), FULL, *DATABASE],
     ),
     "check": Command(
         group=GATE,
@@ -82,29 +83,29 @@ COMMANDS = {
             "audit check --demo",
             "audit check --expect 48213 --wait 60s --format github -o - -o audit.xml -o audit.html",
         ],
-        parameters=[
+        options=[
             switch("list_checks", "--list", "List the checks and stop."),
-            option(
+            Option(
                 "wait",
                 "--wait 60s",
                 "Retry until the expected facts hold. The server needs DERIVER_FLUSH_ENABLED, or "
                 "a short message waits 30 minutes.",
             ),
-            option(
+            Option(
                 "expect",
                 "--expect TEXT",
                 "A fact that a reader's drawer must hold, besides those in the settings. "
                 "Repeatable.",
                 TEXTS,
             ),
-            option(
+            Option(
                 "write_baseline",
                 "--write-baseline FILE",
                 "Accept today's findings, and exit 0.",
                 PATH,
             ),
             *SELECTION,
-            option("baseline", "--baseline FILE", "Fail only on new or grown findings.", PATH),
+            Option("baseline", "--baseline FILE", "Fail only on new or grown findings.", PATH),
             VERBOSE,
             *BUDGETS,
             *DATABASE,
@@ -115,16 +116,16 @@ COMMANDS = {
         help="Say whether storing works right now: stored, queued, derived, how fast, at what "
         "cost.",
         examples=["audit pipeline --demo --since 1d"],
-        parameters=[VERBOSE, *BUDGETS, *DATABASE],
+        options=[VERBOSE, *BUDGETS, *DATABASE],
     ),
     "diff": Command(
         group=GATE,
         help="Say whether a fix worked: findings fixed and new, drawers that grew, changed "
         "settings.",
         examples=["audit diff before.dump after.dump"],
-        parameters=[
-            argument("before", None, _LOCATION, str, required=True),
-            argument("after", None, _LOCATION, str, required=True),
+        options=[
+            argument("before", "BEFORE", _LOCATION, str, required=True),
+            argument("after", "AFTER", _LOCATION, str, required=True),
             *BUDGETS,
             *CONNECTION,
             *SCOPE,
@@ -136,13 +137,13 @@ COMMANDS = {
         group=GATE,
         help="Say what a check finds, what that costs, how to repair it and when it can be wrong.",
         examples=["audit explain split-drawer"],
-        parameters=[argument("check_id", "ID", "A check's id.", str, required=True), *OUTPUT],
+        options=[argument("check_id", "ID", "A check's id.", str, required=True), *OUTPUT],
     ),
     "clients": Command(
         group=RECALL,
         help="Show what each client writes and reads. Works without a database.",
         examples=["audit clients", "audit clients ~/.claude/settings.json --dump honcho.dump"],
-        parameters=[
+        options=[
             argument(
                 "paths",
                 "PATH",
@@ -165,23 +166,23 @@ COMMANDS = {
             "http://127.0.0.1:8000",
             "audit recall --replay --reader helper:sam",
         ],
-        parameters=[
-            argument("question", None, "Default: each [[question]] in the settings file."),
-            option("url", "--url URL", "Or HONCHO_BASE_URL."),
-            option("http_timeout", "--http-timeout 2m", "How long to wait for each call."),
+        options=[
+            argument("question", "QUESTION", "Default: each [[question]] in the settings file."),
+            Option("url", "--url URL", "Or HONCHO_BASE_URL."),
+            Option("http_timeout", "--http-timeout 2m", "How long to wait for each call."),
             switch("dry_run", "--dry-run", "Count the calls and make none."),
             switch(
                 "replay",
                 "--replay",
                 "Replay the newest stored prompts (--limit, 50). Calls nothing.",
             ),
-            option("expect", "--expect TEXT", "The answer has one of these. Repeatable.", TEXTS),
-            option("reject", "--reject TEXT", "It has none of these. Repeatable.", TEXTS),
-            option(
+            Option("expect", "--expect TEXT", "The answer has one of these. Repeatable.", TEXTS),
+            Option("reject", "--reject TEXT", "It has none of these. Repeatable.", TEXTS),
+            Option(
                 "levels", "--level LEVEL", "minimal, low, medium, high or max. Repeatable.", TEXTS
             ),
-            option("repeat", "--repeat N", "Times to ask at each level.", NUMBER),
-            option("deadline", "--deadline 4s", "A later answer fails."),
+            Option("repeat", "--repeat N", "Times to ask at each level.", NUMBER),
+            Option("deadline", "--deadline 4s", "A later answer fails."),
             FULL,
             *DATABASE,
         ],
@@ -191,14 +192,14 @@ COMMANDS = {
         help="Print a script of Honcho API calls that repairs, or forgets one fact. Applies "
         "nothing.",
         examples=["audit plan --demo -o repair.sh", "audit plan --demo --forget 0.72 -o forget.sh"],
-        parameters=[
-            option(
+        options=[
+            Option(
                 "forget",
                 "--forget TEXT",
                 "Instead, remove the observations and card lines that have this text. Repeatable.",
                 TEXTS,
             ),
-            option(
+            Option(
                 "forget_id",
                 "--forget-id ID",
                 "Likewise for an observation and its copies, or for a row's credential. "
@@ -215,7 +216,7 @@ COMMANDS = {
         group=BEYOND,
         help="Find turns that never reached Honcho, or arrived cut, twice or under the wrong peer.",
         examples=["audit capture ~/.claude/projects ~/.hermes/state.db --since 7d"],
-        parameters=[
+        options=[
             argument(
                 "paths",
                 "PATH",
@@ -228,9 +229,9 @@ COMMANDS = {
             *SOURCE,
             *CONNECTION,
             *SCOPE,
-            *panel(
+            *section(
                 "Scope",
-                option(
+                Option(
                     "clients",
                     "--client PATH",
                     "A file that may turn saving off. Repeatable.",
@@ -244,12 +245,12 @@ COMMANDS = {
         group=BEYOND,
         help="Write each drawer as a plain file, to read, search and keep in git.",
         examples=["audit export memory --format org --demo"],
-        parameters=[
+        options=[
             argument("folder", "DIR", "The folder to write to.", Path, required=True),
-            option(
+            Option(
                 "form",
-                "--format",
-                "The files' format.",
+                "--format NAME",
+                "The files' format: markdown (default), org or jsonl.",
                 Literal["markdown", "org", "jsonl"],
                 default="markdown",
             ),
@@ -264,12 +265,17 @@ COMMANDS = {
         group=READ,
         help="Search the original messages.",
         examples=['audit grep "0.72" -C 1 --in all --demo'],
-        parameters=[
+        options=[
             TERMS,
-            option(
-                "context", "-C --context N", "Neighbouring turns.", int, default=0, min=0, max=1000
+            Option(
+                "context",
+                "-C, --context N",
+                "Neighbouring turns.",
+                int,
+                default=0,
+                bounds=(0, 1000),
             ),
-            option(
+            Option(
                 "within", "--in KINDS", "Also search observations, summaries, cards or all.", TEXTS
             ),
             *SEARCH,
@@ -280,23 +286,23 @@ COMMANDS = {
         group=READ,
         help="Read the newest messages, a session or a day.",
         examples=["audit messages --demo -s editor --day 2026-03-10"],
-        parameters=[option("day", "--day DATE", "One day in UTC."), FULL, *DATABASE],
+        options=[Option("day", "--day DATE", "One day in UTC."), FULL, *DATABASE],
     ),
     "demo": Command(
         group=START,
         help="Run drawers, trace and config on sample data. Needs no set-up.",
         examples=["audit demo"],
-        parameters=[],
+        options=[],
     ),
     "init": Command(
         group=START,
         help="Write a commented honcho-audit.toml from the database and the clients on this "
         "machine.",
         examples=["audit init --demo"],
-        parameters=[
-            option(
+        options=[
+            Option(
                 "path",
-                "-o --output FILE",
+                "-o, --output FILE",
                 "Where to write; - prints it.",
                 Path,
                 default=Path("honcho-audit.toml"),

@@ -11,16 +11,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NoReturn
 
-import typer
-
-from ..errors import AuditError, UsageError
-from .parsing import build_app
-from .streams import write_stderr
+from .. import __version__
+from ..errors import AuditError
+from .commands import COMMANDS
+from .help import help_for
+from .streams import write_stderr, write_stdout
 
 if TYPE_CHECKING:
     from ..service.outputs import RunFiles
 
 INTERRUPTED = 130
+# The shell sets one of these, and gives no arguments.
+_COMPLETION_VARIABLES = ("_AUDIT_COMPLETE", "_HONCHO_AUDIT_COMPLETE")
 
 
 class _Terminated(BaseException):
@@ -76,18 +78,32 @@ def run(arguments: Sequence[str]) -> int:
         return error.exit_code
 
 
+def _dispatched(invocation: _Invocation) -> int:
+    """What needs no parser is answered without loading one."""
+    match invocation.arguments:
+        case ["--version", *_]:
+            write_stdout(f"honcho-audit {__version__}\n")
+        case [] if not any(map(os.getenv, _COMPLETION_VARIABLES)):
+            write_stdout(help_for(None))
+            return 2
+        case ["-h" | "--help"]:
+            write_stdout(help_for(None))
+        case [command, "-h" | "--help"] if command in COMMANDS:
+            write_stdout(help_for(command))
+        case arguments:
+            from .parsing import parse_and_call
+
+            return parse_and_call(arguments, invocation.call_and_print)
+    return 0
+
+
 def _invoked(invocation: _Invocation) -> int:
     """Whatever goes wrong leaves this as an AuditError."""
-    arguments = list(invocation.arguments) or ["--help"]
     try:
-        code = build_app(arguments, invocation.call_and_print)(arguments, standalone_mode=False)
+        code = _dispatched(invocation)
     except AuditError:
         raise
-    except typer.TyperException as error:
-        raise UsageError(
-            error.format_message(), "See --help. Options go after the command."
-        ) from None
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         raise StoppedBySignal(INTERRUPTED) from None
     except _Terminated as stop:
         raise StoppedBySignal(128 + stop.args[0]) from None
@@ -104,7 +120,7 @@ def _invoked(invocation: _Invocation) -> int:
         ) from None
     if code == INTERRUPTED:
         raise StoppedBySignal(INTERRUPTED)
-    return int(code or 0) if invocation.arguments else 2
+    return code
 
 
 def _terminate(number: int, _: object) -> NoReturn:
