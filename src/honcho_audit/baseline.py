@@ -28,7 +28,7 @@ _LARGEST_FILE = 256 * 2**20
 _SLOW_ROUNDS = 50_000
 
 
-class Entry(Record):
+class AcceptedFinding(Record):
     check: str
     workspace: str | None
     severity: Severity
@@ -38,7 +38,7 @@ class Entry(Record):
     """Digests of the accepted rows. None in an entry from format 1, which knew only the count."""
 
 
-Baseline = dict[str, Entry]
+Baseline = dict[str, AcceptedFinding]
 
 
 def _row_digest(finding: Finding, name: str) -> str:
@@ -58,8 +58,13 @@ def baseline_of(findings: Findings) -> Baseline:
     for finding in findings:
         extent, workspace = finding.extent, finding.workspace and mask(finding.workspace)
         rows = frozenset(_row_digest(finding, name) for names in extent.rows for name in names)
-        entry = Entry(
-            finding.check, workspace, finding.severity, finding.count, extent.newest, rows
+        entry = AcceptedFinding(
+            check=finding.check,
+            workspace=workspace,
+            severity=finding.severity,
+            count=finding.count,
+            newest=extent.newest,
+            rows=rows,
         )
         baseline |= dict.fromkeys(finding.identities, entry)
     return baseline
@@ -81,7 +86,7 @@ def against(baseline: Baseline, findings: Findings) -> list[Finding]:
     return [replace(finding, baseline=standing(finding)) for finding in findings]
 
 
-def _standing(finding: Finding, count: int, entry: Entry) -> Standing:
+def _standing(finding: Finding, count: int, entry: AcceptedFinding) -> Standing:
     has_grown = count > entry.count and (finding.extent.by_count or entry.rows is None)
     if has_grown:
         return Standing.GROWN
@@ -115,12 +120,12 @@ def updated(earlier: Baseline, today: Baseline, ran: Collection[str], scope: Sco
     return today | kept
 
 
-def gives_text_away(entry: Entry) -> bool:
+def gives_text_away(entry: AcceptedFinding) -> bool:
     """Format 1 named an expected fact by a quick digest of its text."""
     return entry.rows is None and entry.check == "expected-fact"
 
 
-def _joined(old: Entry, new: Entry) -> Entry:
+def _joined(old: AcceptedFinding, new: AcceptedFinding) -> AcceptedFinding:
     return replace(
         old,
         severity=min(old.severity, new.severity, key=lambda severity: severity.rank),
@@ -156,8 +161,8 @@ def _entries_in(path: Path) -> Baseline:
         ) from None
 
 
-def _entry_from(row: dict[str, Any]) -> Entry:
-    return Entry(
+def _entry_from(row: dict[str, Any]) -> AcceptedFinding:
+    return AcceptedFinding(
         check=row["check"],
         workspace=row["workspace"],
         severity=Severity(row["severity"]),
@@ -167,7 +172,7 @@ def _entry_from(row: dict[str, Any]) -> Entry:
     )
 
 
-def _row_of(entry: Entry) -> dict[str, Any]:
+def _row_of(entry: AcceptedFinding) -> dict[str, Any]:
     row: dict[str, Any] = {
         "check": entry.check,
         "workspace": entry.workspace,

@@ -61,7 +61,7 @@ def test_work_grows_with_the_rows(outgrowing, release, shape, names):
 def test_nested_loops_would_be_noticed(outgrowing, monkeypatch):
     set_local, loops = Snapshot.set_local, {"enable_nestloop": "on", "enable_hashjoin": "off"}
     monkeypatch.setattr(Snapshot, "set_local", lambda db, **given: set_local(db, **given | loops))
-    assert ("config", "rooms") in outgrowing("3.0", "many users", ["config"])
+    assert ("config", "session_groups") in outgrowing("3.0", "many users", ["config"])
 
 
 def test_fresh_statistics_on_a_small_table_cause_no_walk_through_a_session(audit, new_database):

@@ -22,4 +22,4 @@ from .deriver import (
 from .drawers import DrawerStats, drawer_sizes, drawers_of, growth_of, size_of
 from .latency import PERCENTILES, Latency, measure_latency
 from .readers import client_readers, drawers_read_by, readers_of
-from .rooms import comparison_of, observed_speakers, rooms_of
+from .session_groups import comparison_of, observed_speakers, session_groups_of

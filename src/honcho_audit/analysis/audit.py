@@ -43,7 +43,14 @@ def begin_audit(
     since, until = (as_of - end if isinstance(end, timedelta) else end for end in window)
     if since and until and since > until:
         raise UsageError("--since is later than --until.", "Swap them.")
-    scope = Scope(as_of, settings.workspace, settings.session, settings.peer, since, until)
+    scope = Scope(
+        as_of=as_of,
+        workspace=settings.workspace,
+        session=settings.session,
+        peer=settings.peer,
+        since=since,
+        until=until,
+    )
     db.values |= asdict(scope)
     audit = Audit(db, scope, settings, secrets, other_databases)
     require(audit, "workspace", scope.workspace)

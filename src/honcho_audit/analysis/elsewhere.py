@@ -108,11 +108,17 @@ def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
 
 
 def hit_of(file: "StoreFile", entry: Entry, excerpt: Quote) -> Hit:
-    author = (entry.author, entry.author_from if entry.author else None)
-    time = (entry.time, entry.time_from if entry.time else None)
-    where = (file.store, file.path, entry.place, entry.kind)
     return Hit(
-        *(*where, *author, *time, excerpt, bool(file.transcript)),
+        store=file.store,
+        path=file.path,
+        place=entry.place,
+        kind=entry.kind,
+        author=entry.author,
+        author_from=entry.author_from if entry.author else None,
+        time=entry.time,
+        time_from=entry.time_from if entry.time else None,
+        excerpt=excerpt,
+        in_transcript=bool(file.transcript),
         origin=entry.origin,
         recalls=entry.recalls,
         last_recalled_at=entry.last_recalled_at,

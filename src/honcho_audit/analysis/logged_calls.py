@@ -20,7 +20,7 @@ def in_window(seconds: Sequence[int], scope: Scope) -> Any:
     return (times == UNTIMED) | ((times >= first) & (times <= last))
 
 
-class Tally:
+class CallTotals:
     """The calls within --since and --until, each once."""
 
     def __init__(self, calls: Calls, scope: Scope) -> None:

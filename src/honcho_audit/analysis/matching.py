@@ -54,8 +54,9 @@ class Search:
     @cached_property
     def values(self) -> dict[str, Any]:
         """What the fragments in queries/match/ need to tell whether a row has the text."""
-        for pattern in (*self.needle.terms, self.needle.pattern) if self.needle.regex else ():
-            self.audit.db.value("check_regex", pattern=pattern)
+        if self.needle.regex:
+            for pattern in (*self.needle.terms, self.needle.pattern):
+                self.audit.db.value("check_regex", pattern=pattern)
         matching = self.needle.sql_values(quick=is_large(self.audit))
         return {
             **_unprinted(self.audit, self.needle, matching),

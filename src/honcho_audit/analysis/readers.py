@@ -11,7 +11,7 @@ from ..settings.scope import UNSCOPED
 from ..text import listed
 from .audit import Audit, once, require, workspaces_with
 from .logged_readers import logged_readers
-from .rooms import load_rooms
+from .session_groups import load_session_groups
 
 
 class Readers(Record):
@@ -72,8 +72,8 @@ def _has_unknown_reader(audit: Audit, workspace: str) -> bool:
 def client_readers(audit: Audit) -> list[Reader]:
     clients = audit.settings.clients
     needs_users = any(None in read for client in clients for read in client.reads)
-    rooms = load_rooms(audit, talk=False, **UNSCOPED) if needs_users else []
-    return list(dict.fromkeys(reader for client in clients for reader in client.readers(rooms)))
+    groups = load_session_groups(audit, talk=False, **UNSCOPED) if needs_users else []
+    return list(dict.fromkeys(reader for client in clients for reader in client.readers(groups)))
 
 
 def drawers_read_by(audit: Audit, reader: Reader) -> list[Drawer]:
@@ -81,9 +81,10 @@ def drawers_read_by(audit: Audit, reader: Reader) -> list[Drawer]:
     # A client's file says what it asks for; that Honcho lacks the peer is then a finding.
     if reader.client and reader.workspace:
         return [reader.drawer_in(reader.workspace)]
-    for peer in () if reader.client else peers:
-        require(audit, "workspace", reader.workspace)
-        require(audit, "peer", peer, reader.workspace)
+    if not reader.client:
+        for peer in peers:
+            require(audit, "workspace", reader.workspace)
+            require(audit, "peer", peer, reader.workspace)
     homes = [set(workspaces_with(audit, "peer", peer, reader.workspace)) for peer in peers]
     if not reader.client and not homes[0] & homes[1]:
         raise EmptyScopeError(f"No workspace has both {listed(peers)}.", "Correct the reader.")

@@ -139,10 +139,11 @@ def leaks_of(audit: Audit) -> list[Leak]:
                 if found.is_labelled and is_distinctive(value):
                     passwords.setdefault(value, leaks[-1])
     spellings = {spelling for value in passwords for spelling in spellings_of(value)}
-    for row in _candidates(audit, spellings, labels=None) if passwords else ():
-        values = {value for _, value in known.places_in(row.content)} & passwords.keys()
-        for first in map(passwords.__getitem__, sorted(values)):
-            leaks.append(replace(first, row=_without_text(row), is_evident=False))
+    if passwords:
+        for row in _candidates(audit, spellings, labels=None):
+            values = {value for _, value in known.places_in(row.content)} & passwords.keys()
+            for first in map(passwords.__getitem__, sorted(values)):
+                leaks.append(replace(first, row=_without_text(row), is_evident=False))
     # The surest account of each value in each row, and a shape before a random token.
     leaks.sort(key=lambda leak: (not leak.is_evident, -leak.certainty, leak.kind == RANDOM_TOKEN))
     return list({(leak.value, leak.row): leak for leak in reversed(leaks)}.values())[::-1]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..analysis import Audit, quoter_of
-from ..analysis.capture.comparison import Capture, Turn
+from ..analysis.capture.comparison import Capture, FaultyTurn
 from ..analysis.capture.hook_runs import Durations, Runs
 from ..analysis.elsewhere import Hit
 from ..checks import capture as capture_check
@@ -35,7 +35,7 @@ class HookRow(Record):
 class CaptureAnswer(Answer):
     total: int
     counts: Mapping[Arrival, int]
-    turns: Sequence[Turn]
+    turns: Sequence[FaultyTurn]
     hooks: Sequence[HookRow]
     prompts_without_a_hook: int
     """In Claude Code projects where no prompt hook ever left a record."""
@@ -69,21 +69,22 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
     turns = sorted(capture.faults, key=lambda turn: list(Arrival).index(turn.fault))
     hooks = [_hook_row(capture, hook, runs) for hook, runs in capture.hooks.by_event.items()]
     lists = {"turns": cut(turns, sum(counts[fault] for fault in FAULTY_ARRIVALS))}
-    lists |= {"injected": cut(capture.injected, capture.injections)} if injected else {}
+    if injected:
+        lists["injected"] = cut(capture.injected, capture.injections)
     warnings = [gaps.saving_is_off(client, count) for client, count in capture.not_saved.items()]
     if audit.scope.peer:
         warnings.append(gaps.TRANSCRIPTS_ARE_NOT_NARROWED)
     if capture.newer_than_source:
         warnings.append(gaps.newer_than_the_rows(capture.newer_than_source))
     return CaptureAnswer(
-        capture.turns,
-        {arrival: counts[arrival] for arrival in Arrival},
-        turns,
-        hooks,
-        capture.hooks.prompts_without_a_hook,
-        capture.unreadable,
-        capture.injected if injected else None,
-        capture.files,
+        total=capture.turns,
+        counts={arrival: counts[arrival] for arrival in Arrival},
+        turns=turns,
+        hooks=hooks,
+        prompts_without_a_hook=capture.hooks.prompts_without_a_hook,
+        unreadable=capture.unreadable,
+        injected=capture.injected if injected else None,
+        files=capture.files,
         findings=findings,
         checks=[capture_check.CHECK.result(findings), *(TRANSCRIPTS.result([], u) for u in unread)],
         lists=lists,

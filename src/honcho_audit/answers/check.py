@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..analysis import Audit, readers_of, require_rows, rooms_of
+from ..analysis import Audit, readers_of, require_rows, session_groups_of
 from ..checks import unread_drawer
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
@@ -30,7 +30,7 @@ def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
     if unread_drawer.CHECK.id not in {result.id for result in results if result.ran}:
         return RecallCover(False, [])
     readers = readers_of(audit)
-    left_out = readers.unknown_in(rooms_of(audit).by_workspace)
+    left_out = readers.unknown_in(session_groups_of(audit).by_workspace)
     unsure_of = sorted({drawer.observer for drawer in readers.unsure})
     return RecallCover(not left_out, left_out, unsure_of, sorted(readers.in_doubt - readers.unsure))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..analysis import Audit, client_readers, drawer_sizes, require_rows, rooms_of
+from ..analysis import Audit, client_readers, drawer_sizes, require_rows, session_groups_of
 from ..checks import client_contradicted, unread_drawer
 from ..checks.client_files import file_findings, unread_by_files
 from ..checks.running import run_checks
@@ -82,13 +82,16 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         readers = (reader for reader in client_readers(audit) if reader.client == client.name)
         at_home = (reader for reader in readers if reader.workspace not in client.linked_workspaces)
         reads = [(reader.observer, reader.observed) for reader in at_home] or reads
-        users = list(client.rooms_by_user(rooms_of(audit).all)) or users
+        users = list(client.groups_by_user(session_groups_of(audit).all)) or users
         for drawer, size in drawer_sizes(audit).items():
             if client.workspace in (None, drawer.workspace):
                 sizes[drawer[1:]] += size
     writers = [*client.writes_as, *users, client.agent] if client.stores else []
     return ClientRow(
-        *(client.name, client.kind, str(client.path), client.heuristic),
+        name=client.name,
+        kind=client.kind,
+        path=str(client.path),
+        heuristic=client.heuristic,
         understood=client.understood,
         partly_read=client.partly_read,
         unsettled=client.unsettled,

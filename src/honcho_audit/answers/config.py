@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..analysis import Audit, comparison_of, require_rows, rooms_of, size_of
+from ..analysis import Audit, comparison_of, require_rows, session_groups_of, size_of
 from ..analysis.repair.advice import Feasible, feasible
 from ..checks.catalog import checks_of
 from ..checks.config_drift import drifts
@@ -73,8 +73,8 @@ class ConfigAnswer(Answer, kw_only=True):
 
 
 def config_answer(audit: Audit) -> ConfigAnswer:
-    rooms, limit = rooms_of(audit), audit.settings.limit_or(None)
-    if not any(room.participants for room in rooms.all):
+    groups, limit = session_groups_of(audit), audit.settings.limit_or(None)
+    if not any(group.participants for group in groups.all):
         require_rows(audit)
     comparison = comparison_of(audit)
     findings, checks = run_checks(audit, checks_of("config"))
@@ -98,7 +98,7 @@ def config_answer(audit: Audit) -> ConfigAnswer:
         },
         compared=bool(comparison.compared),
         lacking={difference.member.peer: difference.standard.peer for difference in faults},
-        setups=setups_of(rooms.all, comparison),
+        setups=setups_of(groups.all, comparison),
         needed=feasible(audit, merged(c for f in findings for c in f.repair.changes)),
         options=feasible(audit, merged(possible)),
         sizes={drawer: size_of(audit, drawer) for f in findings for drawer in f.repair.ask},
@@ -112,11 +112,11 @@ def config_answer(audit: Audit) -> ConfigAnswer:
 
 
 def _routes(audit: Audit) -> Iterator[RouteRow]:
-    for room in rooms_of(audit).all:
-        for member in (m for m in room.participants if audit.scope.peer in (None, m.peer)):
+    for group in session_groups_of(audit).all:
+        for member in (m for m in group.participants if audit.scope.peer in (None, m.peer)):
             settings = {name: member.setting(name) for name in MEMBER_SETTINGS}
-            shared = (room.observers_of(member.peer), settings | {"reasoning": room.reasoning})
-            yield from (RouteRow(room.workspace, s, member.peer, *shared) for s in room.sessions)
+            shared = (group.observers_of(member.peer), settings | {"reasoning": group.reasoning})
+            yield from (RouteRow(group.workspace, s, member.peer, *shared) for s in group.sessions)
 
 
 def _rows(audit: Audit, difference: Difference) -> Iterator[DifferenceRow]:
@@ -125,9 +125,17 @@ def _rows(audit: Audit, difference: Difference) -> Iterator[DifferenceRow]:
     is_advisable = change.advisable and not merged_peers_opened_by(audit, change)
     for session in change.sessions:
         yield DifferenceRow(
-            *(change.workspace, session, change.peer, change.setting),
-            *(setting.effective, change.value, setting.stored, setting.layer),
-            *(role.kind, role.basis, difference.severity),
-            change.call(session).curl if is_advisable else None,
-            limits_of(change),
+            workspace=change.workspace,
+            session=session,
+            peer=change.peer,
+            setting=change.setting,
+            value=setting.effective,
+            reference_value=change.value,
+            stored=setting.stored,
+            layer=setting.layer,
+            role=role.kind,
+            role_basis=role.basis,
+            severity=difference.severity,
+            repair=change.call(session).curl if is_advisable else None,
+            note=limits_of(change),
         )

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from ..analysis import Audit
-from ..analysis.logged_calls import Tally, in_window
+from ..analysis.logged_calls import CallTotals, in_window
 from ..honcho.log import Log
 from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
@@ -77,22 +77,29 @@ class Cost(Record):
     has_log: ScreenOnly[bool]
 
 
-class _Derived(Record):
+class _DerivedOnDay(Record):
     day: date
     batches: int
     tokens: int
 
 
 def cost_of(audit: Audit) -> Cost:
-    derived = {row.day: row for row in audit.db.rows("pipeline/derived_tokens", _Derived)}
+    derived = {row.day: row for row in audit.db.rows("pipeline/derived_tokens", _DerivedOnDay)}
     batches, tokens = (
         sum(r.batches for r in derived.values()),
         sum(r.tokens for r in derived.values()),
     )
-    deriver = DeriverCost(batches, "rows", tokens, None, None, batches)
+    deriver = DeriverCost(
+        calls=batches,
+        calls_from="rows",
+        input_tokens_at_least=tokens,
+        latency_p50_seconds=None,
+        latency_p95_seconds=None,
+        batches=batches,
+    )
     if (log := audit.settings.log) is None:
         return Cost(None, deriver, _days(derived, [{}] * 4), 0, None, has_log=False)
-    chats, passes = Tally(log.dialectic, audit.scope), Tally(log.deriver, audit.scope)
+    chats, passes = CallTotals(log.dialectic, audit.scope), CallTotals(log.deriver, audit.scope)
     if log.deriver.keys:
         latencies = passes.seconds_at(50), passes.seconds_at(95)
         deriver = DeriverCost(passes.count, "log", tokens, *latencies, batches)
@@ -114,27 +121,39 @@ def cost_warnings(audit: Audit) -> list[str]:
     return []
 
 
-def _dialectic(audit: Audit, log: Log, chats: Tally) -> DialecticCost:
+def _dialectic(audit: Audit, log: Log, chats: CallTotals) -> DialecticCost:
     clients = audit.settings.clients if chats.count else ()
     asking = (c for c in clients if c.may_chat and (c.reads or c.partly_read))
     waits = {client.name: wait for client in asking if (wait := client.timeout_seconds)}
     late = {name: chats.longer_than(wait) for name, wait in waits.items()}
     return DialecticCost(
-        *(chats.count, chats.total("input_tokens"), chats.total("output_tokens")),
-        *(chats.seconds_at(50), chats.seconds_at(95)),
-        LargestCall(*chats.largest()) if chats.count else None,
-        [OverTimeout(name, waits[name], n, round(n / chats.count, 4)) for name, n in late.items()],
-        max(0, log.chats - len(log.dialectic.keys)),
+        calls=chats.count,
+        input_tokens=chats.total("input_tokens"),
+        output_tokens=chats.total("output_tokens"),
+        latency_p50_seconds=chats.seconds_at(50),
+        latency_p95_seconds=chats.seconds_at(95),
+        largest_call=LargestCall(*chats.largest()) if chats.count else None,
+        over_timeout=[
+            OverTimeout(name, waits[name], n, round(n / chats.count, 4)) for name, n in late.items()
+        ],
+        unmeasured_calls=max(0, log.chats - len(log.dialectic.keys)),
     )
 
 
-def _days(derived: dict[date, _Derived], logged: list[dict[date, int]]) -> list[DayCost]:
+def _days(derived: dict[date, _DerivedOnDay], logged: list[dict[date, int]]) -> list[DayCost]:
     calls, read, written, passes = logged
-    rows = (derived.get(day, _Derived(day, 0, 0)) for day in sorted({*derived, *calls, *passes}))
+    rows = (
+        derived.get(day, _DerivedOnDay(day, 0, 0)) for day in sorted({*derived, *calls, *passes})
+    )
     return [
         DayCost(
-            *(row.day, calls.get(row.day), read.get(row.day), written.get(row.day)),
-            *(passes.get(row.day), row.batches, row.tokens),
+            day=row.day,
+            dialectic_calls=calls.get(row.day),
+            dialectic_input_tokens=read.get(row.day),
+            dialectic_output_tokens=written.get(row.day),
+            deriver_calls=passes.get(row.day),
+            deriver_batches=row.batches,
+            deriver_input_tokens_at_least=row.tokens,
         )
         for row in rows
     ]

@@ -77,13 +77,13 @@ def diff_answer(before: Side, after: Side) -> DiffAnswer:
     if before.scope.as_of > after.scope.as_of:
         warnings.append(gaps.SIDES_MAY_BE_SWAPPED)
     return DiffAnswer(
-        Origin(before.source, before.scope.as_of),
-        [f for f in before.findings if f.check in ran and still.isdisjoint(baseline_of([f]))],
-        new,
-        [finding for finding in judged if finding.baseline is Standing.KNOWN],
-        changes,
-        list(_setting_changes(before, after)),
-        after.recall,
+        before=Origin(before.source, before.scope.as_of),
+        fixed=[f for f in before.findings if f.check in ran and still.isdisjoint(baseline_of([f]))],
+        new=new,
+        remaining=[finding for finding in judged if finding.baseline is Standing.KNOWN],
+        drawers=changes,
+        settings=list(_setting_changes(before, after)),
+        recall=after.recall,
         findings=new,
         checks=[
             *(failed_before.get(check.id, check) for check in after.checks),
@@ -101,9 +101,9 @@ def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
     drawers = sorted({*before.drawers, *after.drawers})
     about = grouped(drawers, lambda drawer: (drawer.workspace, drawer.observed))
     for (workspace, session, speaker), added in after.messages.items():
-        rooms = [room for s in (before, after) if (room := s.rooms.get((workspace, session)))]
+        groups = [group for s in (before, after) if (group := s.groups.get((workspace, session)))]
         for drawer in about.get((workspace, speaker), ()):
-            seats = (room.seats.get(drawer.observer) for room in rooms)
+            seats = (group.seats.get(drawer.observer) for group in groups)
             heard[drawer] += added * any(seat and seat.member for seat in seats)
     for drawer in drawers:
         old, new = (
@@ -112,22 +112,36 @@ def _drawer_changes(before: Side, after: Side) -> Iterator[DrawerChange]:
         change = Movement.STOPPED if heard[drawer] else Movement.IDLE
         if new != old:
             change = Movement.SHRANK if new < old else Movement.GREW if old else Movement.NEW
-        yield DrawerChange(drawer, old, new, change, heard[drawer], after.lost.get(drawer, 0))
+        yield DrawerChange(
+            drawer=drawer,
+            before=old,
+            after=new,
+            change=change,
+            new_messages=heard[drawer],
+            lost=after.lost.get(drawer, 0),
+        )
 
 
-def _settings_in(room: Seating) -> dict[tuple[str | None, str], bool]:
-    values: dict[tuple[str | None, str], bool] = {(None, "reasoning"): room.reasoning}
-    values[None, "dreams"] = room.dreams
-    for peer, seat in room.seats.items():
+def _settings_in(group: Seating) -> dict[tuple[str | None, str], bool]:
+    values: dict[tuple[str | None, str], bool] = {(None, "reasoning"): group.reasoning}
+    values[None, "dreams"] = group.dreams
+    for peer, seat in group.seats.items():
         values |= {(peer, name): value for name, value in seat._asdict().items()}
     return values
 
 
 def _setting_changes(before: Side, after: Side) -> Iterator[SettingChange]:
-    for workspace, session in sorted(before.rooms.keys() & after.rooms.keys()):
-        old, new = (_settings_in(side.rooms[workspace, session]) for side in (before, after))
+    for workspace, session in sorted(before.groups.keys() & after.groups.keys()):
+        old, new = (_settings_in(side.groups[workspace, session]) for side in (before, after))
         for peer, setting in {**old, **new}:
             default = False if setting == "member" else None
             was, now = old.get((peer, setting), default), new.get((peer, setting), default)
             if was is not None and now is not None and was != now:
-                yield SettingChange(workspace, session, peer, setting, was, now)
+                yield SettingChange(
+                    workspace=workspace,
+                    session=session,
+                    peer=peer,
+                    setting=setting,
+                    before=was,
+                    after=now,
+                )

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from ..analysis import Audit, DrawerStats, require_rows, rooms_of, warnings_of
+from ..analysis import Audit, DrawerStats, require_rows, session_groups_of, warnings_of
 from ..analysis.secrets import learn_every_secret
 from ..checks.card_full import CardSize
 from ..checks.catalog import checks_of
@@ -26,7 +26,7 @@ class Size(NamedTuple):
     dream_mark: int | None
 
 
-class Seat(NamedTuple):
+class MemberFlags(NamedTuple):
     """Equal seats are one object, since a large install has few kinds."""
 
     member: bool
@@ -37,7 +37,7 @@ class Seat(NamedTuple):
 class Seating(NamedTuple):
     reasoning: bool
     dreams: bool
-    seats: Mapping[str, Seat]
+    seats: Mapping[str, MemberFlags]
 
 
 class Side(Answer):
@@ -50,7 +50,7 @@ class Side(Answer):
     cards: Mapping[Drawer, int]
     """The number of lines of each."""
     recall: RecallCover
-    rooms: Mapping[Place, Seating]
+    groups: Mapping[Place, Seating]
     messages: Mapping[tuple[str, str, str], int]
     """By workspace, session and speaker: how many more than the other side has, if any."""
 
@@ -61,16 +61,16 @@ def side_of(audit: Audit, before: Side | None = None) -> Side:
         require_rows(audit, **ANY_TIME)
     learn_every_secret(audit)
     findings, checks = run_checks(audit, checks_of("check"))
-    rooms = dict(_seatings(audit, before.rooms if before else {}))
+    groups = dict(_seatings(audit, before.groups if before else {}))
     drawers, newest = _sizes(audit, before.drawers if before else {})
     return Side(
-        drawers,
-        newest,
-        _lost_since(audit, before) if before else {},
-        {card.drawer: card.entries for card in audit.db.stream("checks/cards", CardSize)},
-        recall_cover(audit, checks),
-        rooms,
-        dict(_added(audit, before.messages if before else {})),
+        drawers=drawers,
+        newest=newest,
+        lost=_lost_since(audit, before) if before else {},
+        cards={card.drawer: card.entries for card in audit.db.stream("checks/cards", CardSize)},
+        recall=recall_cover(audit, checks),
+        groups=groups,
+        messages=dict(_added(audit, before.messages if before else {})),
         findings=findings,
         checks=checks,
         warnings=warnings_of(audit),
@@ -96,14 +96,14 @@ def _sizes(
 
 
 def _seatings(audit: Audit, earlier: Mapping[Place, Seating]) -> Iterator[tuple[Place, Seating]]:
-    seat = cache(Seat)
-    for room in rooms_of(audit).all:
+    seat = cache(MemberFlags)
+    for group in session_groups_of(audit).all:
         seats = {
             m.peer: seat(m.active, m.observe_me.effective, m.observe_others.effective)
-            for m in room.members
+            for m in group.members
         }
-        seating = Seating(room.reasoning.effective, room.feature("dream", "enabled"), seats)
-        for place in ((room.workspace, session) for session in room.sessions):
+        seating = Seating(group.reasoning.effective, group.feature("dream", "enabled"), seats)
+        for place in ((group.workspace, session) for session in group.sessions):
             yield place, _shared(seating, earlier.get(place))
 
 

@@ -13,7 +13,7 @@ from ..analysis import (
     readers_of,
     require,
     require_rows,
-    rooms_of,
+    session_groups_of,
     size_of,
 )
 from ..analysis.meaning.sources import Source, sources_of
@@ -92,7 +92,9 @@ class ContentsAnswer(Answer):
 def drawers_answer(audit: Audit) -> DrawersAnswer:
     require_rows(audit)
     filled, readers = drawers_of(audit), readers_of(audit)
-    promised = {drawer for room in rooms_of(audit).all for drawer in room.promised_drawers()}
+    promised = {
+        drawer for group in session_groups_of(audit).all for drawer in group.promised_drawers()
+    }
     empty = [DrawerStats(*d) for d in promised - set(filled) if audit.scope.peer in (None, *d[1:])]
     stats = sorted(
         [*filled.values(), *empty], key=lambda d: (d.workspace, -d.observations, d.drawer)
@@ -124,16 +126,22 @@ def _workspace(
     read, unsure = dict.fromkeys(readers_of(audit).in_workspace(name)), readers_of(audit).unsure
     rows = [
         DrawerRow(
-            *(row.drawer, row.observations, round(row.observations / total, 4), row.levels),
-            *(row.first_at, row.last_at, stored_time(row.dreamt), row.drawer in promised),
-            row.drawer in read if read else None,
-            size_of(audit, row.drawer),
-            row.drawer in readers_of(audit).in_doubt or None,
+            drawer=row.drawer,
+            observations=row.observations,
+            share=round(row.observations / total, 4),
+            levels=row.levels,
+            first_at=row.first_at,
+            last_at=row.last_at,
+            last_dream_at=stored_time(row.dreamt),
+            promised=row.drawer in promised,
+            read=row.drawer in read if read else None,
+            size=size_of(audit, row.drawer),
+            maybe_read=row.drawer in readers_of(audit).in_doubt or None,
         )
         for row in stats
     ]
-    rooms = rooms_of(audit).by_workspace.get(name, ())
-    alone = len({member.peer for room in rooms for member in room.participants}) == 1
+    groups = session_groups_of(audit).by_workspace.get(name, ())
+    alone = len({member.peer for group in groups for member in group.participants}) == 1
     crossed = [Drawer(name, split[0].observer, split[1].observed) for split in splits[:1]]
     own = [drawer for split in splits for drawer in split][:4]
     sure = dict.fromkeys(drawer for drawer in read if drawer not in unsure)

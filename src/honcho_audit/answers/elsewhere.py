@@ -33,7 +33,14 @@ def other_stores(audit: Audit, needle: Needle, limit: int | None) -> OtherStores
     stores = [StoreRow(name, n, found.totals[name]) for name, n in sorted(found.files.items())]
     lists = {"elsewhere": cut(found.hits, found.totals.total())}
     lists["injected"] = cut(found.injected, found.injected_total)
-    return OtherStores(found.hits, found.injected, stores, found.unreadable, found.set_aside, lists)
+    return OtherStores(
+        elsewhere=found.hits,
+        injected=found.injected,
+        stores=stores,
+        unreadable=found.unreadable,
+        set_aside=found.set_aside,
+        lists=lists,
+    )
 
 
 def unread_warnings(unreadable: Sequence[Unreadable]) -> list[str]:

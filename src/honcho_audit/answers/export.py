@@ -85,7 +85,15 @@ def export_answer(audit: Audit, path: Path, form: str) -> ExportAnswer:
     checks = [EXPORT.result(failure=gaps.edited_files_kept(kept))] if kept else []
     exported = sum(row.state is not FileState.KEPT for row in files)
     return ExportAnswer(
-        total, files, cards, removed, stale, rows.words_only, str(path), exported, checks=checks
+        total=total,
+        files=files,
+        cards=cards,
+        removed=removed,
+        stale=stale,
+        words_only=rows.words_only,
+        folder=str(path),
+        exported_drawers=exported,
+        checks=checks,
     )
 
 

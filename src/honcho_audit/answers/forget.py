@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..analysis import Audit, quoter_of, require_rows, unread_history
-from ..analysis.repair.forgetting import DoubtfulMatch, Whereabouts
+from ..analysis.repair.forgetting import DoubtfulMatch, FactPlaces
 from ..analysis.rows import CardLine, Worded
 from ..honcho import Drawer
 from ..present.sentences import forgetting as sentences
@@ -32,9 +32,12 @@ class Previews(Quoting):
 
     def excerpt(self, row: Worded) -> Quote:
         text = quoter_of(self.audit).hide(nfc(row.content))
-        for needle in () if self.audit.settings.reveal else self.hidden:
-            spans = tuple(replace(needle, substring=True).spans(text))
-            text = "".join(_ONE_PLACE if hit else part for part, hit in Quote(text, spans).pieces())
+        if not self.audit.settings.reveal:
+            for needle in self.hidden:
+                spans = tuple(replace(needle, substring=True).spans(text))
+                text = "".join(
+                    _ONE_PLACE if hit else part for part, hit in Quote(text, spans).pieces()
+                )
         text = text.replace(_ONE_PLACE, MASK)
         is_shown = self.needle and self.needle.found_in(text)
         return quoter_of(self.audit).quote(text, self.needle if is_shown else Needle((MASK,)))
@@ -45,7 +48,7 @@ def forget_answer(
 ) -> tuple[PlanAnswer, list[CardEdit]]:
     """The answer has no steps until they are worded."""
     require_rows(audit)
-    found = Whereabouts(audit)
+    found = FactPlaces(audit)
     for text in texts:
         found.add_text(Needle.of([text]))
     for row_id in ids:
@@ -76,7 +79,7 @@ def forget_answer(
     return answer, _card_edits(found, cards, previews)
 
 
-def _doubtful(found: Whereabouts, match: DoubtfulMatch) -> DoubtfulRow:
+def _doubtful(found: FactPlaces, match: DoubtfulMatch) -> DoubtfulRow:
     """With a typed text left in, since it cannot be judged otherwise."""
     row = match.row
     is_secret = any(needle.terms == match.needle.terms for needle in found.credentials)
@@ -92,7 +95,7 @@ def _doubtful(found: Whereabouts, match: DoubtfulMatch) -> DoubtfulRow:
     )
 
 
-def _warnings(found: Whereabouts, texts: Sequence[str]) -> Iterator[str]:
+def _warnings(found: FactPlaces, texts: Sequence[str]) -> Iterator[str]:
     observations, scope = found.observations.values(), found.audit.scope
     if found.outside_the_window:
         yield sentences.outside_the_window(found.outside_the_window)
@@ -116,7 +119,7 @@ def _warnings(found: Whereabouts, texts: Sequence[str]) -> Iterator[str]:
         yield sentences.several_peers(peers)
 
 
-def _card_edits(found: Whereabouts, cards: list[CardLine], previews: Previews) -> list[CardEdit]:
+def _card_edits(found: FactPlaces, cards: list[CardLine], previews: Previews) -> list[CardEdit]:
     edits = []
     for drawer, lines in grouped(cards, lambda line: line.drawer).items():
         entries, unwanted = found.stored_card(drawer), {line.content for line in lines}

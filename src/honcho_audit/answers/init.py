@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ..analysis import Audit, comparison_of, drawers_of, readers_of, require_rows, rooms_of
+from ..analysis import Audit, comparison_of, drawers_of, readers_of, require_rows, session_groups_of
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
 from ..errors import AuditError
@@ -36,12 +36,12 @@ def init_answer(audit: Audit) -> InitAnswer:
     sizes = (DrawerSize(drawer, row.observations) for drawer, row in drawers_of(audit).items())
     readers = readers_of(audit)
     return InitAnswer(
-        audit.db.schema,
-        list(rooms_of(audit).by_workspace),
-        sorted(sizes, key=lambda row: -row.observations),
-        sorted(agents),
-        {drawer: readers.clients([drawer]) for drawer in readers.drawers},
-        readers.in_doubt,
+        schema=audit.db.schema,
+        workspaces=list(session_groups_of(audit).by_workspace),
+        drawers=sorted(sizes, key=lambda row: -row.observations),
+        agents=sorted(agents),
+        read={drawer: readers.clients([drawer]) for drawer in readers.drawers},
+        maybe_read=readers.in_doubt,
         findings=findings,
         checks=checks,
     )

@@ -14,7 +14,7 @@ from ..analysis import (
     measure_latency,
     observed_speakers,
     require_rows,
-    rooms_of,
+    session_groups_of,
     unread_history,
     work_units,
 )
@@ -161,7 +161,7 @@ def _last_before_the_window(audit: Audit) -> MessageRow | None:
 
 def _silent_agents(audit: Audit, speakers: list[SpeakerRow]) -> list[SpeakerRow]:
     """One client can stop posting while the others keep the pipeline busy."""
-    agents, now = rooms_of(audit).agents(), audit.scope.as_of
+    agents, now = session_groups_of(audit).agents(), audit.scope.as_of
     named = {*audit.settings.agents, *(client.agent for client in audit.settings.clients)}
     return [
         row

@@ -99,7 +99,7 @@ class LevelRow(Record):
     judged: int
 
 
-class Calls(Record):
+class PlannedCalls(Record):
     representation: int
     chat: int
     follow_ups: int
@@ -110,15 +110,15 @@ class Calls(Record):
 
 class RecallAnswer(Answer):
     stage: RecallStage | None
-    calls: Calls
+    calls: PlannedCalls
     questions: Sequence[QuestionRow]
     levels: Sequence[LevelRow]
     what_failed: ScreenOnly[str]
     dry_run: ScreenOnly[bool] = False
 
 
-def calls_for(probes: list[Probe], address: str) -> Calls:
-    return Calls(
+def calls_for(probes: list[Probe], address: str) -> PlannedCalls:
+    return PlannedCalls(
         representation=sum(len(probe.widths) for probe in probes),
         chat=sum(len(probe.levels) * probe.question.repeat for probe in probes),
         follow_ups=0,
@@ -128,7 +128,7 @@ def calls_for(probes: list[Probe], address: str) -> Calls:
 
 
 def recall_answer(
-    probes: list[Probe], calls: Calls, quoter: Quoter, failure: str | None
+    probes: list[Probe], calls: PlannedCalls, quoter: Quoter, failure: str | None
 ) -> RecallAnswer:
     findings = [finding for probe in probes for finding in recall.find(probe)]
     questions = [_question(probe, quoter) for probe in probes]
@@ -142,8 +142,11 @@ def recall_answer(
     if result.outcome is Outcome.PASSED and stage is RecallStage.UNJUDGED:
         result = CheckResult(result.id, Outcome.SKIPPED, recall.NOTHING_TO_JUDGE)
     return RecallAnswer(
-        *(stage, calls, questions, [_level(*pair) for pair in by_level.items()]),
-        diagnosis.what if diagnosis else "",
+        stage=stage,
+        calls=calls,
+        questions=questions,
+        levels=[_level(*pair) for pair in by_level.items()],
+        what_failed=diagnosis.what if diagnosis else "",
         findings=findings,
         checks=[result],
     )
@@ -155,10 +158,16 @@ def _question(probe: Probe, quoter: Quoter) -> QuestionRow:
     scope = drawer.observer.removeprefix(SCOPE_PREFIX)
     scoped_call = f"peers/{drawer.observed}/chat, scope {scope}"
     return QuestionRow(
-        *(asked.ask, asked.expect, asked.reject, drawer, probe.verdict, _retrieved(probe)),
-        probe.rejected_in_drawer,
-        ShortSearch(*probe.shortfall) if probe.shortfall else None,
-        *(first_failed_stage(probe), probe.deadline),
+        question=asked.ask,
+        expect=asked.expect,
+        reject=asked.reject,
+        drawer=drawer,
+        verdict=probe.verdict,
+        retrieved=_retrieved(probe),
+        rejected_in_drawer=probe.rejected_in_drawer,
+        short_search=ShortSearch(*probe.shortfall) if probe.shortfall else None,
+        stage=first_failed_stage(probe),
+        deadline_seconds=probe.deadline,
         answers=[_attempt(probe, attempt, quoter) for attempt in probe.attempts],
         observations=[
             RetrievedRow(r.id, r.level, quoter.whole(r.content), quoter.quote(r.content, needle))
@@ -184,9 +193,14 @@ def _attempt(probe: Probe, attempt: Attempt, quoter: Quoter) -> AttemptRow:
     # An answer that nothing judges is there to be read.
     excerpts = quoter if probe.needles else replace(quoter, full=True)
     return AttemptRow(
-        *(attempt.level, answer and quoter.whole(answer), round(attempt.seconds, 3)),
-        *(attempt.timed_out, is_correct(probe, attempt), stage_of(probe, attempt)),
-        *(looks_cut_off(answer), attempt.unstored_values),
+        level=attempt.level,
+        answer=answer and quoter.whole(answer),
+        seconds=round(attempt.seconds, 3),
+        timed_out=attempt.timed_out,
+        correct=is_correct(probe, attempt),
+        stage=stage_of(probe, attempt),
+        cut_off=looks_cut_off(answer),
+        unstored_values=attempt.unstored_values,
         context=_context(probe, probe.context_of(attempt)),
         late=is_late(probe, attempt),
         excerpt=excerpts.quote(answer or "", next(iter(probe.needles), None)),
@@ -209,7 +223,9 @@ def _level(level: str, tried: list[AttemptRow]) -> LevelRow:
     # quantiles() needs two values.
     cuts = quantiles(seconds if seconds[1:] else seconds * 2, n=20, method="inclusive")
     return LevelRow(
-        *(level, len(tried), correct),
+        level=level,
+        asked=len(tried),
+        correct=correct,
         accuracy=round(correct / judged, 4) if judged else None,
         late=sum(row.late for row in tried),
         cut_off=sum(row.cut_off for row in tried),

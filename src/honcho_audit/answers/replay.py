@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ..analysis import Audit, quoter_of, require_rows
 from ..analysis.readers import readers_of
 from ..analysis.recall.prompts import Prompts, newest_prompts
-from ..analysis.rooms import rooms_of
 from ..analysis.rows import Observation
+from ..analysis.session_groups import session_groups_of
 from ..checks import recall
 from ..findings import CheckResult
 from ..honcho import InDrawer
@@ -129,13 +129,22 @@ def replay_answer(audit: Audit, level: str | None) -> ReplayAnswer:
     results = replay(audit, prompts, level)
     rows = _prompt_rows(audit, [row for row in results if isinstance(row, Replayed)])
     left_out = [
-        LeftOutRow(*row.drawer, row.prompt.public_id, row.prompt.session, row.reason)
+        LeftOutRow(
+            *row.drawer,
+            public_id=row.prompt.public_id,
+            session=row.prompt.session,
+            reason=row.reason,
+        )
         for row in results
         if isinstance(row, LeftOut)
     ]
     return ReplayAnswer(
-        *(rows, left_out, _crossings(rows), _origins(rows), prompts.readers_assumed),
-        without_reader=readers_of(audit).unknown_in(rooms_of(audit).by_workspace),
+        prompts=rows,
+        not_replayed=left_out,
+        crossings=_crossings(rows),
+        origins=_origins(rows),
+        readers_assumed=prompts.readers_assumed,
+        without_reader=readers_of(audit).unknown_in(session_groups_of(audit).by_workspace),
         warnings=[*_gaps(rows, left_out), *_unasked(audit, prompts)] if rows else [],
         checks=[_result(prompts, rows, left_out)],
         lists={"prompts": cut(prompts.newest, prompts.total)},
@@ -182,7 +191,12 @@ def _crossings(rows: list[PromptRow]) -> list[CrossingRow]:
             counts = Counter(row.public_id for row, _ in by_nearness)
             crossings.append(
                 CrossingRow(
-                    *(workspace, asked_in, came_from, len(counts), of_prompts, len(crossed)),
+                    workspace=workspace,
+                    asked_in=asked_in,
+                    came_from=came_from,
+                    prompts=len(counts),
+                    of_prompts=of_prompts,
+                    observations=len(crossed),
                     share=round(len(crossed) / total, 4),
                     example=counts.most_common(1)[0][0],
                 )

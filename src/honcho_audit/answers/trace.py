@@ -250,20 +250,25 @@ def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
     holders = trace.holders or rewording.likely_holders
     readers, known = sorted(trace.readers_for(holders) or ()), readers_of(trace.audit)
     return Holding(
-        *(sorted(holders), holders != trace.holders, sorted({line.drawer for line in trace.cards})),
-        *(readers, known.clients(readers), trace.fellows_without(holders)),
-        "" if suspect else _why_unseen(trace, holders),
-        known.only_maybe_reads(holders),
-        known.in_doubt & {*readers},
+        holders=sorted(holders),
+        in_other_words=holders != trace.holders,
+        cards=sorted({line.drawer for line in trace.cards}),
+        readers=readers,
+        clients=known.clients(readers),
+        unseen_by=trace.fellows_without(holders),
+        why_unseen="" if suspect else _why_unseen(trace, holders),
+        maybe_read=known.only_maybe_reads(holders),
+        doubtful_readers=known.in_doubt & {*readers},
     )
 
 
 def _why_unseen(trace: Trace, holders: set[Drawer]) -> str:
     """For the first fellow member without a copy."""
-    for workspace, peer in trace.fellows_without(holders) if holders else ():
-        for case in trace.cases:
-            room = case.room
-            is_listener = room and room.workspace == workspace and room.member(peer)
-            if is_listener and case.message.peer != peer:
-                return why_no_copy(peer, grounds_of(trace.audit, case))
+    if holders:
+        for workspace, peer in trace.fellows_without(holders):
+            for case in trace.cases:
+                group = case.group
+                is_listener = group and group.workspace == workspace and group.member(peer)
+                if is_listener and case.message.peer != peer:
+                    return why_no_copy(peer, grounds_of(trace.audit, case))
     return ""

@@ -59,7 +59,7 @@ class CloseMessage(Record):
     """The searched words that it or its observations have in some form."""
 
 
-class DoubtRow(Record):
+class SourceDoubt(Record):
     reason: DoubtReason
     message: str
     """The public id of the closest message."""
@@ -75,7 +75,7 @@ class TracedObservation(Record):
     latency_seconds: float | None
     no_latency_because: str | None
     source: Inline[SourceRow]
-    doubt: DoubtRow | None
+    doubt: SourceDoubt | None
 
 
 class SimilarRow(Record):
@@ -178,16 +178,16 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
     link, seconds, why = trace.derivation(row, source.message.id if source else None)
     doubt = source.doubt if source else None
     return TracedObservation(
-        *(
-            shown,
-            row.contains_text,
-            row.deleted,
-            link,
-            seconds and round(seconds, 3),
-            why and NO_LATENCY[why],
-        ),
-        source_row(source),
-        DoubtRow(doubt.reason, doubt.message.public_id, doubt.message.peer) if doubt else None,
+        observation=shown,
+        contains_text=row.contains_text,
+        deleted=row.deleted,
+        link=link,
+        latency_seconds=seconds and round(seconds, 3),
+        no_latency_because=why and NO_LATENCY[why],
+        source=source_row(source),
+        doubt=SourceDoubt(doubt.reason, doubt.message.public_id, doubt.message.peer)
+        if doubt
+        else None,
     )
 
 
@@ -196,7 +196,13 @@ def similar_row(audit: Audit, row: OtherValue | Statement) -> SimilarRow:
     quoter.observation_ids.add(row.id)
     content, excerpt = quoter.whole(row.content), quoter.quote(row.content)
     return SimilarRow(
-        row.id, row.ids, row.workspace, row.observed, content, row.created_at, excerpt
+        id=row.id,
+        ids=row.ids,
+        workspace=row.workspace,
+        observed=row.observed,
+        content=content,
+        created_at=row.created_at,
+        excerpt=excerpt,
     )
 
 

@@ -58,19 +58,21 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
     premises = (rewording.sources.get(row.id) for row in lineage.premises)
     rests_on = {source.message.id: source.message for source in premises if source}
     return Story(
-        [traced_message(rewording, *pair) for pair in fates],
-        trace.said.total if fates else 0,
-        traced(rows),
-        max(len(rows), trace.search.observations.total if trace.search else 0),
-        traced(lineage.premises),
-        lineage.premises_gone,
-        traced(lineage.built_on),
-        [quoting.message(rests_on[number]) for number in sorted(rests_on)],
-        [
-            Behind(row.id, quoting.behind(message, row.content), part)
-            for row, source in rewording.unexplained(rows)
-            for message, part in _parts(source)
-        ],
+        messages=[traced_message(rewording, *pair) for pair in fates],
+        total_messages=trace.said.total if fates else 0,
+        observations=traced(rows),
+        total_observations=max(len(rows), trace.search.observations.total if trace.search else 0),
+        premises=traced(lineage.premises),
+        premises_gone=lineage.premises_gone,
+        built_on=traced(lineage.built_on),
+        rests_on=[quoting.message(rests_on[number]) for number in sorted(rests_on)],
+        behind=(
+            [
+                Behind(row.id, quoting.behind(message, row.content), part)
+                for row, source in rewording.unexplained(rows)
+                for message, part in _parts(source)
+            ]
+        ),
     )
 
 

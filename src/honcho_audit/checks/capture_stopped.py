@@ -72,7 +72,8 @@ def find(audit: Audit) -> Found:
 
     faulty, anyone_is_away = [], False
     for row in audit.db.stream("checks/capture_stopped", Activity):
-        faulty += [row] if row.stopped or is_quiet(row) else []
+        if row.stopped or is_quiet(row):
+            faulty.append(row)
         anyone_is_away |= SHORTEST_SILENCE < audit.scope.as_of - row.last_at < HABIT_WINDOW
     for workspace, rows in by_workspace(faulty).items():
         quiet = list(filter(is_quiet, rows))

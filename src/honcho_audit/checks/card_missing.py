@@ -1,4 +1,4 @@
-from ..analysis import Audit, dream_states, readers_of, rooms_of
+from ..analysis import Audit, dream_states, readers_of, session_groups_of
 from ..findings import Check, Found, Skipped
 from ..states import Need, Severity, Stage
 from ..text import listed
@@ -15,8 +15,10 @@ def find(audit: Audit) -> Found:
     without = set(readers_of(audit).drawers) - cards - readers_of(audit).unsure
     dreams = {s.drawer: s for s in (dream_states(audit) if without else ()) if s.drawer in without}
     for drawer in sorted(without):
-        rooms = rooms_of(audit).by_workspace.get(drawer.workspace, [])
-        if drawer not in dreams or not any(room.feature("peer_card", "create") for room in rooms):
+        groups = session_groups_of(audit).by_workspace.get(drawer.workspace, [])
+        if drawer not in dreams or not any(
+            group.feature("peer_card", "create") for group in groups
+        ):
             continue
         state = dreams[drawer]
         others = sorted(c.observer for c in cards if c[::2] == drawer[::2])

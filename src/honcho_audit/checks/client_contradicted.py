@@ -3,10 +3,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from ..analysis import Audit, rooms_of
+from ..analysis import Audit, session_groups_of
 from ..concerns import AuditCommand
 from ..findings import Check, Extent, Finding, Found, of_kind, rows_named
-from ..honcho import Client, Room, sessions_of
+from ..honcho import Client, SessionGroup, sessions_of
 from ..records import Record
 from ..states import Need, Severity, Stage
 from ..text import counted, listed, minute, named
@@ -40,11 +40,11 @@ class Saved(Record):
 
 
 def find(audit: Audit) -> Found:
-    clients, rooms = audit.settings.clients, rooms_of(audit).all
-    yield from _other_settings(clients, rooms)
+    clients, groups = audit.settings.clients, session_groups_of(audit).all
+    yield from _other_settings(clients, groups)
     for client in clients:
-        yield from _saved_anyway(audit, client, clients, rooms)
-        yield from _written_elsewhere(client, clients, rooms)
+        yield from _saved_anyway(audit, client, clients, groups)
+        yield from _written_elsewhere(client, clients, groups)
 
 
 def _finding(
@@ -67,13 +67,13 @@ def _saves_as(client: Client, workspace: str | None, agent: str | None) -> bool:
 
 
 def _saved_anyway(
-    audit: Audit, client: Client, clients: Sequence[Client], rooms: list[Room]
+    audit: Audit, client: Client, clients: Sequence[Client], groups: list[SessionGroup]
 ) -> Found:
     place = (client.workspace, client.agent)
     if not client.opted_out or any(_saves_as(other, *place) for other in clients):
         return
-    shared = (room for found in client.rooms_by_user(rooms).values() for room in found)
-    if not (sessions := sessions_of([room for room in shared if not room.dormant])):
+    shared = (group for found in client.groups_by_user(groups).values() for group in found)
+    if not (sessions := sessions_of([group for group in shared if not group.dormant])):
         return
     for row in audit.db.rows(
         "checks/client_contradicted", Saved, workspace=client.workspace, sessions=sessions
@@ -95,24 +95,27 @@ def _saved_anyway(
         )
 
 
-def _written_elsewhere(client: Client, clients: Sequence[Client], rooms: list[Room]) -> Found:
+def _written_elsewhere(
+    client: Client, clients: Sequence[Client], groups: list[SessionGroup]
+) -> Found:
     """Only in the workspace of another profile: one that no file names may be another machine's."""
     profiles = {other.workspace for other in clients if other.kind == client.kind}
-    strays: dict[str, list[Room]] = defaultdict(list)
-    for room in rooms if client.workspace and not client.heuristic else ():
-        if room.workspace not in profiles - {client.workspace} or room.dormant:
-            continue
-        speakers = {member.peer for member in room.members if member.spoke}
-        hosts = [other for other in clients if other.workspace in (None, room.workspace)]
-        users = {user for host in hosts for user in host.users}
-        # Profiles may share an agent's name. Then only the user tells them apart.
-        shares_agent = any(client.agent in (host.agent, *host.writes_as) for host in hosts)
-        by_user = speakers.intersection(client.users) and speakers.isdisjoint(users)
-        if client.agent in speakers and (by_user or not shares_agent):
-            strays[room.workspace].append(room)
+    strays: dict[str, list[SessionGroup]] = defaultdict(list)
+    if client.workspace and not client.heuristic:
+        for group in groups:
+            if group.workspace not in profiles - {client.workspace} or group.dormant:
+                continue
+            speakers = {member.peer for member in group.members if member.spoke}
+            hosts = [other for other in clients if other.workspace in (None, group.workspace)]
+            users = {user for host in hosts for user in host.users}
+            # Profiles may share an agent's name. Then only the user tells them apart.
+            shares_agent = any(client.agent in (host.agent, *host.writes_as) for host in hosts)
+            by_user = speakers.intersection(client.users) and speakers.isdisjoint(users)
+            if client.agent in speakers and (by_user or not shares_agent):
+                strays[group.workspace].append(group)
     for workspace, found in strays.items():
         sessions = sessions_of(found)
-        spoke = {member.peer for room in found for member in room.members if member.spoke}
+        spoke = {member.peer for group in found for member in group.members if member.spoke}
         yield _finding(
             client,
             workspace,
@@ -129,17 +132,20 @@ def _written_elsewhere(client: Client, clients: Sequence[Client], rooms: list[Ro
         )
 
 
-def _other_settings(clients: Sequence[Client], rooms: list[Room]) -> Found:
+def _other_settings(clients: Sequence[Client], groups: list[SessionGroup]) -> Found:
     for client in clients:
         sessions: dict[tuple[str, str, bool], set[str]] = {}
-        for user, shared in client.rooms_by_user(rooms).items() if client.stores else ():
-            for room in (room for room in shared if not room.dormant and not room.of_subagent):
-                for (role, setting), wanted in client.flags.items():
-                    member = room.member(user if role == "user" else client.agent or "")
-                    if member and member.setting(setting).effective != wanted:
-                        sessions.setdefault((member.peer, setting, wanted), set()).update(
-                            room.sessions
-                        )
+        if client.stores:
+            for user, shared in client.groups_by_user(groups).items():
+                for group in (
+                    group for group in shared if not group.dormant and not group.of_subagent
+                ):
+                    for (role, setting), wanted in client.flags.items():
+                        member = group.member(user if role == "user" else client.agent or "")
+                        if member and member.setting(setting).effective != wanted:
+                            sessions.setdefault((member.peer, setting, wanted), set()).update(
+                                group.sessions
+                            )
         if sessions:
             parts = [
                 f"{setting} {str(wanted).lower()} for {peer}, not so in "

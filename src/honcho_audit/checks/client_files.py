@@ -62,7 +62,8 @@ def unread_by_files(clients: Sequence[Client]) -> Found:
     """Without a database: speakers that a client has derived and that no client asks about."""
     for client in clients:
         peers = dict.fromkeys(client.writes_as or client.users, "user")
-        peers |= {client.agent: "agent"} if client.agent else {}
+        if client.agent:
+            peers[client.agent] = "agent"
         near = [
             other
             for other in clients

@@ -1,7 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..analysis import Audit, rooms_of
+from ..analysis import Audit, session_groups_of
 from ..findings import ROUTING, Check, Found, of_kind, rows_named
 from ..honcho import MEMBER_SETTINGS, Change, Repair
 from ..honcho.plugins import self_observers
@@ -15,16 +15,16 @@ CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTIN
 def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
     """The change that gives the odd sessions the usual value, and how many sessions have that."""
     seen: dict[tuple[str, str, str], dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
-    rooms = rooms_of(audit).all
-    # A user of one room cannot drift, and in a large install that is nearly everyone.
-    seats = Counter(member.peer for room in rooms for member in room.participants)
-    for room in rooms:
-        if room.dormant or room.of_subagent or not room.reasoning.effective:
+    groups = session_groups_of(audit).all
+    # A user of one session cannot drift, and in a large install that is nearly everyone.
+    seats = Counter(member.peer for group in groups for member in group.participants)
+    for group in groups:
+        if group.dormant or group.of_subagent or not group.reasoning.effective:
             continue
-        for member in (member for member in room.participants if seats[member.peer] > 1):
-            for name in MEMBER_SETTINGS if len(room.participants) > 1 else ("observe_me",):
-                seen[room.workspace, member.peer, name][member.setting(name).effective] += (
-                    room.sessions
+        for member in (member for member in group.participants if seats[member.peer] > 1):
+            for name in MEMBER_SETTINGS if len(group.participants) > 1 else ("observe_me",):
+                seen[group.workspace, member.peer, name][member.setting(name).effective] += (
+                    group.sessions
                 )
     # Sessions from before config schema 2 keep their flags, and need no repair.
     for peer in self_observers(audit.settings.clients, audit.settings.readers):

@@ -1,4 +1,4 @@
-from ..analysis import Audit, dream_runs, overdue_dreams, rooms_of
+from ..analysis import Audit, dream_runs, overdue_dreams, session_groups_of
 from ..findings import Check, Extent, Found, Skipped
 from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
@@ -16,10 +16,10 @@ _UNFINISHED = {DreamEnd.FAILED: "failed", DreamEnd.INTERRUPTED: "was interrupted
 def _overdue(audit: Audit) -> list[DreamState]:
     late = overdue_dreams(audit)
     enabled = {
-        (room.workspace, session)
-        for room in (rooms_of(audit).all if late else ())
-        if room.reasoning.effective and room.feature("dream", "enabled")
-        for session in (*room.sessions, None)
+        (group.workspace, session)
+        for group in (session_groups_of(audit).all if late else ())
+        if group.reasoning.effective and group.feature("dream", "enabled")
+        for session in (*group.sessions, None)
     }
     return [state for state in late if (state.workspace, state.last_session) in enabled]
 

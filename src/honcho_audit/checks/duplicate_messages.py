@@ -11,7 +11,7 @@ CHECK = Check("duplicate-messages", 22, Stage.CAPTURE, Severity.WARNING, heurist
 SHORTEST_BYTES = 20
 
 
-class Copies(Record):
+class DoubledTurns(Record):
     workspace: str
     copies: int
     sessions: int
@@ -24,7 +24,7 @@ def find(audit: Audit) -> Found:
     if (repeated := repeated_texts(audit)) == []:
         return
     values = {"shortest": SHORTEST_BYTES, "repeated": repeated, "margin": MARGIN}
-    for row in audit.db.rows("checks/duplicate_messages", Copies, **values):
+    for row in audit.db.rows("checks/duplicate_messages", DoubledTurns, **values):
         yield CHECK.finding(
             row.workspace,
             ["messages"],

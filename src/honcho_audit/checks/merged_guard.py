@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..analysis import Audit, once, rooms_of
+from ..analysis import Audit, once, session_groups_of
 from ..analysis.ignoring import heeded
 from ..concerns import NO_REPAIR
 from ..findings import Finding
@@ -25,9 +25,9 @@ def merged_peers_opened_by(audit: Audit, change: Change) -> set[str]:
     sessions = set(change.sessions)
     return {
         member.peer
-        for room in rooms_of(audit).by_workspace.get(change.workspace, ())
-        if not sessions.isdisjoint(room.sessions)
-        for member in room.participants
+        for group in session_groups_of(audit).by_workspace.get(change.workspace, ())
+        if not sessions.isdisjoint(group.sessions)
+        for member in group.participants
         if member.peer != change.peer and (change.workspace, member.peer) in merged_peers(audit)
     }
 

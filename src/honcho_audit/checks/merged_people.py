@@ -27,7 +27,7 @@ FEWEST_MESSAGES = 3
 RECENT_MESSAGES = 200
 
 
-class Pair(Record):
+class ChatPair(Record):
     workspace: str
     chats: int
     sessions: list[str]
@@ -72,7 +72,7 @@ def touching(audit: Audit, rows: Touched) -> Found:
         yield from _shared_by_senders(audit, catch_alls, **scope)
 
 
-def _person(audit: Audit, pair: Pair) -> str | None:
+def _person(audit: Audit, pair: ChatPair) -> str | None:
     """Where neither names nor settings tell, it is the person who opens a chat."""
     agents = audit.settings.agents
     roles = {peer: role_in_session(peer, pair.settings[peer], agents) for peer in pair.opener_first}
@@ -83,10 +83,10 @@ def _person(audit: Audit, pair: Pair) -> str | None:
 
 
 def _shared_by_chats(audit: Audit, peers: list[str] | None, **scope: Any) -> Found:
-    found: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    found: dict[tuple[str, str], list[ChatPair]] = defaultdict(list)
     for pair in audit.db.rows(
         "checks/merged_people",
-        Pair,
+        ChatPair,
         peers=peers,
         channel=chats.CHANNEL,
         without_accounts=chats.WITHOUT_ACCOUNTS,

@@ -1,4 +1,4 @@
-from ..analysis import Audit, rooms_of, size_of
+from ..analysis import Audit, session_groups_of, size_of
 from ..findings import Check, Found, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record, by_workspace, grouped
@@ -20,7 +20,7 @@ class Misfiled(Record):
 
 
 def find(audit: Audit) -> Found:
-    agents = rooms_of(audit).agents()
+    agents = session_groups_of(audit).agents()
 
     def matters(row: Misfiled) -> bool:
         if row.misfiled < FEWEST or (row.workspace, row.subject) not in agents:

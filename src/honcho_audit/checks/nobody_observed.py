@@ -1,6 +1,6 @@
-from ..analysis import Audit, rooms_of
+from ..analysis import Audit, session_groups_of
 from ..findings import ROUTING, Check, Found
-from ..honcho import Change, Repair, Room, looks_like_agent
+from ..honcho import Change, Repair, SessionGroup, looks_like_agent
 from ..records import by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed
@@ -8,26 +8,30 @@ from ..text import counted, listed
 CHECK = Check("nobody-observed", 13, Stage.QUEUE, Severity.ERROR, also_in=[*ROUTING, "pipeline"])
 
 
-def is_unobserved(room: Room) -> bool:
-    observed = any(member.observe_me.effective for member in room.participants)
-    return bool(room.messages and room.participants and room.reasoning.effective and not observed)
+def is_unobserved(group: SessionGroup) -> bool:
+    observed = any(member.observe_me.effective for member in group.participants)
+    return bool(
+        group.messages and group.participants and group.reasoning.effective and not observed
+    )
 
 
-def _repair(room: Room, session: str) -> Repair:
-    speakers = [member for member in room.participants if member.spoke]
+def _repair(group: SessionGroup, session: str) -> Repair:
+    speakers = [member for member in group.participants if member.spoke]
     users = [member for member in speakers if not looks_like_agent(member)] or speakers
     return Repair(
-        changes=[Change(room.workspace, m.peer, "observe_me", True, [session]) for m in users]
+        changes=[Change(group.workspace, m.peer, "observe_me", True, [session]) for m in users]
     )
 
 
 def find(audit: Audit) -> Found:
-    for workspace, rooms in by_workspace(filter(is_unobserved, rooms_of(audit).all)).items():
-        for room in rooms:
-            members = listed(f"{m.peer} ({m.observe_me.layer} setting)" for m in room.participants)
-            talk = counted(room.messages, "message")
-            talk += f" in {len(room.sessions):,} such sessions" if room.sessions[1:] else ""
-            for session in room.sessions:
+    for workspace, groups in by_workspace(
+        filter(is_unobserved, session_groups_of(audit).all)
+    ).items():
+        for group in groups:
+            members = listed(f"{m.peer} ({m.observe_me.layer} setting)" for m in group.participants)
+            talk = counted(group.messages, "message")
+            talk += f" in {len(group.sessions):,} such sessions" if group.sessions[1:] else ""
+            for session in group.sessions:
                 yield CHECK.finding(
                     workspace,
                     [session],
@@ -35,5 +39,5 @@ def find(audit: Audit) -> Found:
                     f"for {members}.",
                     rows=[("session", session)],
                     more=["config"],
-                    repair=_repair(room, session),
+                    repair=_repair(group, session),
                 )

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from ..analysis import Audit, rooms_of
+from ..analysis import Audit, session_groups_of
 from ..analysis.repair.copies import withheld_from
 from ..findings import ROUTING, Check, Extent, Found
 from ..honcho import InDrawer, Repair
@@ -26,13 +26,13 @@ def _gaps(audit: Audit) -> list[Gap]:
     # Under config schema 2, nothing asks these peers about others.
     unasked = self_observers(audit.settings.clients, audit.settings.readers)
     routes = [
-        (room.workspace, session, drawer.observer, drawer.observed)
-        for room in rooms_of(audit).all
-        for present in [{member.peer for member in room.participants}]
-        for drawer in room.promised_drawers()
+        (group.workspace, session, drawer.observer, drawer.observed)
+        for group in session_groups_of(audit).all
+        for present in [{member.peer for member in group.participants}]
+        for drawer in group.promised_drawers()
         if not drawer.is_own and drawer.observer in present
-        if (room.workspace, drawer.observer) not in unasked
-        for session in room.sessions
+        if (group.workspace, drawer.observer) not in unasked
+        for session in group.sessions
     ]
     values = columns(routes, "workspaces", "sessions", "observers", "speakers")
 

@@ -26,7 +26,7 @@ _ASIDE_TYPES = ["tool", "assistant_intermediate", "assistant_prose", "assistant_
 _ASIDE = r"^\[(?:[Tt]ool\]|continued\]|Session ended\]|Git External\]|[Pp]art (?!1/)\d+/)"
 
 
-class Run(Record):
+class ReplyRun(Record):
     workspace: str
     session: str
     peer: str
@@ -49,7 +49,7 @@ def touching(audit: Audit, rows: Touched) -> Found:
         yield from _findings(audit, ids=ids, **unscoped(rows.workspace))
 
 
-def _lacks_prompts(audit: Audit, run: Run) -> bool:
+def _lacks_prompts(audit: Audit, run: ReplyRun) -> bool:
     agents = audit.settings.agents
     roles = {peer: role_in_session(peer, stored, agents) for peer, stored in run.settings.items()}
     speaker = roles.pop(run.peer, None)
@@ -62,10 +62,10 @@ def _lacks_prompts(audit: Audit, run: Run) -> bool:
 
 
 def _findings(audit: Audit, **values: Any) -> Found:
-    found: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    found: dict[tuple[str, str], list[ReplyRun]] = defaultdict(list)
     for run in audit.db.stream(
         "checks/one_sided_session",
-        Run,
+        ReplyRun,
         fewest=FEWEST_FINAL_REPLIES,
         probe=_PROBE,
         stride=FEWEST_FINAL_REPLIES - _PROBE + 1,

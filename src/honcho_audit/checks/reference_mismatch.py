@@ -21,10 +21,10 @@ def find(audit: Audit) -> Found:
         raise Unchecked(f"nothing was compared: {listed(reasons, 2)}")
     lacking = (d for d in comparison.differences if d.severity is not Severity.INFO)
     by_agent = grouped(
-        lacking, lambda difference: (difference.room.workspace, difference.member.peer)
+        lacking, lambda difference: (difference.group.workspace, difference.member.peer)
     )
     for (workspace, agent), differences in by_agent.items():
-        first, sessions = differences[0], sessions_of([d.room for d in differences])
+        first, sessions = differences[0], sessions_of([d.group for d in differences])
         inferred = " Its role as an agent is inferred." if first.role.basis == "inferred" else ""
         yield CHECK.finding(
             workspace,

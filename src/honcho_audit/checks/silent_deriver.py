@@ -11,7 +11,7 @@ FEWEST_MESSAGES = 20
 FEWEST_TOKENS = 1000
 
 
-class Run(Record):
+class UnderivedRun(Record):
     workspace: str
     speakers: list[str]
     messages: int
@@ -32,7 +32,7 @@ class Run(Record):
 def find(audit: Audit) -> Found:
     all_runs = audit.db.rows(
         "checks/silent_deriver",
-        Run,
+        UnderivedRun,
         fewest_messages=FEWEST_MESSAGES,
         fewest_tokens=FEWEST_TOKENS,
         **observed_speakers(audit),
@@ -41,15 +41,15 @@ def find(audit: Audit) -> Found:
         yield from _findings([run for run in every if run.sure] or every)
 
 
-def _speakers(runs: list[Run]) -> list[str]:
+def _speakers(runs: list[UnderivedRun]) -> list[str]:
     return sorted({speaker for run in runs for speaker in run.speakers})
 
 
-def _worst(runs: list[Run]) -> Run:
+def _worst(runs: list[UnderivedRun]) -> UnderivedRun:
     return max(runs, key=lambda run: (not run.ended, run.messages))
 
 
-def _findings(every: list[Run]) -> Found:
+def _findings(every: list[UnderivedRun]) -> Found:
     severity = Severity.ERROR if _speakers(every)[1:] else Severity.WARNING
     # Speakers whose runs overlap share one fault.
     shared = {speaker for run in every if run.speakers[1:] for speaker in run.speakers}

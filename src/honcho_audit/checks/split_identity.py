@@ -3,9 +3,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis import Audit, rooms_of
+from ..analysis import Audit, session_groups_of
 from ..findings import Check, Found, of_kind, rows_named
-from ..honcho import Room, looks_like_agent
+from ..honcho import SessionGroup, looks_like_agent
 from ..records import columns
 from ..states import Severity, Stage
 from ..text import listed
@@ -22,13 +22,15 @@ def _spelling(name: str) -> str:
     return re.sub(r"(?<!\d)[\W_]+|[\W_]+(?!\d)", "", plain) or name
 
 
-def _suspects(rooms: list[Room], subjects: set[str]) -> Iterator[tuple[str, Severity, set[str]]]:
+def _suspects(
+    groups: list[SessionGroup], subjects: set[str]
+) -> Iterator[tuple[str, Severity, set[str]]]:
     partners: dict[str, set[str]] = defaultdict(set)
-    for room in rooms:
-        names = {member.peer for member in room.members if not member.is_scope}
+    for group in groups:
+        names = {member.peer for member in group.members if not member.is_scope}
         for name in names:
             partners[name] |= names - {name}
-    members = [member for room in rooms for member in room.members]
+    members = [member for group in groups for member in group.members]
     speakers = {member.peer for member in members if member.spoke}
     users = speakers - {member.peer for member in members if looks_like_agent(member)}
 
@@ -59,17 +61,21 @@ def _suspects(rooms: list[Room], subjects: set[str]) -> Iterator[tuple[str, Seve
 
 
 def find(audit: Audit) -> Found:
-    seats = ((room.workspace, member) for room in rooms_of(audit).all for member in room.members)
+    seats = (
+        (group.workspace, member)
+        for group in session_groups_of(audit).all
+        for member in group.members
+    )
     speakers = {(workspace, member.peer) for workspace, member in seats if member.spoke}
     values = columns(speakers, "workspaces", "speakers")
     rows = audit.db.stream("checks/split_identity", dict[str, Any], **values)
     subjects = {row["workspace"]: set(row["peers"]) for row in rows}
-    for workspace, rooms in rooms_of(audit).by_workspace.items():
-        groups: dict[tuple[str, Severity], list[list[str]]] = defaultdict(list)
-        for sign, severity, alike in _suspects(rooms, subjects.get(workspace, set())):
+    for workspace, groups in session_groups_of(audit).by_workspace.items():
+        by_sign: dict[tuple[str, Severity], list[list[str]]] = defaultdict(list)
+        for sign, severity, alike in _suspects(groups, subjects.get(workspace, set())):
             if len(alike) > 1:
-                groups[sign, severity].append(sorted(alike))
-        for (sign, severity), found in groups.items():
+                by_sign[sign, severity].append(sorted(alike))
+        for (sign, severity), found in by_sign.items():
             for names in sorted(found):
                 yield CHECK.finding(
                     workspace,

@@ -20,7 +20,7 @@ FEWEST_WORDS = 60
 DISTINCT_SHARE = 0.35
 
 
-class Summary(Record):
+class SummaryText(Record):
     workspace: str
     session: str
     content: str
@@ -34,7 +34,7 @@ def loops(text: str) -> bool:
 
 def find(audit: Audit) -> Found:
     tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    for row in audit.db.stream("checks/summaries", Summary):
+    for row in audit.db.stream("checks/summaries", SummaryText):
         if _REASONING.search(row.content):
             tallies[row.workspace, "leaked reasoning"].add(row.session, row.content)
         elif loops(row.content):

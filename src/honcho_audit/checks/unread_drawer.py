@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 
-from ..analysis import Audit, readers_of, rooms_of, size_of
+from ..analysis import Audit, readers_of, session_groups_of, size_of
 from ..analysis.repair.advice import asking_repair
 from ..concerns import AuditCommand
 from ..findings import ROUTING, Check, Extent, Found, of_kind
@@ -33,10 +33,10 @@ class Unread(InDrawer):
 def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
     asking = {(drawer.workspace, drawer.observer) for drawer in read}
     neighbours = {
-        (room.workspace, member.peer)
-        for room in rooms_of(audit).all
-        if any((room.workspace, member.peer) in asking for member in room.members)
-        for member in room.members
+        (group.workspace, member.peer)
+        for group in session_groups_of(audit).all
+        if any((group.workspace, member.peer) in asking for member in group.members)
+        for member in group.members
     }
     values = columns(read, "reader_workspaces", "reader_observers", "reader_observed")
     values |= columns(neighbours, "workspaces", "peers")

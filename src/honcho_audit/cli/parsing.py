@@ -16,12 +16,12 @@ Chosen = Callable[[str, dict[str, Any]], int]
 """Gets the command and its options, and gives the exit code."""
 
 
-class _Group(TyperGroup):
+class _PlainHelpGroup(TyperGroup):
     def get_help(self, ctx: Any) -> str:
         return help_for(None).rstrip()
 
 
-class _Command(TyperCommand):
+class _PlainHelpCommand(TyperCommand):
     def get_help(self, ctx: Any) -> str:
         return help_for(self.name).rstrip()
 
@@ -39,7 +39,7 @@ def parse_and_call(arguments: Sequence[str], chosen: Chosen) -> int:
 
 def build_app(arguments: Sequence[str], chosen: Chosen) -> typer.Typer:
     app = typer.Typer(
-        cls=_Group,
+        cls=_PlainHelpGroup,
         context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -59,7 +59,7 @@ def _add_command(app: typer.Typer, name: str, chosen: Chosen) -> None:
     parameters = [_parameter(option) for option in COMMANDS[name].options]
     invoke.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    app.command(name, help=COMMANDS[name].help, cls=_Command)(invoke)
+    app.command(name, help=COMMANDS[name].help, cls=_PlainHelpCommand)(invoke)
 
 
 def _parameter(option: Option) -> Parameter:

@@ -61,11 +61,12 @@ class ExportFolder:
         journal = self.path / JOURNAL
         if journal.is_symlink():
             raise ValueError
-        for line in journal.read_text("utf-8", "replace").splitlines() if journal.exists() else ():
-            digest, _, name = line.partition(" ")
-            is_news = self.hashes.get(name) != digest and _is_plain(self.path, name)
-            if is_news and _hash_of(self.path / name) == digest:
-                self.hashes[name] = digest
+        if journal.exists():
+            for line in journal.read_text("utf-8", "replace").splitlines():
+                digest, _, name = line.partition(" ")
+                is_news = self.hashes.get(name) != digest and _is_plain(self.path, name)
+                if is_news and _hash_of(self.path / name) == digest:
+                    self.hashes[name] = digest
 
     def names(self) -> list[str]:
         """The files of earlier exports that are still here."""

@@ -8,6 +8,15 @@ from .dreams import DreamRuns, DreamState
 from .queueing import DeriverSigns, WorkUnit, error_class
 from .repairs import Change, Repair, merged
 from .roles import AGENT_NAMES, is_agent_name, looks_like_agent, role_in_session
-from .routing import MEMBER_SETTINGS, Layer, Member, Room, Setting, as_flag, dig, sessions_of
-from .setups import Seat, Setup, Sitters, setups_of
+from .routing import (
+    MEMBER_SETTINGS,
+    Layer,
+    Member,
+    SessionGroup,
+    Setting,
+    as_flag,
+    dig,
+    sessions_of,
+)
+from .setups import Seat, SeatHolders, Setup, setups_of
 from .thresholds import VARIABLES, Threshold, Thresholds

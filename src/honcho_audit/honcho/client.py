@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..records import Record
 from .drawer import Reader
-from .routing import Room
+from .routing import SessionGroup
 
 LEVELS = ("minimal", "low", "medium", "high", "max")
 DEFAULT_LEVEL = "low"
@@ -78,14 +78,14 @@ class Client(Record):
         pairs = [(by or user, about or user) for by, about in self.reads for user in users]
         return list(dict.fromkeys(pairs))
 
-    def rooms_by_user(self, rooms: list[Room]) -> dict[str, list[Room]]:
+    def groups_by_user(self, groups: list[SessionGroup]) -> dict[str, list[SessionGroup]]:
         """The client's users, each with the sessions that it shares with the client's agent."""
-        partners: dict[str, list[Room]] = defaultdict(list)
-        for room in rooms:
-            names = {member.peer for member in room.participants}
-            if room.workspace == self.workspace and self.agent in names:
+        partners: dict[str, list[SessionGroup]] = defaultdict(list)
+        for group in groups:
+            names = {member.peer for member in group.participants}
+            if group.workspace == self.workspace and self.agent in names:
                 for name in sorted(names - {self.agent}):
-                    partners[name].append(room)
+                    partners[name].append(group)
         users = list(self.users)
         if self.users_from in ("default", "guess") and partners.keys().isdisjoint(users):
             users = list(partners) or users
@@ -93,23 +93,26 @@ class Client(Record):
             users += [name for name in partners if name[-5:].isdigit()]
         return {user: partners[user] for user in users}
 
-    def readers(self, rooms: list[Room]) -> Iterator[Reader]:
+    def readers(self, groups: list[SessionGroup]) -> Iterator[Reader]:
         for observer, observed in self.reads:
             if observer and observed:
                 yield Reader(self.workspace, observer, observed, self.name)
                 continue
-            for user, shared in self.rooms_by_user(rooms).items():
+            for user, shared in self.groups_by_user(groups).items():
                 for asked in self._observers_of(user, observer, shared):
                     yield Reader(self.workspace, asked, observed or user, self.name)
-        for workspace in self.linked_workspaces if self.reads else ():
-            for user in self.rooms_by_user(rooms):
-                yield Reader(workspace, user, user, self.name)
+        if self.reads:
+            for workspace in self.linked_workspaces:
+                for user in self.groups_by_user(groups):
+                    yield Reader(workspace, user, user, self.name)
 
-    def _observers_of(self, user: str, by_file: str | None, shared: list[Room]) -> list[str]:
+    def _observers_of(
+        self, user: str, by_file: str | None, shared: list[SessionGroup]
+    ) -> list[str]:
         if self.kind != "hermes" or self.schema > 1 or not shared or not self.agent:
             return [by_file or user]
         # Hermes lets a flag that is stored in the session override its file.
-        agents = filter(None, (room.member(self.agent) for room in shared))
+        agents = filter(None, (group.member(self.agent) for group in shared))
         flags = [agent.observe_others for agent in agents]
         stored = {self.agent if f.effective else user for f in flags if f.layer == "session"}
         return sorted(stored | {by_file or user for flag in flags if flag.layer != "session"})

@@ -7,13 +7,13 @@ from ..records import Record
 from ..states import NotCompared, Severity
 from .repairs import Change
 from .roles import Role, Standard, assign_roles, standard_of
-from .routing import MEMBER_SETTINGS, Member, Room
+from .routing import MEMBER_SETTINGS, Member, SessionGroup
 
 DEFAULT_REFERENCE = "hermes"
 
 
 class Difference(Record):
-    room: Room
+    group: SessionGroup
     member: Member
     role: Role
     setting: str
@@ -24,7 +24,7 @@ class Difference(Record):
         """What would make it like the reference."""
         wanted = not self.member.setting(self.setting).effective
         return Change(
-            self.room.workspace, self.member.peer, self.setting, wanted, self.room.sessions
+            self.group.workspace, self.member.peer, self.setting, wanted, self.group.sessions
         )
 
     @property
@@ -46,22 +46,22 @@ class Comparison:
 
 
 def compare(
-    rooms: dict[str, list[Room]],
+    groups: dict[str, list[SessionGroup]],
     reference: str,
     agents: Collection[str],
-    reference_rooms: dict[str, list[Room]],
+    reference_groups: dict[str, list[SessionGroup]],
 ) -> Comparison:
     """`reference_rooms` ignores the scope, since the reference may talk outside it."""
     home, _, peer = reference.rpartition("/")
     comparison = Comparison(peer)
-    everywhere = rooms | reference_rooms
+    everywhere = groups | reference_groups
     roles = {name: assign_roles(everywhere[name], peer, agents) for name in everywhere}
     standards = {
         name: standard
         for name in ([home] if home else everywhere)
         if name in everywhere and (standard := standard_of(everywhere[name], peer, roles[name]))
     }
-    for workspace, its_rooms in rooms.items():
+    for workspace, its_groups in groups.items():
         standard = standards.get(workspace)
         if not standard and agents and len(standards) == 1:
             standard = next(iter(standards.values()))
@@ -73,10 +73,10 @@ def compare(
             del roles[workspace][peer]
         elif standard.workspace != workspace:
             roles[workspace][peer] = Role("agent", "named")
-        for room, member, role in _comparable(its_rooms, roles[workspace], standard):
+        for group, member, role in _comparable(its_groups, roles[workspace], standard):
             comparison.compared.add((workspace, member.peer))
             comparison.differences += [
-                Difference(room, member, role, name, standard)
+                Difference(group, member, role, name, standard)
                 for name in MEMBER_SETTINGS
                 if member.setting(name).effective != standard.by_role[role.kind][name]
             ]
@@ -87,14 +87,15 @@ def compare(
 
 
 def _comparable(
-    rooms: list[Room], roles: dict[str, Role], standard: Standard
-) -> Iterator[tuple[Room, Member, Role]]:
-    for room in rooms:
+    groups: list[SessionGroup], roles: dict[str, Role], standard: Standard
+) -> Iterator[tuple[SessionGroup, Member, Role]]:
+    for group in groups:
         # Alone in a session, a peer has nobody to observe.
-        for member in room.participants if len(room.participants) > 1 else ():
-            role = roles.get(member.peer)
-            if role and role.basis != "reference" and role.kind in standard.by_role:
-                yield room, member, role
+        if len(group.participants) > 1:
+            for member in group.participants:
+                role = roles.get(member.peer)
+                if role and role.basis != "reference" and role.kind in standard.by_role:
+                    yield group, member, role
 
 
 def _why_no_standard(standards: dict[str, Standard], agents: Collection[str]) -> NotCompared:

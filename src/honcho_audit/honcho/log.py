@@ -31,7 +31,7 @@ def _seconds(time: datetime | None) -> int:
     return int(time.timestamp()) if time else UNTIMED
 
 
-class Request(NamedTuple):
+class LoggedRequest(NamedTuple):
     method: str
     version: str
     steps: list[str]
@@ -73,7 +73,7 @@ class Request(NamedTuple):
         return None
 
 
-class Call(NamedTuple):
+class ModelCall(NamedTuple):
     """One PERFORMANCE entry."""
 
     name: str
@@ -96,7 +96,7 @@ class Calls:
     input_tokens: array[int] = field(default_factory=lambda: array("I"))
     output_tokens: array[int] = field(default_factory=lambda: array("I"))
 
-    def add(self, call: Call, duration: str) -> None:
+    def add(self, call: ModelCall, duration: str) -> None:
         self.keys.append(hash((call.name, *call.metrics.values())))
         self.times.append(_seconds(call.time))
         self.milliseconds.append(call.metrics[duration])
@@ -126,13 +126,13 @@ class Log:
     dialectic: Calls = field(default_factory=Calls)
     deriver: Calls = field(default_factory=Calls)
 
-    def add_refusal(self, request: Request, status: int, time: datetime | None) -> None:
+    def add_refusal(self, request: LoggedRequest, status: int, time: datetime | None) -> None:
         self.requests += 1
         self.refused[request.workspace, request.route, status].append(_seconds(time))
         if request.workspace and (asked := request.asks):
             self.refused_reads.setdefault((request.workspace, asked[0]), Counter())[status] += 1
 
-    def add_request(self, request: Request, status: int) -> None:
+    def add_request(self, request: LoggedRequest, status: int) -> None:
         self.requests += 1
         if status != 200 or not (steps := request.in_workspace):
             return
@@ -146,7 +146,7 @@ class Log:
             case _ if is_post and tuple(steps) in _ANY_DRAWER:
                 self.anywhere[workspace] += 1
 
-    def add_call(self, call: Call) -> None:
+    def add_call(self, call: ModelCall) -> None:
         if call.name.startswith("dialectic_chat_") and "total_duration" in call.metrics:
             self.dialectic.add(call, "total_duration")
             self.explained.update([call.drawer] if call.drawer else [])

@@ -92,7 +92,9 @@ MARKERS = (
     # Hermes, about background work. A question that follows on the same line is a person's.
     _opening(
         "notices",
-        *("[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE"),
+        "[ASYNC DELEGATION",
+        "[ASYNC COMPLETE",
+        "[ASYNC BATCH COMPLETE",
         then=r"(?![^\n]*\][^\n]*[?\uff1f]\s*$)",
     ),
     _opening(
@@ -107,7 +109,8 @@ MARKERS = (
     # Hermes puts one such line in place of the reply.
     _opening(
         "interrupted turns",
-        *("Operation interrupted: ", "Operation interrupted during retry"),
+        "Operation interrupted: ",
+        "Operation interrupted during retry",
         then=r"[^\n]*(?:\)\.?|waiting for model response\.?)\s*$",
     ),
     _opening("notices", *(f"<{tag}>" for tag in _HARNESS_TAGS), then=r"(?:[ \r]*\n|.*</[a-z_-]+>)"),

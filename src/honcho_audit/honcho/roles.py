@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
 from ..records import Record
-from .routing import MEMBER_SETTINGS, Member, Room
+from .routing import MEMBER_SETTINGS, Member, SessionGroup
 
 # The names that Honcho's clients choose when the user sets none.
 _CLIENT_AGENT = re.compile(r"claude|codex|opencode|openclaw|agent-.+|hermes(_.+)?")
@@ -52,25 +52,27 @@ def role_in_session(
     return "user" if watched_only or _CLIENT_USER.fullmatch(peer) else "undecided"
 
 
-def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> dict[str, Role]:
+def assign_roles(
+    groups: list[SessionGroup], reference: str, agents: Collection[str]
+) -> dict[str, Role]:
     """Roles in one workspace. A peer with no sign either way gets no entry."""
     signs: dict[str, set[Literal["agent", "user"]]] = defaultdict(set)
-    members = [member for room in rooms for member in room.participants]
+    members = [member for group in groups for member in group.participants]
     known_agents = {reference, *agents}
     in_groups: set[str] = set()
-    for room in rooms:
-        if any(member.peer in known_agents for member in room.participants):
+    for group in groups:
+        if any(member.peer in known_agents for member in group.participants):
             others = {
-                m.peer for m in room.participants if not has_agent_fingerprint(m)
+                m.peer for m in group.participants if not has_agent_fingerprint(m)
             } - known_agents
             in_groups |= others
             if len(others) == 1:
                 signs[others.pop()].add("user")
     if not agents:
         users = set(signs)
-        for room in rooms:
-            speakers = {member.peer for member in room.participants if member.spoke}
-            if len(speakers) == 2 and not room.member(reference):
+        for group in groups:
+            speakers = {member.peer for member in group.participants if member.spoke}
+            if len(speakers) == 2 and not group.member(reference):
                 for speaker in speakers:
                     if (speakers - {speaker}) <= users:
                         signs[speaker].add("agent")
@@ -89,30 +91,32 @@ def assign_roles(rooms: list[Room], reference: str, agents: Collection[str]) -> 
     return roles | {reference: Role("agent", "reference")}
 
 
-def standard_of(rooms: list[Room], reference: str, roles: dict[str, Role]) -> Standard | None:
+def standard_of(
+    groups: list[SessionGroup], reference: str, roles: dict[str, Role]
+) -> Standard | None:
     own = [
-        (room, member)
-        for room in rooms
-        for member in room.participants
-        if member.peer == reference and len(room.participants) > 1
+        (group, member)
+        for group in groups
+        for member in group.participants
+        if member.peer == reference and len(group.participants) > 1
     ]
     if not own:
         return None
     users = [
-        (room, member)
-        for room, _ in own
-        for member in room.participants
+        (group, member)
+        for group, _ in own
+        for member in group.participants
         if member.peer in roles and roles[member.peer].kind == "user"
     ]
     by_role = {"agent": _commonest(own)} | ({"user": _commonest(users)} if users else {})
-    return Standard(rooms[0].workspace, reference, by_role)
+    return Standard(groups[0].workspace, reference, by_role)
 
 
-def _commonest(places: Iterable[tuple[Room, Member]]) -> dict[str, bool]:
+def _commonest(places: Iterable[tuple[SessionGroup, Member]]) -> dict[str, bool]:
     votes: Counter[tuple[bool, ...]] = Counter()
-    for room, member in places:
+    for group, member in places:
         votes[tuple(member.setting(name).effective for name in MEMBER_SETTINGS)] += len(
-            room.sessions
+            group.sessions
         )
     # A tie goes to the setting that observes more.
     winner = max(votes, key=lambda values: (votes[values], values))

@@ -96,7 +96,7 @@ class Member(Record):
                     yield name
 
 
-class Room(Record):
+class SessionGroup(Record):
     """Sessions of one workspace that have the same members, settings and speakers."""
 
     workspace: str
@@ -159,5 +159,5 @@ class Room(Record):
                 yield Drawer(self.workspace, observer, speaker.peer)
 
 
-def sessions_of(rooms: list[Room]) -> list[str]:
-    return sorted(session for room in rooms for session in room.sessions)
+def sessions_of(groups: list[SessionGroup]) -> list[str]:
+    return sorted(session for group in groups for session in group.sessions)

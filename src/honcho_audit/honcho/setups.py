@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..records import Record, by_workspace, grouped
 from .comparison import Comparison
 from .roles import Role
-from .routing import Member, Room, Setting, sessions_of
+from .routing import Member, SessionGroup, Setting, sessions_of
 
 
 class Seat(Record):
@@ -16,7 +16,7 @@ class Seat(Record):
     differs: bool
 
 
-class Sitters(Record):
+class SeatHolders(Record):
     seat: Seat
     peers: Sequence[str]
     observed: bool
@@ -26,35 +26,35 @@ class Sitters(Record):
 class Setup(Record):
     sessions: Sequence[str]
     reasoning: Setting
-    seats: Sequence[Sitters]
+    seats: Sequence[SeatHolders]
 
 
-def setups_of(rooms: list[Room], comparison: Comparison) -> dict[str, list[Setup]]:
+def setups_of(groups: list[SessionGroup], comparison: Comparison) -> dict[str, list[Setup]]:
     """By workspace. Those that differ from the reference come first, then the commonest."""
-    differing = {(id(d.room), d.member.peer) for d in comparison.differences}
+    differing = {(id(d.group), d.member.peer) for d in comparison.differences}
 
-    def seat(room: Room, member: Member) -> Seat:
-        role = comparison.roles.get(room.workspace, {}).get(member.peer)
-        differs = (id(room), member.peer) in differing
+    def seat(group: SessionGroup, member: Member) -> Seat:
+        role = comparison.roles.get(group.workspace, {}).get(member.peer)
+        differs = (id(group), member.peer) in differing
         return Seat(role, member.is_scope, member.observe_me, member.observe_others, differs)
 
-    def kind(room: Room) -> object:
-        seats = frozenset(seat(room, member) for member in room.members if member.active)
-        return room.reasoning.effective or room.reasoning.layer, seats
+    def kind(group: SessionGroup) -> object:
+        seats = frozenset(seat(group, member) for member in group.members if member.active)
+        return group.reasoning.effective or group.reasoning.layer, seats
 
-    def setup(alike: list[Room]) -> Setup:
-        present = ((room, member) for room in alike for member in room.members if member.active)
+    def setup(alike: list[SessionGroup]) -> Setup:
+        present = ((group, member) for group in alike for member in group.members if member.active)
         seats = []
         for place, sitters in grouped(present, lambda pair: seat(*pair)).items():
-            routes = [(member.peer, room.observers_of(member.peer)) for room, member in sitters]
+            routes = [(member.peer, group.observers_of(member.peer)) for group, member in sitters]
             others = sorted({name for peer, names in routes for name in names if name != peer})
-            seats.append(Sitters(place, sorted(dict(routes)), bool(routes[0][1]), others))
+            seats.append(SeatHolders(place, sorted(dict(routes)), bool(routes[0][1]), others))
         return Setup(sessions_of(alike), alike[0].reasoning, seats)
 
     return {
         workspace: sorted(
-            map(setup, grouped(its_rooms, kind).values()),
+            map(setup, grouped(its_groups, kind).values()),
             key=lambda s: (not any(row.seat.differs for row in s.seats), -len(s.sessions)),
         )
-        for workspace, its_rooms in by_workspace(rooms).items()
+        for workspace, its_groups in by_workspace(groups).items()
     }

@@ -82,8 +82,12 @@ def block_of(finding: Finding, earlier: Findings = ()) -> FindingBlock:
         ("More", "" if any(f.more == finding.more for f in earlier[-1:]) else finding.more, True),
     ]
     return FindingBlock(
-        *(finding.severity, TONES[finding.severity], " · ".join(filter(None, title))),
-        *(finding.message, finding.quotes, [detail for detail in details if detail[1]]),
+        severity=finding.severity,
+        tone=TONES[finding.severity],
+        title=" · ".join(filter(None, title)),
+        message=finding.message,
+        quotes=finding.quotes,
+        details=[detail for detail in details if detail[1]],
     )
 
 

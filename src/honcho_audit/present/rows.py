@@ -65,7 +65,8 @@ def entry_event(row: Hit) -> Event:
         history.append(f"Recalled {counted(row.recalls, 'time')}{last}.")
     if row.promoted_at:
         history.append(f"Promoted to long-term memory on {row.promoted_at:%Y-%m-%d}.")
-    notes += [" ".join(history)] if history else []
+    if history:
+        notes.append(" ".join(history))
     return Event(row.time, _VERBS[row.kind], who, "", row.excerpt, notes)
 
 
@@ -116,7 +117,9 @@ def store_blocks(others: OtherStores) -> Iterator[Block]:
         kind = "database" if row.store.endswith("database") else "file"
         found = f"{counted(row.matches, 'match', 'matches')} in {counted(row.files, kind)} read"
         rows.append(("yes" if row.matches else "NO", row.store, found))
-    yield from [Heading("Other stores"), table(("", "", ""), rows)] if rows else ()
+    if rows:
+        yield Heading("Other stores")
+        yield table(("", "", ""), rows)
     apart = {
         "injected text, which nobody said": others.lists["injected"].total,
         "a longer word or number": others.set_aside,

@@ -26,8 +26,10 @@ class Scope(Record):
     @property
     def flags(self) -> str:
         given = {"-w": self.workspace, "-s": self.session, "-p": self.peer}
-        given |= {"--since": iso(self.since)} if self.since else {}
-        given |= {"--until": iso(self.until)} if self.until else {}
+        if self.since:
+            given["--since"] = iso(self.since)
+        if self.until:
+            given["--until"] = iso(self.until)
         return " ".join(f"{flag} {value}" for flag, value in given.items() if value)
 
     def in_window(self, time: datetime | None) -> bool:

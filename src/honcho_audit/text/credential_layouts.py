@@ -50,11 +50,12 @@ _compiled = cache(re.compile)
 
 
 def in_commands(text: str) -> Iterator[Span]:
-    for pattern in _COMMANDS if _ANY_COMMAND.search(text) else ():
-        for match in _compiled(pattern).finditer(text):
-            group = match.lastindex or 0
-            if not is_placeholder(match[group]):
-                yield match.span(group)
+    if _ANY_COMMAND.search(text):
+        for pattern in _COMMANDS:
+            for match in _compiled(pattern).finditer(text):
+                group = match.lastindex or 0
+                if not is_placeholder(match[group]):
+                    yield match.span(group)
 
 
 def in_columns(text: str) -> Iterator[Span]:

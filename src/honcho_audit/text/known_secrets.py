@@ -60,13 +60,14 @@ class KnownSecrets:
 
     def places_in(self, text: str) -> Iterator[tuple[Span, str]]:
         """Where each known value stands."""
-        for start in range(len(text)) if self._by_start else ():
-            for spelling, value in self._by_start.get(
-                text[start : start + _PIN_LENGTH], {}
-            ).items():
-                end = start + len(spelling)
-                if text.startswith(spelling, start) and _stands_apart(text, start, end):
-                    yield (start, end), value
+        if self._by_start:
+            for start in range(len(text)):
+                for spelling, value in self._by_start.get(
+                    text[start : start + _PIN_LENGTH], {}
+                ).items():
+                    end = start + len(spelling)
+                    if text.startswith(spelling, start) and _stands_apart(text, start, end):
+                        yield (start, end), value
 
     def are_in(self, text: str) -> bool:
         """A random name that is only masked to be safe, such as a document's, does not count."""

@@ -59,4 +59,6 @@ def iso(time: datetime) -> str:
 
 def command(*words: str, workspace: str | None = None) -> str:
     """An audit command to paste into a shell."""
-    return shlex.join(["audit", *words, *(["-w", workspace] if workspace else [])])
+    if workspace:
+        words += ("-w", workspace)
+    return shlex.join(["audit", *words])

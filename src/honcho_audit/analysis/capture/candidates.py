@@ -59,10 +59,9 @@ def find_candidates(audit: Audit, turns: list[Entry]) -> dict[str, list[Stored]]
             else re.sub(r"(\.\.\.|…|\[\W*truncated\W*)+$", "", text)
         )
         position = bisect_left(forms, start)
-        for form in (
-            forms[position : position + _MOST_CONTINUATIONS] if len(start) >= OPENING else ()
-        ):
-            if form.startswith(start):
-                share = 1 if redaction else len(start) / len(form)
-                found[turn_of[form]].append(Stored(**row, share=share))
+        if len(start) >= OPENING:
+            for form in forms[position : position + _MOST_CONTINUATIONS]:
+                if form.startswith(start):
+                    share = 1 if redaction else len(start) / len(form)
+                    found[turn_of[form]].append(Stored(**row, share=share))
     return found

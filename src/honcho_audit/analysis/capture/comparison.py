@@ -22,7 +22,7 @@ BATCH_TURNS = 5000
 BATCH_CHARACTERS = 3 * 2**20
 
 
-class Turn(Record):
+class FaultyTurn(Record):
     fault: Arrival
     entry: Inline[Hit]
     messages: Sequence[str]
@@ -38,7 +38,7 @@ class Capture:
     newer_than_source: int = 0
     injections: int = 0
     counts: Counter[Arrival] = field(default_factory=Counter)
-    faults: list[Turn] = field(default_factory=list)
+    faults: list[FaultyTurn] = field(default_factory=list)
     hooks: HookRuns = field(default_factory=HookRuns)
     injected: list[Hit] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
@@ -104,5 +104,5 @@ class Capture:
                 if is_fault and (not self.limit or self.counts[arrival] <= self.limit):
                     ids = [row.public_id for row in pairing.messages]
                     self.faults.append(
-                        Turn(arrival, self._hit(file, pairing.turn), ids, pairing.messages)
+                        FaultyTurn(arrival, self._hit(file, pairing.turn), ids, pairing.messages)
                     )

@@ -131,20 +131,23 @@ def _copies(
     copies: dict[int, list[Stored]] = defaultdict(list)
     for text, rows in spare.items():
         stored = sorted((paired[n].created_at, n) for n in by_text[text] if n in paired)
-        for row in rows if stored else ():
-            after = bisect_left(stored, (row.created_at, -1))
-            time, number = min(
-                stored[max(0, after - 1) : after + 1], key=lambda s: abs(s[0] - row.created_at)
-            )
-            first = paired[number]
-            gap = abs((row.created_at - time).total_seconds())
-            ours = (
-                row.conversation == turns[0].conversation or row.id in span or gap <= NEAR_SECONDS
-            )
-            alone = len(stored) == 1 and len(text.encode()) >= DISTINCTIVE_BYTES
-            same_place = (row.workspace, row.session) == (first.workspace, first.session)
-            if same_place and (gap <= SAME_MOMENT_SECONDS or row.resent or (ours and alone)):
-                copies[number].append(row)
+        if stored:
+            for row in rows:
+                after = bisect_left(stored, (row.created_at, -1))
+                time, number = min(
+                    stored[max(0, after - 1) : after + 1], key=lambda s: abs(s[0] - row.created_at)
+                )
+                first = paired[number]
+                gap = abs((row.created_at - time).total_seconds())
+                ours = (
+                    row.conversation == turns[0].conversation
+                    or row.id in span
+                    or gap <= NEAR_SECONDS
+                )
+                alone = len(stored) == 1 and len(text.encode()) >= DISTINCTIVE_BYTES
+                same_place = (row.workspace, row.session) == (first.workspace, first.session)
+                if same_place and (gap <= SAME_MOMENT_SECONDS or row.resent or (ours and alone)):
+                    copies[number].append(row)
     return copies
 
 

@@ -40,8 +40,8 @@ def _ask(honcho: Honcho, probe: Probe, timeout: float | None) -> None:
     log.info("Searching %s", probe.drawer)
     for width in probe.widths:
         rows = honcho.representation(probe.drawer, question.ask, width, wait)
-        probe.searches[width] = Context(RecallEvidence.SEARCH, probe.stock, rows, width)
-        probe.returned.append((len(rows), min(width, probe.stock.searchable)))
+        probe.searches[width] = Context(RecallEvidence.SEARCH, probe.index, rows, width)
+        probe.returned.append((len(rows), min(width, probe.index.searchable)))
     # Levels take turns, so that a warming cache favours none of them.
     for number, level in enumerate(probe.levels * question.repeat, 1):
         log.info("Asking %s at %s (%d)", probe.drawer, level, number)
@@ -55,7 +55,7 @@ def _ask(honcho: Honcho, probe: Probe, timeout: float | None) -> None:
         attempt = Attempt(level, reply.text, reply.seconds)
         if read := reply.evidence:
             attempt.context = Context(
-                RecallEvidence.CHAT, probe.stock, read.conclusions, message_ids=read.message_ids
+                RecallEvidence.CHAT, probe.index, read.conclusions, message_ids=read.message_ids
             )
         probe.attempts.append(attempt)
     for width in sorted({prefetch_size(a.level) for a in probe.attempts if a.context is None}):
@@ -70,7 +70,7 @@ def _is_unclear(probe: Probe, search: Context) -> bool:
 
 
 def follow_up_levels(probe: Probe) -> list[tuple[str, ...]]:
-    return [(EXPLICIT,), DERIVED] if probe.stock.has_derived else [(EXPLICIT,)]
+    return [(EXPLICIT,), DERIVED] if probe.index.has_derived else [(EXPLICIT,)]
 
 
 def _followed_up(honcho: Honcho, probe: Probe, width: int, wait: float) -> Context:
@@ -84,7 +84,7 @@ def _followed_up(honcho: Honcho, probe: Probe, width: int, wait: float) -> Conte
         return replace(first, rows=()) if first.may_be_fallback and not rows else first
     except AuditError:
         return first
-    return Context(RecallEvidence.SEARCH, probe.stock, rows)
+    return Context(RecallEvidence.SEARCH, probe.index, rows)
 
 
 def needs_look_up(probe: Probe) -> bool:

@@ -12,7 +12,7 @@ from ...text import Needle
 from ..audit import Audit
 
 
-class _Row(Record):
+class _IndexedRow(Record):
     id: str
     level: str
     content: str
@@ -22,7 +22,7 @@ class _Row(Record):
 
 
 @dataclass
-class Stock:
+class DrawerIndex:
     """What a drawer holds, as far as it takes to read a search result."""
 
     recency: dict[int, int] = field(default_factory=dict)
@@ -37,18 +37,18 @@ class Stock:
         return any(needle.found_in(row.content) for row in self.matching.values())
 
 
-def stock_of(audit: Audit, drawer: Drawer, needles: Sequence[Needle]) -> Stock:
-    stock = Stock()
-    for row in audit.db.stream("recall/drawer", _Row, **drawer._asdict()):
+def index_of(audit: Audit, drawer: Drawer, needles: Sequence[Needle]) -> DrawerIndex:
+    index = DrawerIndex()
+    for row in audit.db.stream("recall/drawer", _IndexedRow, **drawer._asdict()):
         key = hash(row.content.strip())
-        stock.recency[key] = min(row.recency, stock.recency.get(key, row.recency))
-        stock.searchable += row.searchable
-        stock.has_derived |= row.level != EXPLICIT
+        index.recency[key] = min(row.recency, index.recency.get(key, row.recency))
+        index.searchable += row.searchable
+        index.has_derived |= row.level != EXPLICIT
         quoted = tuple(map(str, row.quoted)) if isinstance(row.quoted, list) else ()
         conclusion = Conclusion(row.content, row.level, row.id, quoted)
         if any(_has(conclusion, needle) for needle in needles):
-            stock.matching[row.id] = conclusion
-    return stock
+            index.matching[row.id] = conclusion
+    return index
 
 
 def _has(row: Conclusion, needle: Needle) -> bool:
@@ -57,7 +57,7 @@ def _has(row: Conclusion, needle: Needle) -> bool:
 
 class Context(Record):
     evidence: RecallEvidence
-    stock: Stock
+    index: DrawerIndex
     rows: Sequence[Conclusion]
     width: int | None = None
     """Set when one search of this size over all levels stands for chat's two."""
@@ -66,29 +66,29 @@ class Context(Record):
     @property
     def failed(self) -> bool:
         """A search has no threshold, so a working one finds something in any drawer with rows."""
-        return not self.rows and bool(self.stock.recency)
+        return not self.rows and bool(self.index.recency)
 
     @property
     def may_be_fallback(self) -> bool:
         """Newer releases return the newest rows when they cannot embed the question."""
         if self.width is None or not self.rows:
             return False
-        ranks = (self.stock.recency.get(hash(row.content), 0) for row in self.rows)
+        ranks = (self.index.recency.get(hash(row.content), 0) for row in self.rows)
         return max(ranks) <= self.width
 
     @property
     def is_whole(self) -> bool:
-        partial = self.width is not None and self.stock.has_derived and bool(self.rows)
+        partial = self.width is not None and self.index.has_derived and bool(self.rows)
         return not partial and not self.may_be_fallback
 
     def has(self, needle: Needle) -> bool | None:
         """Whether chat was given an observation with the text. None if that cannot be told."""
-        rows = (self.stock.matching.get(row.id or "", row) for row in self.rows)
+        rows = (self.index.matching.get(row.id or "", row) for row in self.rows)
         if any(_has(row, needle) for row in rows):
             return None if self.may_be_fallback else True
-        if self.width is None or not self.rows or not self.stock.has_derived:
+        if self.width is None or not self.rows or not self.index.has_derived:
             return False
         # Each derived hit took the place of an explicit one that chat got, and the reverse.
         crowded = any(row.level in DERIVED for row in self.rows)
-        holders = (row for row in self.stock.matching.values() if _has(row, needle))
+        holders = (row for row in self.index.matching.values() if _has(row, needle))
         return None if any(crowded or row.level != EXPLICIT for row in holders) else False

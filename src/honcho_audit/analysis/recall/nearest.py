@@ -32,7 +32,7 @@ class Query(Record):
     session: str
 
 
-class Hit(NamedTuple):
+class NearObservation(NamedTuple):
     distance: float
     id: str
     session: str | None
@@ -41,8 +41,8 @@ class Hit(NamedTuple):
 
 @dataclass
 class Nearest:
-    explicit: list[Hit] = field(default_factory=list)
-    derived: list[Hit] = field(default_factory=list)
+    explicit: list[NearObservation] = field(default_factory=list)
+    derived: list[NearObservation] = field(default_factory=list)
     held: int = 0
     """The rows in the drawer at that moment."""
     compared: int = 0
@@ -51,7 +51,7 @@ class Nearest:
     """The explicit ones among those that are from the query's session."""
 
     @property
-    def hits(self) -> list[Hit]:
+    def hits(self) -> list[NearObservation]:
         return sorted([*self.explicit, *self.derived])
 
 
@@ -96,7 +96,11 @@ class _Search:
                 kept = self.results[at].explicit if explicit else self.results[at].derived
                 for column in numpy.flatnonzero(entering[at]):
                     row = block[column]
-                    kept.append(Hit(float(distances[at, column]), row.id, row.session, row.level))
+                    kept.append(
+                        NearObservation(
+                            float(distances[at, column]), row.id, row.session, row.level
+                        )
+                    )
                 kept[:] = sorted(kept)[: self.size]
                 if len(kept) == self.size:
                     bounds[at] = kept[-1].distance

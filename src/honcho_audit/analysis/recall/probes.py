@@ -16,7 +16,7 @@ from ..matching import search_for
 from ..readers import client_readers, drawers_read_by, readers_of
 from ..tracing.lineage import NUMBER, other_values
 from ..tracing.trace import trace_text
-from .contexts import Context, Stock, stock_of
+from .contexts import Context, DrawerIndex, index_of
 
 _ROWS = 20
 _MOST_LOGGED = 4
@@ -39,7 +39,7 @@ class Probe:
     drawer: Drawer
     levels: tuple[str, ...]
     deadline: float | None
-    stock: Stock = field(default_factory=Stock)
+    index: DrawerIndex = field(default_factory=DrawerIndex)
     verdict: Verdict | None = None
     holders: list[Drawer] = field(default_factory=list)
     in_card: bool = False
@@ -128,11 +128,11 @@ def _logged_readers(audit: Audit, workspace: str | None) -> list[Reader]:
 
 def _look_up(audit: Audit, probe: Probe) -> None:
     drawer = probe.drawer
-    probe.stock = stock_of(audit, drawer, probe.needles)
+    probe.index = index_of(audit, drawer, probe.needles)
     if probe.rejected:
         cards = search_for(audit, probe.rejected, 1, workspace=drawer.workspace).cards.found
         on_card = any(line.drawer == drawer for line in cards)
-        probe.rejected_in_drawer = on_card or probe.stock.stores(probe.rejected)
+        probe.rejected_in_drawer = on_card or probe.index.stores(probe.rejected)
     if probe.expected is None:
         return
     search = search_for(audit, probe.expected, _ROWS, workspace=drawer.workspace)

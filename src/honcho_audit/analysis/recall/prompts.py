@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from ...honcho import DEFAULT_LEVEL, DEFAULT_REFERENCE, Client, Drawer, Room
+from ...honcho import DEFAULT_LEVEL, DEFAULT_REFERENCE, Client, Drawer, SessionGroup
 from ...honcho.prompting import NEVER_ASKED, agents_in, prompters
 from ...honcho.retrieval import prefetch_size
 from ...records import Record, by_workspace, columns
 from ...settings.scope import UNSCOPED
 from ..audit import Audit, require
 from ..readers import readers_of
-from ..rooms import load_rooms, rooms_of
 from ..rows import Message
+from ..session_groups import load_session_groups, session_groups_of
 
 Routes = dict[tuple[str, str, str], list[Drawer]]
 """By workspace, session and speaker."""
@@ -61,14 +61,14 @@ def _clients(audit: Audit, drawer: Drawer) -> list[Client]:
 
 def _agents(audit: Audit) -> dict[str, set[str]]:
     """By workspace. The peer in -p is never one, so that a wrong guess can be overruled."""
-    settings, rooms = audit.settings, rooms_of(audit).by_workspace
+    settings, groups = audit.settings, session_groups_of(audit).by_workspace
     for name in settings.agents:
         require(audit, "peer", name)
     if audit.scope.narrowed:
         # The signs of a role may lie outside the scope.
-        rooms = by_workspace(load_rooms(audit, talk=True, **UNSCOPED))
+        groups = by_workspace(load_session_groups(audit, talk=True, **UNSCOPED))
     reference = (settings.reference or DEFAULT_REFERENCE).rpartition("/")[2]
-    found = {name: agents_in(rooms[name], reference, settings.agents) for name in rooms}
+    found = {name: agents_in(groups[name], reference, settings.agents) for name in groups}
     for client in settings.clients:
         if client.agent and client.workspace in found:
             found[client.workspace].add(client.agent)
@@ -81,10 +81,10 @@ def _routes(
     routes: Routes = {}
     for drawer in drawers:
         hosts = _hosts(audit, drawer)
-        for room in rooms_of(audit).by_workspace.get(drawer.workspace, ()):
-            if anywhere or (room.member(drawer.observed) and any(map(room.member, hosts))):
-                for speaker in prompters(drawer, room, agents[drawer.workspace]):
-                    _add(routes, room, speaker, drawer)
+        for group in session_groups_of(audit).by_workspace.get(drawer.workspace, ()):
+            if anywhere or (group.member(drawer.observed) and any(map(group.member, hosts))):
+                for speaker in prompters(drawer, group, agents[drawer.workspace]):
+                    _add(routes, group, speaker, drawer)
     return routes
 
 
@@ -98,14 +98,14 @@ def _hosts(audit: Audit, drawer: Drawer) -> Collection[str]:
 def _own_routes(audit: Audit, agents: dict[str, set[str]]) -> Routes:
     """What chat reads when it is given no target."""
     routes: Routes = {}
-    for room in rooms_of(audit).all:
-        for member in room.members:
-            drawer = Drawer(room.workspace, member.peer, member.peer)
-            if member.peer in prompters(drawer, room, agents[room.workspace]):
-                _add(routes, room, member.peer, drawer)
+    for group in session_groups_of(audit).all:
+        for member in group.members:
+            drawer = Drawer(group.workspace, member.peer, member.peer)
+            if member.peer in prompters(drawer, group, agents[group.workspace]):
+                _add(routes, group, member.peer, drawer)
     return routes
 
 
-def _add(routes: Routes, room: Room, speaker: str, drawer: Drawer) -> None:
-    for session in room.sessions:
-        routes.setdefault((room.workspace, session, speaker), []).append(drawer)
+def _add(routes: Routes, group: SessionGroup, speaker: str, drawer: Drawer) -> None:
+    for session in group.sessions:
+        routes.setdefault((group.workspace, session, speaker), []).append(drawer)

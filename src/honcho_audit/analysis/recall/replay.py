@@ -73,7 +73,14 @@ def _one_pass(
             yield LeftOut(prompt, drawer, NotReplayed.NOTHING_COMPARABLE)
         else:
             too_long = chunks[prompt.public_id].chunks > 1 or len(prompt.content) > LONGEST_QUERY
-            yield Replayed(prompt, drawer, level, query.moment, too_long, found)
+            yield Replayed(
+                prompt=prompt,
+                drawer=drawer,
+                level=level,
+                moment=query.moment,
+                too_long=too_long,
+                found=found,
+            )
 
 
 def _first_chunks(audit: Audit, prompts: list[Prompt]) -> dict[str, _Chunk]:

@@ -12,7 +12,7 @@ from ...records import Record
 from ..audit import Audit, once
 from ..logged_readers import refusals_of
 from ..readers import readers_of
-from ..rooms import rooms_of
+from ..session_groups import session_groups_of
 
 
 @once
@@ -70,8 +70,10 @@ class Feasible(Record):
 
 @once
 def _sessions_in_scopes(audit: Audit) -> set[tuple[str, str]]:
-    rooms = (room for room in rooms_of(audit).all if any(m.is_scope for m in room.members))
-    return {(room.workspace, session) for room in rooms for session in room.sessions}
+    groups = (
+        group for group in session_groups_of(audit).all if any(m.is_scope for m in group.members)
+    )
+    return {(group.workspace, session) for group in groups for session in group.sessions}
 
 
 def _may_be_schema_2(audit: Audit, change: Change) -> bool:
@@ -84,9 +86,9 @@ def _may_be_schema_2(audit: Audit, change: Change) -> bool:
 def feasible(audit: Audit, changes: Iterable[Change]) -> list[Feasible]:
     limit, result = audit.settings.thresholds.observers_limit, []
     observers = Counter[tuple[str, str]]()
-    for room in rooms_of(audit).all:
-        watching = sum(m.active and m.observe_others.effective for m in room.members)
-        observers.update({(room.workspace, session): watching for session in room.sessions})
+    for group in session_groups_of(audit).all:
+        watching = sum(m.active and m.observe_others.effective for m in group.members)
+        observers.update({(group.workspace, session): watching for session in group.sessions})
     for change in changes:
         notes = [
             how_to_turn_on(client, change.peer, change.setting)

@@ -8,8 +8,8 @@ from ...records import Record, columns, grouped
 from ...text import mask, safe_json
 from ..audit import Audit, quoter_of
 from ..readers import readers_of
-from ..rooms import comparison_of, rooms_of
 from ..secrets import learn_secrets_in
+from ..session_groups import comparison_of, session_groups_of
 from ..tracing.lineage import NUMBER
 
 MOST_COPIES = 20_000
@@ -86,7 +86,7 @@ def withheld_from(
 def copies_into(audit: Audit, targets: list[Drawer], distrust: Distrust) -> Copies:
     if not targets:
         return Copies(drawers=[], read=0, total=0, is_cut=False)
-    agents, roles = rooms_of(audit).agents(), comparison_of(audit).roles
+    agents, roles = session_groups_of(audit).agents(), comparison_of(audit).roles
     agents |= {(w, peer) for w in roles for peer, role in roles[w].items() if role.kind == "agent"}
     # A fellow user gets only what was said in sessions that it belongs to.
     everything = [d[:2] in agents or readers_of(audit).surely_reads(d) for d in targets]

@@ -46,7 +46,7 @@ class DoubtfulMatch(Record):
 
 
 @dataclass
-class Whereabouts:
+class FactPlaces:
     audit: Audit
     needles: list[Needle] = field(default_factory=list)
     credentials: list[Needle] = field(default_factory=list)

@@ -9,7 +9,7 @@ from ...records import Record, by_workspace, grouped
 from ..audit import Audit
 from ..drawers import size_of
 from ..readers import readers_of
-from ..rooms import rooms_of
+from ..session_groups import session_groups_of
 from .advice import Feasible, feasible
 from .copies import Copies, Distrust, copies_into
 
@@ -49,12 +49,16 @@ def repairs_for(audit: Audit, faults: Findings, distrust: Distrust) -> Repairs:
 
 
 def _drawers_opened_by(audit: Audit, changes: list[Change]) -> Iterator[Drawer]:
-    rooms = {(room.workspace, s): room for room in rooms_of(audit).all for s in room.sessions}
+    groups = {
+        (group.workspace, s): group
+        for group in session_groups_of(audit).all
+        for s in group.sessions
+    }
     for change in (change for change in changes if change.setting == "observe_others"):
-        changed = filter(None, (rooms.get((change.workspace, s)) for s in change.sessions))
-        for room in {id(room): room for room in changed}.values():
-            for member in room.participants:
-                if member.peer != change.peer and room.observers_of(member.peer):
+        changed = filter(None, (groups.get((change.workspace, s)) for s in change.sessions))
+        for group in {id(group): group for group in changed}.values():
+            for member in group.participants:
+                if member.peer != change.peer and group.observers_of(member.peer):
                     yield Drawer(change.workspace, change.peer, member.peer)
 
 

@@ -116,8 +116,8 @@ def _said_by_another(rewording: Rewording) -> Iterator[Caveat]:
     cases = trace.cases
     if trace.said.total > len(cases) or len({case.message.peer for case in cases}) != 1:
         return
-    room, speaker = cases[0].room, cases[0].message.peer
-    members = room.participants if room else []
+    group, speaker = cases[0].group, cases[0].message.peer
+    members = group.participants if group else []
     about = {drawer.observed for drawer in trace.holders}
     users = [m.peer for m in members if m.peer != speaker and not looks_like_agent(m)]
     if not users or about.intersection(users):

@@ -1,6 +1,6 @@
 """What became of each message, and what that rests on."""
 
-from ...honcho import Room, error_class
+from ...honcho import SessionGroup, error_class
 from ...present.sentences.queue import work_status
 from ...present.sentences.tracing import FateGrounds
 from ...records import Record
@@ -16,15 +16,15 @@ class Case(Record):
 
     message: QueuedMessage
     linked: list[Observation]
-    room: Room | None
+    group: SessionGroup | None
 
     @property
     def observers(self) -> list[str]:
         """Whose drawers it was meant for."""
-        message, room = self.message, self.room
+        message, group = self.message, self.group
         if message.queued_at:
             return message.queued_for or [message.peer]
-        return room.observers_of(message.peer) if room else [message.peer]
+        return group.observers_of(message.peer) if group else [message.peer]
 
     @property
     def dreamt_away(self) -> bool:
@@ -45,7 +45,7 @@ class Case(Record):
             "repeated": bool(self.message.repeat_of),
             "linked": any(not row.deleted for row in self.linked),
             "routed": bool(self.observers),
-            "reasoning": not self.room or self.room.reasoning.effective,
+            "reasoning": not self.group or self.group.reasoning.effective,
             "unqueued": self.message.never_queued,
         }
 
@@ -71,5 +71,5 @@ def grounds_of(audit: Audit, case: Case) -> FateGrounds:
         work_status=status,
         error_class=error_class(message.error or ""),
         merged_into=message.repeat_of,
-        reasoning_layer=case.room.reasoning.layer if case.room else None,
+        reasoning_layer=case.group.reasoning.layer if case.group else None,
     )

@@ -14,8 +14,8 @@ from ...text import Needle
 from ..audit import Audit
 from ..matching import Search
 from ..readers import readers_of
-from ..rooms import load_rooms
 from ..rows import CardLine, Link, LinkKind, MessageHits, Observation, QueuedMessage, Removal
+from ..session_groups import load_session_groups
 from .fates import Case, fates_of
 
 DECIDING_FATES = {Fate.UNMATCHED: Verdict.UNMATCHED, Fate.PENDING: Verdict.PENDING}
@@ -107,13 +107,17 @@ class Trace:
         wanted = set(self.said.found)
         messages = [row for row in self._messages.values() if row.id in wanted]
         sessions = [message.session for message in messages]
-        rooms = load_rooms(self.audit, talk=False, sessions=sessions, **UNSCOPED) if wanted else []
-        room_of = {(room.workspace, name): room for room in rooms for name in room.sessions}
+        groups = (
+            load_session_groups(self.audit, talk=False, sessions=sessions, **UNSCOPED)
+            if wanted
+            else []
+        )
+        group_of = {(group.workspace, name): group for group in groups for name in group.sessions}
         links, linked = grouped(self.links, lambda link: link.observation), defaultdict(list)
         for row in self.observations.values():
             for message_id in {link.message for link in links.get(row.id, ())}:
                 linked[message_id].append(row)
-        return [Case(m, linked[m.id], room_of.get((m.workspace, m.session))) for m in messages]
+        return [Case(m, linked[m.id], group_of.get((m.workspace, m.session))) for m in messages]
 
     @cached_property
     def fates(self) -> list[tuple[Case, Fate]]:
@@ -211,7 +215,14 @@ def trace_text(scoped: Search, reader: frozenset[Drawer] | None = None) -> Trace
     if (audit.scope.since or audit.scope.until) and (said.total or scoped.observations.total):
         search = scoped.within(**ANY_TIME)
     held = search.observations
-    trace = Trace(audit, search, reader, held.drawers, said, held.found)
+    trace = Trace(
+        audit=audit,
+        search=search,
+        reader=reader,
+        drawers=held.drawers,
+        said=said,
+        observation_ids=held.found,
+    )
     if said.total > len(said.found) and trace.verdict in (Verdict.PENDING, Verdict.LOST):
         witnesses = audit.db.column("trace/witnesses", **scoped.values)
         if witnesses and witnesses[0] not in said.found:
@@ -243,10 +254,10 @@ def trace_id(audit: Audit, row_id: str) -> Trace:
     live = Counter(row.drawer for row in trace.observations.values() if not row.deleted)
     trace.drawers = dict(sorted(live.items()))
     trace.said.fellows.extend(
-        [case.room.workspace, member.peer]
+        [case.group.workspace, member.peer]
         for case in trace.cases
-        if case.room
-        for member in case.room.participants
+        if case.group
+        for member in case.group.participants
         if member.peer != case.message.peer
     )
     return trace

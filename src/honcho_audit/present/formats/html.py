@@ -64,8 +64,9 @@ def render(report: Report) -> str:
     template = files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8")
     charts = report.answer.charts
     heat_maps: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
-    for drawer, size in charts.sizes if charts else ():
-        heat_maps[drawer.workspace][drawer[1:]] = size
+    if charts:
+        for drawer, size in charts.sizes:
+            heat_maps[drawer.workspace][drawer[1:]] = size
     return environment.from_string(template).render(
         report=report,
         charts=charts,

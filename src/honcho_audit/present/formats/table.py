@@ -35,7 +35,8 @@ def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
         lines += screen.labelled("FAILED", f"{check.id}: {check.reason}", "bold red")
     previous: Block | None = None
     for block in report.body:
-        lines += [Text()] if _needs_gap(previous, block) else []
+        if _needs_gap(previous, block):
+            lines.append(Text())
         lines += screen.block(block)
         previous = block
     if answer.findings or answer.exit_code:
@@ -89,8 +90,9 @@ class Terminal:
         """Each line has a mark, so that none can pass for ours."""
         body = text if isinstance(text, Text) else Text(visible(text), style)
         margin = Text.assemble(" " * (indent - len(STORED_MARK)), (STORED_MARK, "dim"))
-        for line in body.wrap(self.console, self.width - indent, overflow="fold") if body else ():
-            yield Text.assemble(margin, line)
+        if body:
+            for line in body.wrap(self.console, self.width - indent, overflow="fold"):
+                yield Text.assemble(margin, line)
 
     def labelled(
         self, label: str, text: str, style: str = "bold", tone: str = ""
@@ -165,13 +167,17 @@ class Terminal:
     def finding(self, block: FindingBlock) -> Iterator[Text]:
         yield from self.labelled(block.severity.upper(), block.title, f"bold {STYLES[block.tone]}")
         yield from self.wrap(block.message, _GUTTER)
-        for quote in () if block.brief else block.quotes:
-            yield from self.stored(f"“{quote}”", _GUTTER, "italic")
-        for label, text, is_command in () if block.brief else block.details:
-            if is_command:
-                yield Text.assemble((f"  {label}".ljust(_GUTTER), "dim"), (visible(text), "cyan"))
-            else:
-                yield from self.labelled(f"  {label}", text, "dim")
+        if not block.brief:
+            for quote in block.quotes:
+                yield from self.stored(f"“{quote}”", _GUTTER, "italic")
+        if not block.brief:
+            for label, text, is_command in block.details:
+                if is_command:
+                    yield Text.assemble(
+                        (f"  {label}".ljust(_GUTTER), "dim"), (visible(text), "cyan")
+                    )
+                else:
+                    yield from self.labelled(f"  {label}", text, "dim")
 
     def table(self, table: Table) -> Iterator[Text]:
         titles = [visible(column.title).upper() for column in table.columns]

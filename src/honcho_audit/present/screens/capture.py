@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...answers.capture import CaptureAnswer, CommandRow, Durations, Turn
+from ...answers.capture import CaptureAnswer, CommandRow, Durations, FaultyTurn
 from ...findings import Finding
 from ...records import grouped
 from ...states import FAULTY_ARRIVALS, Arrival, HookEnd
@@ -28,13 +28,12 @@ def screen(answer: CaptureAnswer, view: View) -> Screen:
     )
 
 
-def _turn_event(turn: Turn) -> Event:
+def _turn_event(turn: FaultyTurn) -> Event:
     stored = listed(f"{row.public_id} ({row.peer})" for row in turn.stored)
     kept = f", with {turn.stored[0].share:.0%} of the text" if turn.fault is Arrival.CUT else ""
-    notes = [
-        f"{turn.entry.path}, {turn.entry.place}",
-        *([f"Stored as {stored}{kept}."] if stored else []),
-    ]
+    notes = [f"{turn.entry.path}, {turn.entry.place}"]
+    if stored:
+        notes.append(f"Stored as {stored}{kept}.")
     return replace(entry_event(turn.entry), notes=notes)
 
 

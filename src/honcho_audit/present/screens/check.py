@@ -66,7 +66,8 @@ def _notes(answer: CheckAnswer, view: View) -> Iterator[Block]:
     shown = [c for c in skipped if view.verbose or c.limits_verdict or len(left_out) > len(passed)]
     for check in (check for check in answer.checks if check.ran and not check.read_all):
         yield Paragraph(f"{check.id} {check.reason}.", "Partial")
-    yield from [aside(", ".join(passed), "Passed")] if passed and view.verbose else ()
+    if passed and view.verbose:
+        yield aside(", ".join(passed), "Passed")
     yield from (aside(f"{check.id}: {check.reason}", "Skipped") for check in shown)
     if left_out:
         yield aside(

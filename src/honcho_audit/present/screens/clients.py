@@ -33,7 +33,8 @@ def screen(answer: ClientsAnswer, view: View) -> Screen:
         *_level_blocks(answer),
         *finding_blocks(answer, view),
     ]
-    blocks += [aside(answer.left_out)] if answer.left_out else []
+    if answer.left_out:
+        blocks.append(aside(answer.left_out))
     rows = [plain(row) | {"reads": list(map(_read_text, row.reads))} for row in answer.clients]
     return Screen(headline, worst_tone(answer.findings), blocks, COLUMNS, rows)
 
@@ -60,7 +61,8 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
         for row in clients
     ]
     titles = ("client", "workspace", "level", "timeout", "store", "recall")
-    yield from [table(titles, rows, ("writes as", "reads"))] if rows else ()
+    if rows:
+        yield table(titles, rows, ("writes as", "reads"))
     for row in clients:
         basis = ["Heuristic: parsed, never run."] if row.heuristic else []
         path = row.path.replace(f"{expanded('~')}/", "~/", 1)

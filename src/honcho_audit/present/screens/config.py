@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...answers.config import ConfigAnswer, RouteRow
-from ...honcho import MEMBER_SETTINGS, Seat, Setup, Sitters
+from ...honcho import MEMBER_SETTINGS, Seat, SeatHolders, Setup
 from ...records import grouped
 from ...text import counted, listed, named
 from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
@@ -72,7 +72,7 @@ def _role(seat: Seat) -> str:
     return {"reference": "reference", "inferred": f"likely {role.kind}"}.get(role.basis, role.kind)
 
 
-def _cells(row: Sitters) -> list[str]:
+def _cells(row: SeatHolders) -> list[str]:
     seat, peers = row.seat, row.peers
     settings = (seat.observe_me, seat.observe_others)
     cells = [_role(seat), *(f"{'yes' if s.effective else 'no'} ({s.layer})" for s in settings)]

@@ -30,7 +30,8 @@ def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
     yield from note
     steps = [*(("Change", entry) for entry in needed), *(("Option", entry) for entry in options)]
     kept = sorted({entry.change.peer for entry in answer.options if not entry.change.advisable})
-    yield from [Heading("Other settings" if splits else "Repair")] if steps or kept else ()
+    if steps or kept:
+        yield Heading("Other settings" if splits else "Repair")
     changes, note = view.first(steps, SCREEN_CHANGES, "changes")
     for label, entry in changes:
         yield from _change(label, entry, view)
@@ -53,7 +54,8 @@ def _choices(
         f"Swapping one for another just loses the other half. {CLEAN_FIRST}",
         "A" if instead else "Ask",
     )
-    yield from [Paragraph(repair.by_plugin, " ")] if repair.by_plugin else ()
+    if repair.by_plugin:
+        yield Paragraph(repair.by_plugin, " ")
     if instead:
         peer = instead.change.peer
         yield from _change("B", instead, view)

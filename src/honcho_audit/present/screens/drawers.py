@@ -126,7 +126,8 @@ def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
     blocks: list[Block] = []
     for workspace, rows in grouped(answer.observations, lambda r: r.observation.workspace).items():
         blocks += [Heading(f"workspace {workspace}"), *map(_with_source, rows)]
-    blocks += [words_only_note()] if answer.words_only else ()
+    if answer.words_only:
+        blocks.append(words_only_note())
     blocks += cut_note(len(answer.observations), answer.total, "observations, the newest")
     scope = " in this scope" if answer.scope.narrowed else ""
     headline = f"{answer.name} holds {counted(answer.total, 'observation')}{scope}."

@@ -16,7 +16,8 @@ def screen(answer: ExportAnswer, view: View) -> Screen:
         why = "They were edited, are in another format, or are of drawers that this database lacks."
         note = f"Left from an earlier export, and may hold what was forgotten since: {stale}. {why}"
         blocks.append(Paragraph(note, tone="warn"))
-    blocks += [words_only_note()] if answer.words_only else ()
+    if answer.words_only:
+        blocks.append(words_only_note())
     drawers = counted(answer.exported_drawers, "drawer")
     return Screen(
         f"Exported {counted(answer.total, 'observation')} from {drawers}.", "good", blocks

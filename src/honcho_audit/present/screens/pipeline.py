@@ -25,10 +25,14 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
     ]
     blocks = [
         *finding_blocks(answer, view, brief=True),
-        *(*_speaker_blocks(answer, view), *_latency_blocks(answer.latency)),
-        *([Heading("Newest rows")] if newest else []),
-        *sorted(newest, key=lambda event: event.time or 0),
-        *(*_state_blocks(answer), *_run_blocks(answer, view)),
+        *_speaker_blocks(answer, view),
+        *_latency_blocks(answer.latency),
+    ]
+    if newest:
+        blocks += [Heading("Newest rows"), *sorted(newest, key=lambda event: event.time or 0)]
+    blocks += [
+        *_state_blocks(answer),
+        *_run_blocks(answer, view),
         *cost_blocks(answer.cost, answer.scope, view),
         *threshold_notes(answer.thresholds, answer.server_files, view),
     ]

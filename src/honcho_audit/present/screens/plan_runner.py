@@ -77,11 +77,11 @@ def held_in(path: str, drawer: Any) -> set[str]:
             pages, items = answer["pages"], answer["items"]
             held.update((item["id"], item["content"]) for item in items)
             edges.update(item["created_at"] for item in items[-1:])
-        for moment in sorted(edges) if len(held) < answer["total"] else ():
-            items = listing(path, {**drawer, "created_at": {"gte": moment, "lte": moment}}, 1)[
-                "items"
-            ]
-            held.update((item["id"], item["content"]) for item in items)
+        if len(held) < answer["total"]:
+            for moment in sorted(edges):
+                filters = {**drawer, "created_at": {"gte": moment, "lte": moment}}
+                items = listing(path, filters, 1)["items"]
+                held.update((item["id"], item["content"]) for item in items)
         if len(held) >= answer["total"]:
             return set(held.values())
     raise Stopped("Honcho did not list the whole drawer, and a copy could repeat a row.")

@@ -1,6 +1,13 @@
 from collections.abc import Iterator
 
-from ...answers.recall import AttemptRow, Calls, ContextRow, LevelRow, QuestionRow, RecallAnswer
+from ...answers.recall import (
+    AttemptRow,
+    ContextRow,
+    LevelRow,
+    PlannedCalls,
+    QuestionRow,
+    RecallAnswer,
+)
 from ...records import grouped, plain
 from ...states import RecallEvidence, RecallStage, Retrieval, Verdict
 from ...text import counted, duration, listed
@@ -24,11 +31,11 @@ _BY_SEARCH = {
 }
 
 
-def announcement(calls: Calls, *, dry_run: bool) -> str:
+def announcement(calls: PlannedCalls, *, dry_run: bool) -> str:
     return f"{'Would make' if dry_run else 'Making'} {_cost_of(calls)}"
 
 
-def _cost_of(calls: Calls) -> str:
+def _cost_of(calls: PlannedCalls) -> str:
     return (
         f"{counted(calls.representation + calls.chat, 'call')} to {calls.address}: "
         f"{calls.representation:,} representation and {calls.chat:,} chat. They cost model tokens. "

@@ -124,7 +124,8 @@ def _examples(answer: ReplayAnswer) -> Iterator[Block]:
     """The largest crossing into each of a few sessions."""
     by_session = grouped(answer.crossings, lambda row: (row.workspace, row.asked_in))
     worst = [crossings[0] for crossings in by_session.values()][:SCREEN_EXAMPLES]
-    yield from [Heading("The worst examples")] if worst else ()
+    if worst:
+        yield Heading("The worst examples")
     yield from (_example(answer, crossing) for crossing in worst)
 
 

@@ -43,20 +43,26 @@ def screen(answer: TraceAnswer, view: View) -> Screen:
         *_holders(answer, view),
     ]
     blocks += finding_blocks(answer, view)
-    blocks += store_blocks(others) if others else ()
-    blocks += [Paragraph(why, "Why")] if why else ()
+    if others:
+        blocks += store_blocks(others)
+    if why:
+        blocks.append(Paragraph(why, "Why"))
     blocks += [Paragraph(c.text, "Maybe") for c in answer.caveats if c.kind not in _ROUTINE]
     blocks += [aside(c.text) for c in answer.caveats if c.kind in _ROUTINE]
-    blocks += [aside(_SAMPLED)] if answer.later_sampled else ()
-    blocks += [words_only_note()] if answer.words_only else ()
+    if answer.later_sampled:
+        blocks.append(aside(_SAMPLED))
+    if answer.words_only:
+        blocks.append(words_only_note())
     blocks += set_aside_note(answer.set_aside or {})
-    blocks += () if answer.recall_checked else [no_reader_note()]
+    if not answer.recall_checked:
+        blocks.append(no_reader_note())
     rows = [row for kind in NOUNS for row in by_kind(kind, getattr(answer, kind))]
     rows += [{"kind": "removed by a dream", **plain(row)} for row in answer.removed_by_dreams]
     rows = rows or [{}]
     rows += [{"kind": "closest message", **plain(row)} for row in answer.closest]
     rows += [{"kind": "later observation", **plain(row)} for row in answer.later]
-    rows += plain(others.elsewhere) if others else ()
+    if others:
+        rows += plain(others.elsewhere)
     return Screen(
         headline(answer),
         tone_of(answer),
@@ -73,8 +79,10 @@ def _holders(answer: TraceAnswer, view: View) -> Iterator[Block]:
     yes = "probably" if holding.in_other_words else "yes"
     for drawer in drawers:
         has = [f"{counts[drawer]:,} in its drawer"] if drawer in counts else []
-        has += ["in its card"] if drawer in holding.cards else []
-        has += ["in other words"] if holding.in_other_words and drawer in holding.holders else []
+        if drawer in holding.cards:
+            has.append("in its card")
+        if holding.in_other_words and drawer in holding.holders:
+            has.append("in other words")
         read = ", may be read" if drawer in holding.doubtful_readers else ", is read"
         notes = ", ".join(has or ["no copy"]) + (read if drawer in holding.readers else "")
         call = f"{drawer.workspace}: {drawer.chat_call}" if several else drawer.chat_call
@@ -86,6 +94,7 @@ def _holders(answer: TraceAnswer, view: View) -> Iterator[Block]:
         if (workspace, peer) not in asked
     ]
     shown, note = view.first(rows, SCREEN_HOLDERS, "holders and non-holders")
-    yield from (
-        [Heading("Who holds it"), table(("", "", ""), shown), *note] if holding.holders else ()
-    )
+    if holding.holders:
+        yield Heading("Who holds it")
+        yield table(("", "", ""), shown)
+        yield from note

@@ -121,10 +121,11 @@ def _closest_memory(answer: TraceAnswer) -> str:
     """For a question, which no row could have word for word."""
     text = " ".join(answer.terms or ())
     is_a_question = text.rstrip().endswith(("?", "？")) and len(text) > _LONGEST_PHRASE
-    for row in answer.closest[:1] if is_a_question and not answer.near.count else ():
-        for became in (entry for entry in row.traced.became if entry.likeliest):
-            observers = list(dict.fromkeys(became.observers))
-            return f"{became.id}, in {memory_of(observers, became.observed)}"
+    if is_a_question and not answer.near.count:
+        for row in answer.closest[:1]:
+            for became in (entry for entry in row.traced.became if entry.likeliest):
+                observers = list(dict.fromkeys(became.observers))
+                return f"{became.id}, in {memory_of(observers, became.observed)}"
     return ""
 
 

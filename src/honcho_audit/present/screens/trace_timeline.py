@@ -197,7 +197,8 @@ def _said(traced: TracedMessage, by_batch: bool) -> Iterator[Moment]:
     notes = _fate_notes(traced, by_batch=by_batch)
     if traced.arrived_at:
         notes.append(f"The client set this time; it arrived about {minute(traced.arrived_at)}.")
-    notes += [f"“{traced.error}”"] if traced.error else []
+    if traced.error:
+        notes.append(f"“{traced.error}”")
     tone = "plain" if traced.became and fate is Fate.UNMATCHED else _FATE_TONES.get(fate, "bad")
     event = message_event(row, "said", tone, *notes)
     yield Moment(row.workspace, row.session, event)

@@ -3,7 +3,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...analysis import Audit, rooms_of
+from ...analysis import Audit, session_groups_of
 from ...answers.init import InitAnswer, init_answer
 from ...checks.catalog import checks_of, needs_of
 from ...errors import UsageError
@@ -64,7 +64,7 @@ def _adopt_env_file(job: Job) -> None:
 
 def _with_clients(job: Job, audit: Audit) -> InitAnswer:
     if not job.settings.client_paths:
-        _adopt_clients(job, set(rooms_of(audit).by_workspace))
+        _adopt_clients(job, set(session_groups_of(audit).by_workspace))
     return init_answer(replace(audit, settings=job.settings))
 
 

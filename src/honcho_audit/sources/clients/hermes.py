@@ -33,12 +33,12 @@ def _with_peers(host: HostBlock, settings: Layers) -> Client:
     aliases = [] if pinned else list(settings.table("userPeerAliases").values())
     users = [_peer_name(user) for user in (name, *aliases) if isinstance(user, str)]
     return Client(
-        key,
-        "hermes",
-        host.path,
-        settings.text("workspace") or key,
-        _peer_name(settings.text("aiPeer") or key),
-        tuple(dict.fromkeys(users)),
+        name=key,
+        kind="hermes",
+        path=host.path,
+        workspace=settings.text("workspace") or key,
+        agent=_peer_name(settings.text("aiPeer") or key),
+        users=tuple(dict.fromkeys(users)),
         opted_out=not host.both.flag(True, "saveMessages"),
         users_from="file" if pinned else "file and ids" if name else "guess",
     )

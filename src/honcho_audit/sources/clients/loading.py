@@ -78,7 +78,8 @@ def load_clients(paths: Iterable[Path]) -> Loaded:
             found = [error]
         loaded.problems += [str(item) for item in found if isinstance(item, UsageError)]
         loaded.clients += [item for item in found if isinstance(item, Client)]
-        loaded.without_client += [] if found else [path]
+        if not found:
+            loaded.without_client.append(path)
     loaded.problems = list(dict.fromkeys(loaded.problems))
     # Settings without hooks still count, for the hooks of the file beside them.
     folders = {f.parent for f in files if is_settings(f) and f not in loaded.without_client}

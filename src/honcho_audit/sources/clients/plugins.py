@@ -34,7 +34,9 @@ def shared_config_clients(path: Path, root: dict[str, Any]) -> Iterator[Client]:
     hosts, top = root.get("hosts") or {}, Layers((root,))
     default_host = top.text("defaultHost") or "hermes"
     hermes_keys = [key for key in hosts if key.startswith("hermes") or key == default_host]
-    unused = {_SIGN_IN_ONLY, *(["claude-code"] if "claude_code" in hosts else [])}
+    unused = {_SIGN_IN_ONLY}
+    if "claude_code" in hosts:
+        unused.add("claude-code")
     for key in (key for key in hosts if key not in unused):
         yield from _clients(HostBlock(path, root, key), is_hermes=key in hermes_keys)
     for_hermes = path.name == "honcho.json" or "hermes" in path.parent.name + path.name

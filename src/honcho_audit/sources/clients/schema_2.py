@@ -16,13 +16,13 @@ def _client(host: HostBlock, kind: str, workspace: str, agent: str) -> Client:
     names = (host.top.text("hosts", key, "peerName") for key in (host.key, *host.hosts))
     user, known = user_or_login(next(filter(None, names), None))
     return Client(
-        kind,
-        kind,
-        host.path,
-        host.own.text("workspace") or workspace,
-        host.own.text("aiPeer") or agent,
-        (user,),
-        ((None, None),),
+        name=kind,
+        kind=kind,
+        path=host.path,
+        workspace=host.own.text("workspace") or workspace,
+        agent=host.own.text("aiPeer") or agent,
+        users=(user,),
+        reads=((None, None),),
         users_from=known,
         schema=2,
     )

@@ -37,7 +37,8 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
     tables = schemas[db.schema]
     for table in tables.values():
         db.facts |= {table.name, *(f"{table.name}.{column}" for column in table.columns)}
-        db.facts |= {f"readable.{table.name}"} if table.readable else set()
+        if table.readable:
+            db.facts.add(f"readable.{table.name}")
     if not any(table.has_other_vectors for table in tables.values()):
         db.facts.add("pgvector")
     warnings = _check_release(db, tables)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import UsageError
 from ...honcho import Drawer
-from ...honcho.log import Call, Log, Request
+from ...honcho.log import Log, LoggedRequest, ModelCall
 from .lines import Line, lines_of, name_of
 
 _LOGGER = r"(?:\d{4}-\d\d-\d\d [\d:,]+ - [\w.]+ - [A-Z]+ - )"
@@ -53,7 +53,7 @@ class _Writer:
             self._continue_request(start[1], line)
         elif compact := _COMPACT.match(text):
             metrics = {name: int(value) for name, value in _METRIC.findall(compact[2])}
-            self._add(Call(compact[1], line.time, metrics))
+            self._add(ModelCall(compact[1], line.time, metrics))
         elif _HONCHO_LINE.match(text):
             self.is_honcho = True
         elif 0 < len(self.request) < _MOST_FOLDS:
@@ -68,7 +68,7 @@ class _Writer:
         if whole and (route := _ROUTE.search(whole[2])):
             self.is_honcho = True
             steps, status = route[2].removesuffix("/").split("/"), int(whole[4])
-            request = Request(whole[1], route[1], steps, whole[3] or "")
+            request = LoggedRequest(whole[1], route[1], steps, whole[3] or "")
             if status >= 400:
                 self.log.add_refusal(request, status, line.time)
             else:
@@ -83,10 +83,10 @@ class _Writer:
             found = filter(None, map(_PANEL_METRIC.fullmatch, self.rows[:end]))
             metrics = {row[1].lower().replace(" ", "_"): int(row[2]) for row in found}
             context = _PANEL_CONTEXT.match("\n".join(self.rows[end:]))
-            self._add(Call(name, line.time, metrics, context and Drawer(*context.groups())))
+            self._add(ModelCall(name, line.time, metrics, context and Drawer(*context.groups())))
         self.top, self.rows = None, []
 
-    def _add(self, call: Call) -> None:
+    def _add(self, call: ModelCall) -> None:
         self.is_honcho = True
         self.log.add_call(call)
 

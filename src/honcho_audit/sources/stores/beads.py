@@ -33,9 +33,10 @@ def _issue(issue: dict[str, Any]) -> Iterator[Entry]:
         yield from _entries(issue.get(field), f"{name} {field}", *later)
     closer, closed = issue.get("closed_by"), issue.get("closed_at")
     yield from _entries(issue.get("close_reason"), f"{name} close_reason", closer, closed)
-    for comment in issue["comments"] if isinstance(issue.get("comments"), list) else ():
-        text, author, time = (dig(comment, key) for key in ("text", "author", "created_at"))
-        yield from _entries(text, f"{name} comment", author, time)
+    if isinstance(issue.get("comments"), list):
+        for comment in issue["comments"]:
+            text, author, time = (dig(comment, key) for key in ("text", "author", "created_at"))
+            yield from _entries(text, f"{name} comment", author, time)
 
 
 def _entries(

@@ -44,7 +44,14 @@ class Hooks:
         length = attachment.get("durationMs") or attachment.get("timeoutMs")
         milliseconds = round(length) if isinstance(length, int | float) and length < 1e12 else None
         command = next(iter(text_blocks(attachment.get("command"))), None)
-        run = HookRun(hook, HookEnd.EMPTY, blank.time, milliseconds, blank.record_id, command)
+        run = HookRun(
+            hook=hook,
+            outcome=HookEnd.EMPTY,
+            time=blank.time,
+            milliseconds=milliseconds,
+            record_id=blank.record_id,
+            command=command,
+        )
         if not event.startswith(_RECALL_EVENTS):
             yield from (e for e in Hooks()._items(attachment, run, blank) if isinstance(e, Entry))
             return
@@ -79,7 +86,8 @@ class Hooks:
 
     def _contexts(self, texts: list[str], run: HookRun, blank: Entry) -> Iterator[Item]:
         """One block for each of the event's hooks that gave any."""
-        yield from () if texts else [run]
+        if not texts:
+            yield run
         for number, text in enumerate(texts):
             own = replace(run, record_id=run.record_id and f"{run.record_id} {number}")
             yield injected(blank, text, run.hook)

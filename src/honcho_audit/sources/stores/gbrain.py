@@ -22,7 +22,7 @@ ShowSql = Callable[[str], None] | None
 _PAGES_AT_ONCE = 20
 
 
-class _Table(Record):
+class _BrainTable(Record):
     schema: str
     columns: list[str]
     tables: list[str]
@@ -40,7 +40,7 @@ class _Page(Record):
     updated_at: datetime | None
 
 
-class _Event(Record):
+class _TimelineEntry(Record):
     slug: str
     day: date | None
     text: str
@@ -61,7 +61,7 @@ def gbrain_store(source: LiveSource, timeout: timedelta, show_sql: ShowSql) -> S
 
 def _read(target: Target, timeout: timedelta, show_sql: ShowSql) -> Iterator[Item]:
     with _naming_gbrain(), open_snapshot(target, timeout, show_sql) as db:
-        if not (tables := db.rows("gbrain/tables", _Table)):
+        if not (tables := db.rows("gbrain/tables", _BrainTable)):
             raise AuditError(f"The {target.label} has no GBrain pages.", "Check its name.")
         for table in tables:
             if table.row_security or not table.readable:
@@ -73,9 +73,11 @@ def _read(target: Target, timeout: timedelta, show_sql: ShowSql) -> Iterator[Ite
             db.values["soft_deletes"] = "deleted_at" in table.columns
             db.values["front_matter"] = "frontmatter" in table.columns
             yield from _pages(db)
-            yield from _timeline(db) if "timeline_entries" in table.tables else ()
-            for fact in db.pages("gbrain/facts", _Fact) if "facts" in table.tables else ():
-                yield Entry(fact.text, f"fact {fact.id}", time=fact.created_at)
+            if "timeline_entries" in table.tables:
+                yield from _timeline(db)
+            if "facts" in table.tables:
+                for fact in db.pages("gbrain/facts", _Fact):
+                    yield Entry(fact.text, f"fact {fact.id}", time=fact.created_at)
 
 
 @contextmanager
@@ -94,7 +96,14 @@ def _naming_gbrain() -> Iterator[None]:
 
 def _pages(db: Snapshot) -> Iterator[Entry]:
     for page in db.pages("gbrain/pages", _Page, page_rows=_PAGES_AT_ONCE):
-        whole = Entry("", "", page.author, page.updated_at, "front matter", "last change")
+        whole = Entry(
+            text="",
+            place="",
+            author=page.author,
+            time=page.updated_at,
+            author_from="front matter",
+            time_from="last change",
+        )
         parts = {"title": page.title, "summary": page.compiled_truth, "timeline": page.timeline}
         for part, text in (parts | {"front matter": page.front_matter}).items():
             for entry in entries_in(text or "", whole):
@@ -102,7 +111,7 @@ def _pages(db: Snapshot) -> Iterator[Entry]:
 
 
 def _timeline(db: Snapshot) -> Iterator[Entry]:
-    for event in db.pages("gbrain/timeline", _Event):
+    for event in db.pages("gbrain/timeline", _TimelineEntry):
         entry = Entry(event.text, f"page {event.slug}, timeline entry")
         entry = with_own_stamp(entry, event.text)
         day = datetime.combine(event.day, time(), UTC) if event.day else None

@@ -57,7 +57,8 @@ def _session(session: dict[str, Any], rows: Iterator[dict[str, Any]]) -> Iterato
     for row, turn in _turns(session, rows):
         if turn.role == "user":
             # Honcho gets a prompt only once its turn has ended in a reply.
-            yield from [replace(prompt, expected=False)] if prompt else ()
+            if prompt:
+                yield replace(prompt, expected=False)
             prompt, blocks = _prompt(session, row, turn)
             yield from blocks
         elif row.get("display_kind") == "hidden":
@@ -69,7 +70,8 @@ def _session(session: dict[str, Any], rows: Iterator[dict[str, Any]]) -> Iterato
         else:
             yield from (prompt, turn) if prompt else [replace(turn, expected=False)]
             prompt = None
-    yield from [replace(prompt, expected=False)] if prompt else ()
+    if prompt:
+        yield replace(prompt, expected=False)
 
 
 def _turns(
@@ -86,7 +88,8 @@ def _turns(
         key = hash((role, text, row.get("timestamp") if len(text) < 20 else None))
         if role not in ("user", "assistant") or not text or key in compacted:
             continue
-        compacted |= {key} if row.get("compacted") else set()
+        if row.get("compacted"):
+            compacted.add(key)
         undone = row.get("active") == 0 and not row.get("compacted")
         place, time = f"row {row.get('id')}", epoch_time(row.get("timestamp"))
         blank = Entry("", place, time=time, conversation=str(row["session_id"]))

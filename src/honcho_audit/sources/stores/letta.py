@@ -31,9 +31,10 @@ def read_agent_file(path: Path) -> Iterator[Item]:
         for number, message in enumerate(_objects(agent, "messages"), 1):
             role, time = str(message.get("role")), stored_time(message.get("created_at"))
             author = str(message.get("name") or role)
-            for text in _speech(message) if role in ("user", "assistant") else ():
-                turn = Entry(text, f"message {number}", author, time, kind="speech", role=role)
-                yield from _prompt(turn) if role == "user" else [turn]
+            if role in ("user", "assistant"):
+                for text in _speech(message):
+                    turn = Entry(text, f"message {number}", author, time, kind="speech", role=role)
+                    yield from _prompt(turn) if role == "user" else [turn]
 
 
 def _notes(document: dict[str, Any], part: dict[str, Any], key: str, place: str) -> Iterator[Entry]:

@@ -68,12 +68,12 @@ def read_note(path: Path) -> Iterator[Item]:
     named = _DENOTE_ID.search(path.name) or re.match(f"({DAY})", path.name)
     stated = next(filter(None, (written_time(fields.get(key, "")) for key in _TIME_KEYS)), None)
     whole = Entry(
-        "",
-        "",
-        re.sub(r"[\"'], *[\"']", ", ", fields.get("author", "")) or None,
-        stated or written_time(named[1] if named else ""),
-        "front matter",
-        "front matter" if stated else "file name",
+        text="",
+        place="",
+        author=re.sub(r"[\"'], *[\"']", ", ", fields.get("author", "")) or None,
+        time=stated or written_time(named[1] if named else ""),
+        author_from="front matter",
+        time_from="front matter" if stated else "file name",
     )
     yield NO_TEXT
     yield from entries_in(text, whole, is_org=path.suffix.lower() == ".org")

@@ -81,7 +81,8 @@ def read_conversations(path: Path) -> Iterator[Item]:
                 message = _message_of(database, row) if has_events else {}
                 yield from _read(turn, message, exchanges, has_a_person=has_a_person)
             yield from exchanges.end_turn()
-        yield from _active_memory(database) if "trajectory_runtime_events" in tables else ()
+        if "trajectory_runtime_events" in tables:
+            yield from _active_memory(database)
         if "session_transcript_index_state" in tables:
             stale = "SELECT count(*) FROM session_transcript_index_state WHERE needs_rebuild"
             if count := database.execute(stale).fetchone()[0]:

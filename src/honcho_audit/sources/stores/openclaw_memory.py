@@ -48,8 +48,9 @@ def read_legacy_recalls(path: Path) -> Iterator[Item]:
         yield Unreadable(path, f"a recall file over {MAX_FILE_BYTES >> 20} MiB")
         return
     entries = dig(json.loads(path.read_bytes()), "entries")
-    for value in entries.values() if isinstance(entries, dict) else ():
-        yield from _recall(value)
+    if isinstance(entries, dict):
+        for value in entries.values():
+            yield from _recall(value)
 
 
 def _recall(value: object) -> Iterator[Entry]:

@@ -39,7 +39,8 @@ def read_database(path: Path) -> Iterator[Item]:
                     if not session.get("parent_id"):
                         yield from _message(message, parts, _blank(its_rows[0], session), replies)
             yield from replies.end_turn()
-    yield from [Unreadable(path, "parts that are not JSON", damaged)] if damaged else ()
+    if damaged:
+        yield Unreadable(path, "parts that are not JSON", damaged)
 
 
 def _blank(row: sqlite3.Row, session: dict[str, Any]) -> Entry:

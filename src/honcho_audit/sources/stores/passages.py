@@ -70,7 +70,8 @@ def entries_in(text: str, whole: Entry, *, is_org: bool = False) -> Iterator[Ent
             for part in earlier:
                 yield _placed(with_own_stamp(outer, part), part, passage)
             entry = with_own_stamp(outer, words)
-            items += [(passage.indent, entry)] if _ITEM.match(passage.lines[0]) else ()
+            if _ITEM.match(passage.lines[0]):
+                items.append((passage.indent, entry))
         yield _placed(entry, words, passage)
 
 
@@ -113,7 +114,8 @@ def _passages(text: str, is_org: bool) -> Iterator[_Passage]:
         elif line not in ("", "§"):
             indent = len(raw) - len(raw.lstrip())
             current = _Passage(number, indent, len(heading[1]) if heading else 0, [line])
-    yield from [current] if current.lines else ()
+    if current.lines:
+        yield current
 
 
 def _belongs_to_heading(line: str) -> bool:

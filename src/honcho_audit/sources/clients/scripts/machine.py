@@ -21,9 +21,9 @@ from .values import (
     REST,
     Arguments,
     Atom,
+    Container,
     Function,
     Guard,
-    Table,
     Unknown,
     Value,
     atoms,
@@ -71,11 +71,11 @@ class Escape(NamedTuple):
 
 @dataclass
 class Machine:
-    environment: Table = field(default_factory=lambda: Table(kind="environment"))
-    scope: Table = field(default_factory=Table)
+    environment: Container = field(default_factory=lambda: Container(kind="environment"))
+    scope: Container = field(default_factory=Container)
     guard: Guard = ALWAYS
     stdin: Value = field(default_factory=lambda: just(Unknown("stdin", outside=True)))
-    stdout: Table | None = None
+    stdout: Container | None = None
     defined: dict[object, Function] = field(default_factory=dict)
     called: set[object] = field(default_factory=set)
     _steps: int = 0
@@ -85,7 +85,7 @@ class Machine:
     _in_open_loop: bool = False
     _returned: list[Value] = field(default_factory=list)
     _escapes: list[Escape] = field(default_factory=list)
-    _overwritten: dict[tuple[Table, str], Value | None] = field(default_factory=dict)
+    _overwritten: dict[tuple[Container, str], Value | None] = field(default_factory=dict)
 
     @property
     def is_late(self) -> bool:
@@ -119,7 +119,7 @@ class Machine:
         """The options that can occur on this path."""
         return tuple(option for option in value if compatible(option[1], self.guard)) or unknown()
 
-    def put(self, table: Table, key: str, value: Value) -> None:
+    def put(self, table: Container, key: str, value: Value) -> None:
         self.step()
         old = table.fields.get(key)
         self._overwritten.setdefault((table, key), old)
@@ -128,7 +128,7 @@ class Machine:
             value = either(under(self.guard, value), *kept)
         table.fields[key] = value or unknown()
 
-    def holder(self, name: str, writing: bool = False) -> Table:
+    def holder(self, name: str, writing: bool = False) -> Container:
         """The scope that has the variable, or else the outermost. A subshell keeps its changes."""
         scope = self.scope
         while name not in scope.fields and scope.parent:
@@ -155,7 +155,7 @@ class Machine:
             path = f"{atom.path}.{key}"
             is_environment = path in ("os.environ", "process.env", "Bun.env", "Deno.env")
             return just(self.environment if is_environment else Unknown(path))
-        if not isinstance(atom, Table):
+        if not isinstance(atom, Container):
             return unknown()
         if HOLE in key:
             return either(*map(present, atom.fields.values()), unknown())
@@ -174,12 +174,13 @@ class Machine:
     def set_member(self, owner: Value, key: Value, value: Value) -> None:
         name = text_of(only(key))
         for table, guard in owner:
-            if not isinstance(table, Table):
+            if not isinstance(table, Container):
                 continue
             if HOLE in name:
                 # Any of the fields may be the one.
-                for other in [] if table.kind == "environment" else list(table.fields):
-                    self.put(table, other, either(table.fields[other], unknown()))
+                if table.kind != "environment":
+                    for other in list(table.fields):
+                        self.put(table, other, either(table.fields[other], unknown()))
                 self.put(table, REST, either(value, unknown()))
                 continue
             old = table.fields.get(name, just(ABSENT))
@@ -188,15 +189,16 @@ class Machine:
 
     def append(self, owner: Value, value: Value) -> None:
         for table, guard in owner:
-            if isinstance(table, Table):
+            if isinstance(table, Container):
                 self.put(table, str(len(table.fields)), under(guard, value))
 
     def update(self, owner: Value, source: Value) -> None:
         for key, value in entries(source, "object").items():
             for table in atoms(owner):
-                for name in list(table.fields) if isinstance(table, Table) and key == REST else ():
-                    overridden = either(self.member(just(table), just(name)), present(value))
-                    self.set_member(just(table), just(name), overridden)
+                if isinstance(table, Container) and key == REST:
+                    for name in list(table.fields):
+                        overridden = either(self.member(just(table), just(name)), present(value))
+                        self.set_member(just(table), just(name), overridden)
             old = entries(owner, "object").get(key, just(ABSENT))
             kept = (under(guard, old) for atom, guard in value if atom is ABSENT)
             self.set_member(owner, just(key), either(present(value), *kept))
@@ -208,7 +210,7 @@ class Machine:
             return then() if True in sides else otherwise()
         start, before = next(serial), self.guard
         results: list[Value] = []
-        changes: dict[bool, dict[tuple[Table, str], Value]] = {}
+        changes: dict[bool, dict[tuple[Container, str], Value]] = {}
         left: dict[bool, str] = {}
         for outcome, guard in sides.items():
             with self.using(guard=before | guard, _overwritten={}):
@@ -230,7 +232,7 @@ class Machine:
         self.guard = surviving if left else before
         return either(*results) or unknown()
 
-    def _outlives(self, table: Table, way: str | None) -> bool:
+    def _outlives(self, table: Container, way: str | None) -> bool:
         """Whether the table can still be looked at after a path has left in that way."""
         return way != "exit" and (way != "return" or table.born < self._entered)
 
@@ -248,7 +250,7 @@ class Machine:
         sides = {side: frozenset.intersection(*found) for side, found in guards.items() if found}
         return sides or {True: ALWAYS}
 
-    def _undo(self, start: int) -> dict[tuple[Table, str], Value]:
+    def _undo(self, start: int) -> dict[tuple[Container, str], Value]:
         """Returns what it undid. Tables made in the branch stay, since only it can see them."""
         changes = {}
         for (table, key), old in self._overwritten.items():
@@ -373,7 +375,7 @@ class Machine:
                 raise LimitError(f"{MOST_NESTED_CALLS} nested calls")
             returned: list[Value] = []
             entered, outer = next(serial), self.guard
-            scope = Table(parent=home if closed else self.scope)
+            scope = Container(parent=home if closed else self.scope)
             stack = (*self._stack, place)
             with (
                 self.using(scope=scope, _stack=stack, _returned=returned, _entered=entered),
@@ -391,7 +393,7 @@ class Machine:
             self.put(self.stdout, "text", joined([self.stdout.fields["text"], value]))
 
     def captured(self, step: Step) -> Value:
-        output = Table({"text": EMPTY})
+        output = Container({"text": EMPTY})
         with self.using(stdout=output):
             step()
         return self.possible(output.fields["text"])

@@ -2,7 +2,7 @@
 
 from tree_sitter import Language, Node, Parser, Point
 
-from .walk import Source, Walk
+from .walk import ScriptFile, Walk
 
 _CHUNK_BYTES = 1024
 
@@ -17,7 +17,7 @@ def parsed(walk: Walk, grammar: object, text: bytes) -> Node:
     return root
 
 
-def visit(walk: Walk, source: Source, node: Node) -> None:
+def visit(walk: Walk, source: ScriptFile, node: Node) -> None:
     """Counts a step, and notes that some path leads to the node."""
     walk.step()
     is_text = node.type.endswith(("string", "string_fragment", "heredoc_body"))

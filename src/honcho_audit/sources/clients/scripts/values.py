@@ -34,13 +34,13 @@ class Unknown(NamedTuple):
 
 
 @dataclass(eq=False)
-class Table:
+class Container:
     """An object, a list or the variables of a scope."""
 
     fields: dict[str, "Value"] = field(default_factory=dict)
     kind: str = "object"
     """Also `list`, `module`, `instance`, or what a library made, such as `peer` or `url`."""
-    parent: "Table | None" = None
+    parent: "Container | None" = None
     born: int = field(default_factory=serial.__next__)
 
 
@@ -58,14 +58,14 @@ class Arguments(NamedTuple):
 class Function:
     place: object
     """Where it is defined. Each closure made there is a function of its own."""
-    home: Table
+    home: Container
     run: Callable[[Arguments], "Value"]
     names: Collection[str]
     """Its own, and for a class those of its methods."""
     in_library: bool
 
 
-Atom: TypeAlias = str | float | bool | Absent | Unknown | Table | Function | None
+Atom: TypeAlias = str | float | bool | Absent | Unknown | Container | Function | None
 Guard: TypeAlias = frozenset[tuple[str, bool]]
 """How conditions turned out. It keeps a peer and a target from one branch together."""
 Value: TypeAlias = tuple[tuple[Atom, Guard], ...]
@@ -141,9 +141,9 @@ def as_text(value: Value) -> Value:
     """Spells out URL and query objects, with only the keys that matter."""
 
     def spelled(atom: Atom) -> Value:
-        if isinstance(atom, Table) and atom.kind == "url":
+        if isinstance(atom, Container) and atom.kind == "url":
             return joined([atom.fields["href"], just("?"), atom.fields["searchParams"]])
-        if isinstance(atom, Table) and atom.kind == "query":
+        if isinstance(atom, Container) and atom.kind == "query":
             pairs = [
                 paired(just(key), atom.fields[key], pair)
                 for key in (*QUERY_KEYS, REST)
@@ -181,9 +181,9 @@ def changed(value: Value, change: Callable[[str], str]) -> Value:
 
 def truth(atom: Atom) -> bool | None:
     """None if it is not known."""
-    if isinstance(atom, Unknown | Table):
+    if isinstance(atom, Unknown | Container):
         # Languages differ on whether an empty table is true.
-        fields = atom.fields.items() if isinstance(atom, Table) else ()
+        fields = atom.fields.items() if isinstance(atom, Container) else ()
         return any(key != REST and ABSENT not in atoms(held) for key, held in fields) or None
     if isinstance(atom, str) and atom and not atom.strip(HOLE):
         return None
@@ -205,7 +205,11 @@ def equal(left: Value, right: Value) -> Value:
             return Unknown(f"({one.path}={other})")
         if any(isinstance(a, Unknown) or (isinstance(a, str) and HOLE in a) for a in (one, other)):
             return only(unknown())
-        if one is None or other is None or (type(one) is type(other) and type(one) is not Table):
+        if (
+            one is None
+            or other is None
+            or (type(one) is type(other) and type(one) is not Container)
+        ):
             return one == other
         return only(unknown())
 
@@ -214,7 +218,7 @@ def equal(left: Value, right: Value) -> Value:
 
 def has(value: Value, kind: str) -> bool:
     """Whether some option is a table of that kind."""
-    return any(isinstance(atom, Table) and atom.kind == kind for atom, _ in value)
+    return any(isinstance(atom, Container) and atom.kind == kind for atom, _ in value)
 
 
 def may_be_unknown(value: Value) -> bool:
@@ -223,14 +227,14 @@ def may_be_unknown(value: Value) -> bool:
 
 def list_of(items: Iterable[Value], more: bool = False) -> Value:
     fields = {str(index): item for index, item in enumerate(items)}
-    return just(Table(fields | ({REST: unknown()} if more else {}), "list"))
+    return just(Container(fields | ({REST: unknown()} if more else {}), "list"))
 
 
 def entries(value: Value, kind: str) -> dict[str, Value]:
     """The fields of whichever table it is. One that only some options have may be absent."""
 
     def fields(atom: Atom) -> dict[str, Value]:
-        if isinstance(atom, Table) and atom.kind in (kind, "query"):
+        if isinstance(atom, Container) and atom.kind in (kind, "query"):
             return atom.fields
         return {} if truth(atom) is False else {REST: unknown()}
 

@@ -13,7 +13,7 @@ from .api.calls import Call
 from .api.routes import hides_a_route, request_calls
 from .languages import front_end, language_of
 from .machine import Machine, Step
-from .values import HOLE, NOTHING, Table, Value, just, list_of, unknown
+from .values import HOLE, NOTHING, Container, Value, just, list_of, unknown
 
 MOST_FILES = 60
 MOST_NESTED_FILES = 8
@@ -24,7 +24,7 @@ _BUNDLED_PACKAGE = re.compile(r"(?m)^// \S*node_modules/\S+\n(?:(?!// \S+\.\w+$)
 
 
 @dataclass
-class Source:
+class ScriptFile:
     """The text of a file, or of a program inside one."""
 
     name: str
@@ -53,14 +53,14 @@ class Walk(Machine):
     calls: list[Call] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     """Why there may be more calls than were found."""
-    sources: list[Source] = field(default_factory=list)
+    sources: list[ScriptFile] = field(default_factory=list)
     mentions_honcho: bool = False
     starts: list[Start] | None = None
     """If a list, executed files are collected there instead of being followed."""
     callbacks: dict[object, Step] = field(default_factory=dict)
     unresolved: set[object] = field(default_factory=set)
     """The names or places of functions that may be called in a way that was not followed."""
-    files: Table = field(default_factory=Table)
+    files: Container = field(default_factory=Container)
     """What the script writes, by path."""
     modules: dict[Path, Value] = field(default_factory=dict)
     exported: set[str] = field(default_factory=set)
@@ -104,17 +104,17 @@ class Walk(Machine):
         elif len(text) > MOST_SCRIPT_CHARACTERS:
             self.gaps.append(f"{self.path.name} has over {MOST_SCRIPT_CHARACTERS:,} characters.")
         else:
-            self.sources.append(Source(self.path.name, language, text, is_library))
+            self.sources.append(ScriptFile(self.path.name, language, text, is_library))
             front_end(language)(self, self.sources[-1])
 
     def launch(
         self, language: str | None, text: str, arguments: Value, variables: dict[str, Value]
     ) -> None:
         """As a process of its own."""
-        scope = Table({"0": just(str(self.path.absolute())), "@": arguments})
+        scope = Container({"0": just(str(self.path.absolute())), "@": arguments})
         if language == "shell":
             scope.fields |= variables | {"BASH_SOURCE": list_of([scope.fields["0"]])}
-        environment = Table(dict(variables), "environment")
+        environment = Container(dict(variables), "environment")
         with self.process(scope=scope, environment=environment, exported=set(variables)):
             self.follow(language, text)
 
@@ -136,7 +136,7 @@ class Walk(Machine):
             if len(self.modules) >= MOST_FILES:
                 self.gaps.append(f"It imports over {MOST_FILES} files.")
                 return unknown()
-            scope = Table(kind="module")
+            scope = Container(kind="module")
             self.modules[path] = just(scope)
             # A module is loaded once, whichever branch comes to it first.
             with self.unconditionally(), self.process(scope=scope, path=path):

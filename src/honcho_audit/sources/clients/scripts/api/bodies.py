@@ -9,7 +9,7 @@ from ..values import (
     NOTHING,
     REST,
     Atom,
-    Table,
+    Container,
     Unknown,
     Value,
     atoms,
@@ -56,7 +56,7 @@ def _field(atom: Atom, keys: tuple[str, ...], depth: int) -> Value:
         return either(*map(just, _in_text(atom, keys)))
     if isinstance(atom, Unknown):
         return just(atom)
-    if not isinstance(atom, Table):
+    if not isinstance(atom, Container):
         return NOTHING
     if atom.kind not in ("object", "query") or depth > _DEEPEST:
         return unknown()
@@ -105,7 +105,7 @@ def authors_in(value: Value, depth: int = 0) -> list[Atom]:
             found += _in_text(atom, ("peer_id", "peer_name"))
         elif isinstance(atom, Unknown):
             found.append(atom)
-        elif isinstance(atom, Table) and depth <= _DEEPEST:
+        elif isinstance(atom, Container) and depth <= _DEEPEST:
             for key, held in atom.fields.items():
                 if key in ("peer_id", "peerId", "peer_name"):
                     found += atoms(held)

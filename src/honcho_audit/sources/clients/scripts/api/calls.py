@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .....honcho import DEFAULT_LEVEL
-from ..values import HOLE, Atom, Table, Unknown, Value, atoms, each, just, paired, text_of, under
+from ..values import (
+    HOLE,
+    Atom,
+    Container,
+    Unknown,
+    Value,
+    atoms,
+    each,
+    just,
+    paired,
+    text_of,
+    under,
+)
 from .bodies import authors_in, field_of
 
 
@@ -77,7 +89,8 @@ def _unless_scoped(observer: Value, sent: Sequence[Value]) -> Value:
 def _peer_name(value: Value) -> Value:
     """The SDKs take a peer or its name."""
     return each(
-        value, lambda a: a.fields["id"] if isinstance(a, Table) and a.kind == "peer" else just(a)
+        value,
+        lambda a: a.fields["id"] if isinstance(a, Container) and a.kind == "peer" else just(a),
     )
 
 

@@ -51,7 +51,9 @@ def _memory_call(path: str, method: str, query: Value, bodies: list[Value]) -> C
     if method in _CHANGES or not (route := _MEMORY_ROUTE.search(path)):
         return None
     workspace, name = just(route["workspace"] or HOLE), just(route["name"])
-    everything = [query, *bodies, *([unknown()] if route["more"] else [])]
+    everything = [query, *bodies]
+    if route["more"]:
+        everything.append(unknown())
     match route["owner"] or "conclusions", route["action"]:
         case "peers", "chat":  # These two ignore a target in the address.
             return chat_call(workspace, name, bodies)

@@ -6,7 +6,7 @@ from ..values import (
     NOTHING,
     Arguments,
     Atom,
-    Table,
+    Container,
     Unknown,
     Value,
     atoms,
@@ -35,23 +35,27 @@ MEMORY_METHOD = re.compile(
 
 
 def is_sdk_object(atom: Atom) -> bool:
-    return isinstance(atom, Table) and atom.kind in _KINDS
+    return isinstance(atom, Container) and atom.kind in _KINDS
 
 
 def new_client(walk: Walk, arguments: Arguments, per_second: int) -> Value:
-    options = [*arguments.positional, just(Table(arguments.named))]
+    options = [*arguments.positional, just(Container(arguments.named))]
     workspace = walk.default(
         field_of(options, "workspace_id", "workspaceId"),
         lambda: walk.member(just(walk.environment), just("HONCHO_WORKSPACE_ID")),
     )
     timeout = number(field_of(options, "timeout"))
     seconds = just(timeout and timeout / per_second)
-    return just(Table({"workspace": workspace, "seconds": seconds}, "honcho"))
+    return just(Container({"workspace": workspace, "seconds": seconds}, "honcho"))
 
 
 def sdk_method(walk: Walk, owner: Atom, method: str, arguments: Arguments) -> Value | None:
     """None if it is not one. An owner that is not known may be any of the SDK's objects."""
-    known = owner if isinstance(owner, Table) and is_sdk_object(owner) else Table(kind="unknown")
+    known = (
+        owner
+        if isinstance(owner, Container) and is_sdk_object(owner)
+        else Container(kind="unknown")
+    )
     path = owner.path.lower() if isinstance(owner, Unknown) else ""
     name = method.replace("_", "").lower().removeprefix("get")
     if made := _made(known, path, name, arguments):
@@ -64,27 +68,27 @@ def sdk_method(walk: Walk, owner: Atom, method: str, arguments: Arguments) -> Va
     return unknown()
 
 
-def _made(owner: Table, path: str, name: str, arguments: Arguments) -> Value | None:
+def _made(owner: Container, path: str, name: str, arguments: Arguments) -> Value | None:
     """The object that a method returns."""
     peer = owner.fields.get("id") or unknown()
     inherited = {key: owner.fields.get(key) or unknown() for key in ("workspace", "seconds")}
     match owner.kind, name:
         case "honcho" | "unknown", "peer":
-            return just(Table(inherited | {"id": arguments.at(0, "id")}, "peer"))
+            return just(Container(inherited | {"id": arguments.at(0, "id")}, "peer"))
         case "honcho" | "unknown", "session" if owner.kind == "honcho" or "honcho" in path:
-            return just(Table(inherited | {"id": arguments.at(0, "id")}, "session"))
+            return just(Container(inherited | {"id": arguments.at(0, "id")}, "session"))
         case "peer", "message":
-            return just(Table({"peer_id": peer}))
+            return just(Container({"peer_id": peer}))
         case "peer" | "unknown", "conclusions" | "conclusionsof":
             target = peer if name == "conclusions" else arguments.at(0, "target")
-            return just(Table(inherited | {"id": peer, "target": target}, "conclusions"))
+            return just(Container(inherited | {"id": peer, "target": target}, "conclusions"))
     return None
 
 
-def _call(owner: Table, path: str, name: str, arguments: Arguments) -> Call | None:
+def _call(owner: Container, path: str, name: str, arguments: Arguments) -> Call | None:
     workspace, peer = (owner.fields.get(key) or unknown() for key in ("workspace", "id"))
     positional = [each(value, _in_snake_case) for value in arguments.positional]
-    named = just(Table(arguments.named))
+    named = just(Container(arguments.named))
 
     def options(target_at: int) -> list[Value]:
         """Python takes the target by position too. TypeScript takes it there or in an object."""
@@ -123,13 +127,13 @@ def _call(owner: Table, path: str, name: str, arguments: Arguments) -> Call | No
 
 
 def _is_object(atom: Atom) -> bool:
-    return isinstance(atom, Table) and atom.kind == "object"
+    return isinstance(atom, Container) and atom.kind == "object"
 
 
 def _in_snake_case(atom: Atom) -> Value:
-    if not (isinstance(atom, Table) and _is_object(atom)):
+    if not (isinstance(atom, Container) and _is_object(atom)):
         return just(atom)
-    return just(Table({_SNAKE_CASE.get(key, key): held for key, held in atom.fields.items()}))
+    return just(Container({_SNAKE_CASE.get(key, key): held for key, held in atom.fields.items()}))
 
 
 def _if_options(atom: Atom) -> Value:
@@ -137,4 +141,4 @@ def _if_options(atom: Atom) -> Value:
 
 
 def _as_options(atom: Atom) -> Value:
-    return just(atom if _is_object(atom) else Table({"target": just(atom)}))
+    return just(atom if _is_object(atom) else Container({"target": just(atom)}))

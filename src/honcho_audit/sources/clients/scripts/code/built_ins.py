@@ -7,8 +7,8 @@ from ..values import (
     EMPTY,
     REST,
     Arguments,
+    Container,
     Function,
-    Table,
     Value,
     as_text,
     atoms,
@@ -58,9 +58,9 @@ def built_in(walk: Walk, path: str, arguments: Arguments) -> Value | None:
         case "asyncio.gather":
             return list_of(arguments.positional)
         case "dict" | "urllib.parse.urlencode" | "URLSearchParams":
-            table = just(Table(kind="object" if path == "dict" else "query"))
+            table = just(Container(kind="object" if path == "dict" else "query"))
             walk.update(table, first)
-            walk.update(table, just(Table(arguments.named if path == "dict" else {})))
+            walk.update(table, just(Container(arguments.named if path == "dict" else {})))
             return table
         case "setattr":
             walk.set_member(first, second, arguments.at(2))
@@ -74,13 +74,15 @@ def built_in(walk: Walk, path: str, arguments: Arguments) -> Value | None:
             return joined([first, second])
         case "URL":
             href = joined([second, first]) if arguments.positional[1:] else first
-            return just(Table({"href": href, "searchParams": just(Table(kind="query"))}, "url"))
+            return just(
+                Container({"href": href, "searchParams": just(Container(kind="query"))}, "url")
+            )
         case "AbortSignal.timeout":
-            return just(Table({"timeout": first}))
+            return just(Container({"timeout": first}))
         case "aiohttp.ClientTimeout":
             return arguments.at(0, "total")
         case "AbortController":
-            return just(Table({"signal": just(Table())}, "controller"))
+            return just(Container({"signal": just(Container())}, "controller"))
         case "setTimeout" if isinstance(callback := only(first), Function):
             with walk.using(delay=second):
                 run = partial(callback.run, Arguments(arguments.positional[2:], {}))

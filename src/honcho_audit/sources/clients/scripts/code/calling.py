@@ -11,8 +11,8 @@ from ..values import (
     REST,
     Arguments,
     Atom,
+    Container,
     Function,
-    Table,
     Unknown,
     Value,
     atoms,
@@ -104,7 +104,7 @@ class Caller:
 
     def _method(self, owner: Atom, name: str, arguments: Arguments) -> Value:
         walk = self.walk
-        if isinstance(owner, Table) and name in owner.fields and not is_sdk_object(owner):
+        if isinstance(owner, Container) and name in owner.fields and not is_sdk_object(owner):
             return self.call(walk.member(just(owner), just(name)), arguments)
         if name == "then":
             return self.call(arguments.at(0), Arguments([just(owner)], {}))
@@ -112,7 +112,7 @@ class Caller:
             return either(just(owner), self._call(None, arguments))
         if isinstance(owner, str):
             return text_method(owner, name, arguments)
-        if isinstance(owner, Table) and (
+        if isinstance(owner, Container) and (
             result := table_method(walk, owner, name, arguments, self.call)
         ):
             return result
@@ -129,5 +129,6 @@ class Caller:
 def _inside(value: Value, depth: int) -> Iterator[Atom]:
     for atom in atoms(value):
         yield atom
-        for held in atom.fields.values() if isinstance(atom, Table) and depth else ():
-            yield from _inside(held, depth - 1)
+        if isinstance(atom, Container) and depth:
+            for held in atom.fields.values():
+                yield from _inside(held, depth - 1)

@@ -16,7 +16,7 @@ from ..values import (
     NOTHING,
     REST,
     Arguments,
-    Table,
+    Container,
     Unknown,
     Value,
     added,
@@ -33,7 +33,7 @@ from ..values import (
     text_of,
     unknown,
 )
-from ..walk import Source, Walk
+from ..walk import ScriptFile, Walk
 from .calling import Caller
 
 _DECLARED_FUNCTIONS = ("function_declaration", "generator_function_declaration")
@@ -46,7 +46,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 
-def follow(walk: Walk, source: Source) -> None:
+def follow(walk: Walk, source: ScriptFile) -> None:
     is_typed = source.language == "typescript"
     grammar = (
         tree_sitter_typescript.language_typescript if is_typed else tree_sitter_javascript.language
@@ -58,7 +58,7 @@ def follow(walk: Walk, source: Source) -> None:
 
 
 class JavaScript:
-    def __init__(self, walk: Walk, source: Source) -> None:
+    def __init__(self, walk: Walk, source: ScriptFile) -> None:
         self.walk, self.source, self.path = walk, source, walk.path
         self.caller = Caller(walk, per_second=1000)
 
@@ -75,7 +75,7 @@ class JavaScript:
         walk, value, part = self.walk, self.value, node.child_by_field_name
         match node.type:
             case "statement_block":
-                with walk.using(scope=Table(kind="block", parent=walk.scope)):
+                with walk.using(scope=Container(kind="block", parent=walk.scope)):
                     self.block(children(node))
             case "lexical_declaration" | "variable_declaration":
                 home = walk.scope
@@ -127,7 +127,7 @@ class JavaScript:
 
     def loop(self, over: list[Value], node: Node) -> None:
         def turn(item: Value) -> None:
-            with self.walk.using(scope=Table(kind="block", parent=self.walk.scope)):
+            with self.walk.using(scope=Container(kind="block", parent=self.walk.scope)):
                 self.bind(node.child_by_field_name("left"), item, declare=True)
                 for field in ("condition", "increment", "body"):
                     self.value(node.child_by_field_name(field))
@@ -152,7 +152,8 @@ class JavaScript:
         pending = children(node)
         if node.type == "export_statement" and len(pending) == 1:
             for loaded in atoms(module):
-                self.walk.scope.fields |= loaded.fields if isinstance(loaded, Table) else {}
+                if isinstance(loaded, Container):
+                    self.walk.scope.fields |= loaded.fields
         while pending:
             item = pending.pop()
             if item.type.endswith("_specifier"):
@@ -307,7 +308,7 @@ class JavaScript:
         return found
 
     def object(self, node: Node) -> Value:
-        table = just(Table())
+        table = just(Container())
         for child in children(node):
             if child.type == "spread_element":
                 self.walk.update(table, self.value(children(child)[0]))
@@ -366,7 +367,7 @@ class JavaScript:
 
     def constructor(self, node: Node) -> Value:
         def instance(given: Arguments) -> Value:
-            table = Table(kind="instance")
+            table = Container(kind="instance")
             self.walk.assign("this", just(table), local=True)
             for member in children(node.child_by_field_name("body")):
                 if member.type == "method_definition":
@@ -390,7 +391,7 @@ class JavaScript:
 
 
 def _default_export(name: str, module: object) -> Value:
-    if isinstance(module, Table):
+    if isinstance(module, Container):
         return module.fields.get("default", just(module))
     is_client = isinstance(module, Unknown) and module.path.startswith("@honcho-ai/")
     return just(Unknown("Honcho" if is_client else getattr(module, "path", name)))

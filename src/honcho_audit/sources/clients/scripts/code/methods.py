@@ -10,7 +10,7 @@ from ..values import (
     REST,
     Arguments,
     Atom,
-    Table,
+    Container,
     Value,
     as_text,
     each,
@@ -54,7 +54,7 @@ def view_of(owner: Value, view: str) -> Value:
 
 def table_method(
     walk: Walk,
-    table: Table,
+    table: Container,
     name: str,
     arguments: Arguments,
     call: Callable[[Value, Arguments], Value],
@@ -70,7 +70,7 @@ def table_method(
             return held
         case "object" | "environment", "update":
             walk.update(owner, first)
-            walk.update(owner, just(Table(arguments.named)))
+            walk.update(owner, just(Container(arguments.named)))
         case "object", "pop":
             held = walk.member(owner, first)
             walk.set_member(owner, first, NOTHING)
@@ -80,7 +80,7 @@ def table_method(
         case "object", "encode":
             return owner
         case "object", "copy":
-            return just(Table(dict(table.fields)))
+            return just(Container(dict(table.fields)))
         case "query", "set" | "append":
             walk.set_member(owner, first, arguments.at(1))
         case "query" | "url", "toString":

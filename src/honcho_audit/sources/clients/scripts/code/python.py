@@ -14,7 +14,7 @@ from ..values import (
     PERCENT,
     REST,
     Arguments,
-    Table,
+    Container,
     Unknown,
     Value,
     added,
@@ -35,14 +35,14 @@ from ..values import (
     paired,
     unknown,
 )
-from ..walk import Source, Walk
+from ..walk import ScriptFile, Walk
 from .calling import Caller
 
 _PACKAGES = ("requests", "httpx", "aiohttp", "urllib3", "dotenv", "yaml", "pydantic")
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
-def follow(walk: Walk, source: Source) -> None:
+def follow(walk: Walk, source: ScriptFile) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.text)
@@ -54,7 +54,7 @@ def follow(walk: Walk, source: Source) -> None:
 
 
 class Python:
-    def __init__(self, walk: Walk, source: Source) -> None:
+    def __init__(self, walk: Walk, source: ScriptFile) -> None:
         self.walk, self.source, self.folder = walk, source, walk.path.parent
         self.caller = Caller(walk, per_second=1)
 
@@ -235,7 +235,7 @@ class Python:
             case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
                 return list_of(self.spread(parts))
             case ast.Dict(keys, values):
-                table = just(Table())
+                table = just(Container())
                 for field, held in zip(keys, map(value, values), strict=True):
                     if field:
                         walk.set_member(table, value(field), held)
@@ -281,7 +281,7 @@ class Python:
         self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
     ) -> Value:
         walk = self.walk
-        result = just(Table(kind="object" if isinstance(node, ast.DictComp) else "list"))
+        result = just(Container(kind="object" if isinstance(node, ast.DictComp) else "list"))
 
         def produce(clauses: Sequence[ast.comprehension | ast.expr]) -> Value:
             clause, rest = clauses[0] if clauses else None, partial(produce, clauses[1:])
@@ -295,7 +295,7 @@ class Python:
                 walk.append(result, self.value(node.elt))
             return NOTHING
 
-        with walk.using(scope=Table(parent=walk.scope)):
+        with walk.using(scope=Container(parent=walk.scope)):
             parts: list[ast.comprehension | ast.expr] = []
             for clause in node.generators:
                 parts += [clause, *clause.ifs]
@@ -336,11 +336,11 @@ class Python:
             extra = list_of(given.positional[len(ordered) :], more=REST in named)
             self.walk.assign(declared.vararg.arg, extra, local=True)
         if declared.kwarg:
-            self.walk.assign(declared.kwarg.arg, just(Table(named)), local=True)
+            self.walk.assign(declared.kwarg.arg, just(Container(named)), local=True)
 
     def instance(self, node: ast.ClassDef, given: Arguments) -> Value:
         """Without `__init__`, the annotated names are the parameters, as in a dataclass."""
-        table = Table(kind="instance")
+        table = Container(kind="instance")
         declared, data = [], []
         for member in node.body:
             match member:
@@ -374,4 +374,6 @@ def _is_generator(node: Definition) -> bool:
 
 
 def _as_object(module: Value) -> Value:
-    return each(module, lambda m: just(Table(m.fields)) if isinstance(m, Table) else just(m))
+    return each(
+        module, lambda m: just(Container(m.fields)) if isinstance(m, Container) else just(m)
+    )

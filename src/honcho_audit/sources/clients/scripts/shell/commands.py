@@ -14,7 +14,7 @@ from ..values import (
     REST,
     Arguments,
     Atom,
-    Table,
+    Container,
     Unknown,
     Value,
     atoms,
@@ -197,7 +197,7 @@ def _run_unknown(walk: Walk, name: str, words: list[Value]) -> None:
 
 def _is_table(value: Value) -> bool:
     """As when a Python program prints an object as JSON."""
-    return any(isinstance(atom, Table) for atom in atoms(value))
+    return any(isinstance(atom, Container) for atom in atoms(value))
 
 
 def _computed(atom: Atom) -> Value:

@@ -16,8 +16,8 @@ from ..values import (
     REST,
     Arguments,
     Atom,
+    Container,
     Function,
-    Table,
     Unknown,
     Value,
     changed,
@@ -32,7 +32,7 @@ from ..values import (
     text_of,
     unknown,
 )
-from ..walk import Source, Walk
+from ..walk import ScriptFile, Walk
 from .commands import run_command
 from .files import content_of
 from .parsing import HERE_STRING, parse_shell
@@ -40,7 +40,7 @@ from .programs import forget_variables
 from .words import EXPANSIONS, Words
 
 
-def follow(walk: Walk, source: Source) -> None:
+def follow(walk: Walk, source: ScriptFile) -> None:
     root = parse_shell(walk, source.text)
     if root.has_error:
         walk.gaps.append(f"{source.name} has syntax that could not be parsed.")
@@ -48,7 +48,7 @@ def follow(walk: Walk, source: Source) -> None:
 
 
 class Shell:
-    def __init__(self, walk: Walk, source: Source) -> None:
+    def __init__(self, walk: Walk, source: ScriptFile) -> None:
         self.walk, self.source = walk, source
         expand = Words(walk, source, self.output)
         self.word, self.words, self.heredoc_text = expand.word, expand.words, expand.heredoc
@@ -57,7 +57,7 @@ class Shell:
         return [NOTHING, *map(self.run, nodes)][-1]
 
     def subshell(self, step: Step) -> Value:
-        with self.walk.process(scope=Table(kind="subshell", parent=self.walk.scope)):
+        with self.walk.process(scope=Container(kind="subshell", parent=self.walk.scope)):
             step()
         return unknown()
 
@@ -209,7 +209,7 @@ class Shell:
         def run(function: Atom) -> Value:
             if not isinstance(function, Function):
                 return run_command(walk, [just(name), *map(walk.possible, words)], variables)
-            with walk.using(scope=Table(variables, parent=walk.scope)):
+            with walk.using(scope=Container(variables, parent=walk.scope)):
                 return function.run(Arguments(words, {})) or unknown()
 
         return walk.for_each(walk.lookup(f"{text_of(name)}()"), run)

@@ -12,7 +12,7 @@ from ..values import (
     EMPTY,
     HOLE,
     Atom,
-    Table,
+    Container,
     Value,
     changed,
     each,
@@ -23,7 +23,7 @@ from ..values import (
     list_of,
     unknown,
 )
-from ..walk import Source, Walk
+from ..walk import ScriptFile, Walk
 from .files import content_of
 from .parsing import PADDING, is_quoted_heredoc
 
@@ -36,7 +36,7 @@ _ALL_ITEMS = re.compile(r'"?\$(?:@|\{@\}|\{(\w+)\[@\]\}|\{(\w+)\[@\]:?\+"\$\{\2\
 @dataclass
 class Words:
     walk: Walk
-    source: Source
+    source: ScriptFile
     output: Callable[[Sequence[Node]], Value]
     """What these commands print."""
 
@@ -142,7 +142,7 @@ class Words:
         return unknown()
 
     def item(self, index: str | None, atom: Atom) -> Value:
-        if not isinstance(atom, Table) or atom.kind != "list":
+        if not isinstance(atom, Container) or atom.kind != "list":
             return just(atom) if index is None else unknown()
         if not is_index(index or ""):
             return unknown()

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from ..errors import RunStoppedError, UsageError
-from ..honcho import DEFAULT_REFERENCE, Comparison, Member, Room, compare, looks_like_agent
+from ..honcho import DEFAULT_REFERENCE, Comparison, Member, SessionGroup, compare, looks_like_agent
 from ..honcho.plugins import self_observers
 from ..present.sentences import gaps
 from ..records import Record, by_workspace, columns
@@ -15,13 +15,13 @@ from .audit import Audit, once, require, workspaces_with
 MOST_OBSERVERS = 200
 
 
-class Rooms(Record):
-    all: list[Room]
-    by_workspace: dict[str, list[Room]]
+class SessionGroups(Record):
+    all: list[SessionGroup]
+    by_workspace: dict[str, list[SessionGroup]]
 
     @property
     def warnings(self) -> list[str]:
-        seats = ((room.workspace, member) for room in self.all for member in room.members)
+        seats = ((group.workspace, member) for group in self.all for member in group.members)
         odd = {f"{place}/{m.peer} ({name})" for place, m in seats for name in m.odd_settings()}
         return [gaps.odd_settings(sorted(odd))] if odd else []
 
@@ -29,7 +29,7 @@ class Rooms(Record):
         return {(r.workspace, m.peer) for r in self.all for m in r.members if looks_like_agent(m)}
 
 
-def load_rooms(audit: Audit, *, talk: bool, **scope: Any) -> list[Room]:
+def load_session_groups(audit: Audit, *, talk: bool, **scope: Any) -> list[SessionGroup]:
     """Without `talk`, messages are not scanned and nobody is marked as having spoken."""
     # With a session for each user, the same agent and settings would be held once per user.
     values: dict[str, Any] = {}
@@ -44,24 +44,26 @@ def load_rooms(audit: Audit, *, talk: bool, **scope: Any) -> list[Room]:
             latest[peer] = Member(sys.intern(peer), **columns)
         return latest[peer]
 
-    def room(members: list[dict[str, Any]], sessions: list[str], **columns: Any) -> Room:
+    def group(members: list[dict[str, Any]], sessions: list[str], **columns: Any) -> SessionGroup:
         seats, default = [member(**m) for m in members], audit.settings.thresholds.deriver_enabled
-        return Room(sessions=sessions, members=seats, reasoning_default=default, **shared(columns))
+        return SessionGroup(
+            sessions=sessions, members=seats, reasoning_default=default, **shared(columns)
+        )
 
-    return list(audit.db.stream("rooms", room, talk=talk, **{"sessions": None} | scope))
+    return list(audit.db.stream("session_groups", group, talk=talk, **{"sessions": None} | scope))
 
 
 @once
-def rooms_of(audit: Audit) -> Rooms:
-    rooms = load_rooms(audit, talk=True)
-    for room in (room for room in rooms if room.observer_count > MOST_OBSERVERS):
+def session_groups_of(audit: Audit) -> SessionGroups:
+    groups = load_session_groups(audit, talk=True)
+    for group in (group for group in groups if group.observer_count > MOST_OBSERVERS):
         raise RunStoppedError(
-            f"Session {room.sessions[0]} in workspace {room.workspace} has {room.observer_count:,} "
-            f"observers, which is over the limit of {MOST_OBSERVERS}: each has a drawer for every "
-            "member.",
+            f"Session {group.sessions[0]} in workspace {group.workspace} has "
+            f"{group.observer_count:,} observers, which is over the limit of {MOST_OBSERVERS}: "
+            "each has a drawer for every member.",
             "Audit the rest with -w or -s. `trace`, `grep` and `messages` have no such limit.",
         )
-    return Rooms(rooms, by_workspace(rooms))
+    return SessionGroups(groups, by_workspace(groups))
 
 
 @once
@@ -80,8 +82,10 @@ def comparison_of(audit: Audit) -> Comparison:
     # The reference and the signs of a role may lie outside the scope.
     workspace, wider = None if home or agents else scope.workspace, {}
     if scope.narrowed or workspace != scope.workspace:
-        wider = by_workspace(load_rooms(audit, talk=True, **UNSCOPED, workspace=workspace))
-    result = compare(rooms_of(audit).by_workspace, reference or DEFAULT_REFERENCE, agents, wider)
+        wider = by_workspace(load_session_groups(audit, talk=True, **UNSCOPED, workspace=workspace))
+    result = compare(
+        session_groups_of(audit).by_workspace, reference or DEFAULT_REFERENCE, agents, wider
+    )
     absent = [name for name in agents if not workspaces_with(audit, "peer", name, scope.workspace)]
     result.warnings += [gaps.agent_is_elsewhere(name, scope.workspace) for name in absent]
     return _without_schema_2(result, self_observers(audit.settings.clients, audit.settings.readers))
@@ -90,7 +94,7 @@ def comparison_of(audit: Audit) -> Comparison:
 def _without_schema_2(comparison: Comparison, by_design: set[tuple[str, str]]) -> Comparison:
     kept, spared = [], set()
     for difference in comparison.differences:
-        place = (difference.room.workspace, difference.member.peer)
+        place = (difference.group.workspace, difference.member.peer)
         if (
             place in by_design
             and difference.setting == "observe_others"
@@ -108,10 +112,10 @@ def _without_schema_2(comparison: Comparison, by_design: set[tuple[str, str]]) -
 def observed_speakers(audit: Audit) -> dict[str, list[str]]:
     """Today's routing, in the form that queries/state/underived.sql takes."""
     routes = [
-        (room.workspace, session, member.peer)
-        for room in rooms_of(audit).all
-        for member in room.members
-        if member.spoke and room.observers_of(member.peer)
-        for session in room.sessions
+        (group.workspace, session, member.peer)
+        for group in session_groups_of(audit).all
+        for member in group.members
+        if member.spoke and group.observers_of(member.peer)
+        for session in group.sessions
     ]
     return columns(routes, "route_workspaces", "route_sessions", "route_speakers")
