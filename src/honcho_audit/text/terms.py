@@ -10,7 +10,7 @@ from itertools import takewhile
 from math import log
 from typing import Any, NamedTuple
 
-from .amounts import amounts_in
+from .amounts import SMALL_IN_WORDS, amounts_in, codes_in
 
 # Cutting a stem short does for languages without a stemmer here, and joins many cognates.
 _STEM_LENGTH = 5
@@ -21,16 +21,11 @@ _UNSPACED = f"{_HAN}\u3040-\u30fa\u30fc\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _LETTERS = rf"(?:[^\W\d_{_HANGUL}{_UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
 _TOKEN = re.compile(rf"[{_HANGUL}]+|[{_UNSPACED}]+|{_LETTERS}")
 _ASCII_TOKEN = re.compile("[a-z]+")
-# Versions, padded digits and the ends of names, which are not amounts.
-_CODE = re.compile(
-    r"(?=[0-9.])(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])"
-)
 _CAMEL_HUMP = re.compile("[A-Z](?<=[a-z].)")
 _NAME = re.compile(r"(?<=[^.!?]\s)[A-Z][A-Za-z]+")
 _SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s)|[。！？\n]|\Z)")
 # "One" is more often a pronoun.
-_NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split(), 2)}
+_DIGITS = {word: str(value) for value, word in enumerate(SMALL_IN_WORDS[2:13], 2)}
 # The deriver writes English. In other languages, Rarity alone discounts such words.
 _FUNCTION_WORDS = (
     "a about after again all also am an and any are as at be because been before being but by can "
@@ -179,7 +174,7 @@ def _numbers(text: str) -> Iterator[Word]:
     for start, end, value in amounts_in(text):
         typed = text[start:end]
         yield Word(typed if typed.isdigit() else f"{value.normalize():f}", typed)
-    yield from (Word(code, code) for found in _CODE.findall(text) if (code := found.strip(".")))
+    yield from (Word(code, code) for code in codes_in(text))
 
 
 @lru_cache(maxsize=2**15)

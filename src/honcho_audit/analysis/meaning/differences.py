@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 from functools import cached_property
-from string import ascii_letters
 
+from ...text.amounts import Value, numerals_in
 from ...text.cues import RELATIVE
 from ...text.terms import is_a_day_or_month, is_number, names_in, terms_in
 
@@ -27,7 +27,8 @@ _ABOUT_A_RELATIVE = re.compile(
     rf"(?i)\S+?(?:['’]s| (?:\w+ )(?:that )?(?:his|her|their)) ({RELATIVE})\b"
 )
 _DATE = re.compile(r"\b(?:on|as of) (?:\w+day, )?([A-Z][a-z]+ \d\d?, \d{4}|\d{4}-\d\d-\d\d)")
-_MEASURE = re.compile(r"([A-Z][a-z]+ |[$€£¥₩])?([0-9][0-9.,:]*)(?<![.,])[ -]?([^\W\d]+|[%°])?")
+_BEFORE_A_NUMBER = re.compile(r"(?:[A-Z][a-z]+ |[$€£¥₩]|[0-9]:)?\Z")
+_AFTER_A_NUMBER = re.compile(r":[0-9]+|[ -]?(?:[^\W\d]+|[%°])?")
 _STAMP_REACH = timedelta(days=2)
 
 
@@ -52,13 +53,19 @@ class Claim:
         return set(filter(is_number, terms_in(self._undated))), set(names_in(self._undated))
 
     @cached_property
-    def _measures(self) -> dict[str, set[str]]:
+    def _measures(self) -> dict[str, set[Value]]:
         """Its numbers by what they count: "3 hours" and "May 18" give hour and date."""
-        found: dict[str, set[str]] = defaultdict(set)
-        for before, number, after in _MEASURE.findall(self._undated):
-            is_day = is_a_day_or_month(before.strip())
-            unit = "time" if ":" in number else "date" if is_day else "".join(terms_in(after))
-            found[unit or before or after.strip(ascii_letters)].add(number)
+        text, found = self._undated, defaultdict[str, set[Value]](set)
+        for start, end, digits, values in numerals_in(text):
+            before = _BEFORE_A_NUMBER.findall(text, max(start - 30, 0), start)[0]
+            after = _AFTER_A_NUMBER.findall(text, end, end + 30)[0].lstrip(" -")
+            if after.startswith(":"):
+                found["time"].add(digits + after)
+            elif is_a_day_or_month(before.strip()):
+                found["date"] |= values
+            elif not before.endswith(":"):
+                sign = "" if after.isalpha() else after
+                found["".join(terms_in(after)) or before or sign] |= values
         found.pop("", None)
         return found
 
