@@ -16,8 +16,7 @@ WITH chosen AS (
   -- end
 )
 SELECT workspace, session, observed, content, {{batch_start}} AS first, {{batch_end}} AS last,
-       CASE jsonb_typeof(batch) WHEN 'array' THEN jsonb_array_length(batch) END AS size,
-       array_agg(id ORDER BY id COLLATE "C") AS ids, max(created_at) AS created_at
+       array_agg(id ORDER BY id COLLATE "C") AS ids
 FROM chosen d
 WHERE session IS NOT NULL AND {{batch_start}} <= {{batch_end}}
 GROUP BY workspace, session, observed, batch, content

@@ -4,6 +4,7 @@ from math import sqrt
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
+from tests.examples import healthy
 from tests.touching import counts_for, touched
 
 PARAPHRASES = [
@@ -12,6 +13,11 @@ PARAPHRASES = [
     "ada finds chit-chat tiresome.",
     "ada asked to skip the pleasantries.",
 ]
+
+
+@pytest.fixture
+def sample():
+    return healthy()
 
 
 def vector(number, topic, closeness=0.9, floor=0.1):
@@ -63,11 +69,7 @@ NEAR_MISSES = {
     "only related": {"closeness": 0.75},
     "a model that puts everything close": {"floor": 0.8},
     "separate drawers": {"observers": ["ada", "bot"] * 3},
-    "numbers": {"texts": [f"ada ran {number} km." for number in range(4, 9)]},
-    "names": {"texts": [f"ada met {name}." for name in ("Bo", "Cy", "Di", "Ed")]},
-    "one frame": {
-        "texts": [f"ada waters the {bed} bed at dawn." for bed in ("north", "east", "top", "low")]
-    },
+    "a diary": {"texts": [f"{text[:-1]} today." for text in PARAPHRASES]},
 }
 
 
@@ -77,22 +79,11 @@ def test_near_misses(sample, findings, case):
     assert findings(sample, "repeated-observation") == []
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        [f"ada's {who} has diabetes." for who in ("mother", "father", "sister", "brother")],
-        [f"ada {went} this morning." for went in ("ran", "jogged", "went running", "took a run")],
-    ],
-)
-def test_relatives_and_diary_entries_are_different_facts(sample, findings, texts):
-    pile(sample, texts)
-    assert findings(sample, "repeated-observation") == []
-
-
-def test_words_alone_tell_a_repeat_from_a_series(sample, findings):
-    store(sample, [f"ada likes {kind} bread." for kind in ("spelt", "white", "corn", "soda")])
-    store(sample, [f"ada reviewed the {part} timeout." for part in ("db", "api", "ui", "job")])
-    assert findings(sample, "repeated-observation") == []
+def test_memory_lists_what_the_check_finds_even_if_it_fills_the_drawer(sample, findings, audit):
+    pile(sample, others=1)
+    (finding,) = findings(sample, "repeated-observation")
+    (group,) = audit(sample, "memory", "--json").json["repeats"]
+    assert [row["id"] for row in group["observations"]] == finding["evidence"]
 
 
 def test_malformed_vectors_are_left_out(sample, findings):

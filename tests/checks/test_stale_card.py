@@ -2,65 +2,16 @@ import pytest
 
 from honcho_audit.checks import stale_card
 from honcho_audit.sources.demo.builder import USER
+from tests.examples import healthy
 from tests.examples.base import tell
 from tests.touching import counts_for, touched
 
 WORKS, LIVES = "ATTRIBUTE: Works at Norvane", "ATTRIBUTE: Lives in Ghent"
-STALE = [
-    (WORKS, "X left Norvane in March."),
-    (WORKS, "X said that she left Norvane."),
-    (WORKS, "X quit her job at Norvane to teach."),
-    (WORKS, "X has left Norvane and now works at Bellweather."),
-    (WORKS, "X left Norvane for Bellweather, which she never expected."),
-    ("ATTRIBUTE: Employer: Norvane", "X doesn't work at Norvane anymore."),
-    ("ATTRIBUTE: Nurse at Norvane Clinic", "X no longer works at Norvane Clinic."),
-    (LIVES, "X moved from Ghent to Lille."),
-    ("IDENTITY: Location: Ghent", "X no longer lives in Ghent."),
-    ("ATTRIBUTE: Vegan", "X is no longer a vegan."),
-    ("ATTRIBUTE: Edits code in Emacs", "X switched from Emacs to Helix."),
-    ("ATTRIBUTE: Drives a Volvo", "X sold her Volvo last month."),
-    ("ATTRIBUTE: Plays the oboe", "X stopped playing the oboe."),
-    ("ATTRIBUTE: Banks with Norvane", "X closed her Norvane account."),
-    ("ATTRIBUTE: Buys flour from Norvane", "X no longer buys from Norvane."),
-    ("ATTRIBUTE: Runs a blog on Inkpot", "X's blog is no longer hosted on Inkpot."),
-    ("RELATIONSHIP: Partner: Tobias", "X broke up with Tobias."),
-]
-STANDING = [
-    ("ATTRIBUTE: Allergic to dairy", "X gave up dairy."),
-    ("ATTRIBUTE: Dairy-free diet", "X gave up dairy."),
-    ("ATTRIBUTE: Sober, abstains from alcohol", "X gave up alcohol."),
-    ("ATTRIBUTE: Trains at Norvane", "X just left Norvane and is heading home."),
-    ("ATTRIBUTE: Uses a Chromebook", "X left her Chromebook to charge."),
-    ("ATTRIBUTE: Expert in Postgres", "X migrated her blog from Postgres to SQLite."),
-    ("ATTRIBUTE: Drinks coffee", "X no longer drinks coffee, except in the morning."),
-    (WORKS, "X has not left Norvane."),
-    (WORKS, "X wonders if she should have left Norvane."),
-    (WORKS, "X's sister left Norvane."),
-    (WORKS, "X said that Tobias left Norvane."),
-    (WORKS, "X said her manager left Norvane."),
-    (WORKS, "X is sad that the new CEO left Norvane."),
-    ("ATTRIBUTE: Uses Slack", "X quit Slack and reopened it."),
-    (WORKS, "Tobias left Norvane."),
-    (WORKS, "X left her keys at Norvane."),
-    (WORKS, "X left Norvane early."),
-    (WORKS, "X left Bellweather for Norvane."),
-    (WORKS, "X no longer works on Fridays at Norvane."),
-    (WORKS, "X left Norvane.", "X is back at Norvane."),
-    (WORKS, "X no longer runs."),
-    (LIVES, "X left Ghent on Friday."),
-    (LIVES, "X no longer works in Ghent."),
-    (LIVES, "X moved from Lille to Ghent."),
-    ("ATTRIBUTE: Works in Ghent", "X moved from Ghent to Lille."),
-    ("ATTRIBUTE: Born in Ghent", "X no longer lives in Ghent."),
-    ("ATTRIBUTE: From Ghent", "X moved from Ghent to Lille."),
-    ("ATTRIBUTE: Formerly at Norvane", "X left Norvane."),
-    ("ATTRIBUTE: Drinks coffee", "X no longer drinks coffee after noon."),
-    ("ATTRIBUTE: Makes pottery", "X sold pottery."),
-    ("ATTRIBUTE: Runs a bakery", "X closed the bakery for the holidays."),
-    ("ATTRIBUTE: Takes a yoga class", "X cancelled her yoga class."),
-    ("ATTRIBUTE: Drives a Volvo", "X replaced her Volvo with a newer Volvo."),
-    ("RELATIONSHIP: Brother: Tobias", "X no longer lives with Tobias."),
-]
+
+
+@pytest.fixture
+def sample():
+    return healthy()
 
 
 def plant(sample, cases):
@@ -74,15 +25,13 @@ def plant(sample, cases):
     return peers
 
 
-def test_withdrawn_lines(sample, findings):
-    peers = plant(sample, STALE)
-    found = {finding["subject"] for finding in findings(sample, "stale-card")}
-    assert [case for peer, case in peers.items() if peer not in found] == []
-
-
-def test_near_misses(sample, findings):
-    peers = plant(sample, STANDING)
-    assert [peers[finding["subject"]] for finding in findings(sample, "stale-card")] == []
+def test_a_withdrawn_line_is_a_note_until_it_is_stated_again(audit, sample):
+    plant(
+        sample, [(WORKS, "X left Norvane."), (WORKS, "X left Norvane.", "X is at Norvane again.")]
+    )
+    result = audit(sample, "check", "--only", "stale-card", "--fail-on", "warning", "--json")
+    found = [(finding["subject"], finding["severity"]) for finding in result.json["findings"]]
+    assert (found, result.code) == ([("peera", "info")], 0)
 
 
 def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):

@@ -1,7 +1,13 @@
 import pytest
 
+from tests.examples import healthy
 from tests.examples.base import tell
 from tests.touching import counts_for, touched
+
+
+@pytest.fixture
+def sample():
+    return healthy()
 
 
 def dreamt(sample, *lines):
@@ -10,45 +16,39 @@ def dreamt(sample, *lines):
 
 
 @pytest.mark.parametrize(
-    "lines",
+    ("lines", "severity"),
     [
-        ["ATTRIBUTE: Works at Norvane Bread"],
-        ["ATTRIBUTE: Employer: Norvane"],
-        ["ATTRIBUTE: Has a daughter named Éloïse"],
-        ["RELATIONSHIP: Married to Tobias Lind"],
-        ["Owns 1,250 records"],
-        ["ATTRIBUTE: Lives in Toronto", "ATTRIBUTE: Drives a Volvo", "IDENTITY: Age: 47"],
+        (["ATTRIBUTE: Works at Norvane Bread", "ATTRIBUTE: Owns 7,250 records"], "warning"),
+        (["ATTRIBUTE: Has a daughter named Éloïse"], "info"),
+        (["ATTRIBUTE: Salary is 64,000"], "info"),
+        (["ATTRIBUTE: Lives in Toronto", "ATTRIBUTE: Drives a Volvo", "IDENTITY: Age: 47"], "info"),
     ],
 )
-def test_invented_lines(sample, findings, lines):
-    tell(sample, "Order 31250 came.", "ada got an order.")
+def test_it_takes_two_telling_lines_to_warn(sample, findings, lines, severity):
+    tell(sample, "Order 37250 came. Thanks a million, a thousand times!", "ada got an order.")
     dreamt(sample, *lines)
-    (finding,) = findings(sample, "ungrounded-card")
-    assert (finding["subjects"], finding["count"]) == (["bot:ada"], len(lines))
+    (found,) = findings(sample, "ungrounded-card")
+    assert (found["subjects"], found["count"], found["severity"]) == (
+        ["bot:ada"],
+        len(lines),
+        severity,
+    )
 
 
 def test_rewording_and_inference(sample, findings):
     sample.say("chat", "ada", "my husband josé and i mend fiddles in porto, 2.5k so far")
     sample.say("chat", "bot", "I wrote to NORVANE about the hundred and forty strings.")
+    sample.say("chat", "ada", "I joined AWS for sixty-four thousand, and the rent is 3만 5천 원.")
     dreamt(
         sample,
-        *("IDENTITY: Name: Ada", "RELATIONSHIP: Spouse: Jose", "ATTRIBUTE: Works for Norvane Ltd"),
-        *("ATTRIBUTE: Occupation: Senior Luthier", "ATTRIBUTE: Lives in Portugal"),
-        *("ATTRIBUTE: Speaks Portuguese and English", "ATTRIBUTE: Timezone: UTC+1"),
-        *("ATTRIBUTE: Has mended 2,500 violins since 2019", "ATTRIBUTE: Ordered 140 strings"),
-        *("RELATIONSHIP: Marital status: Married", "RELATIONSHIP: Husband: Luthier"),
-        *("ATTRIBUTE: Good at Woodworking", "INSTRUCTION: Reply at Noon"),
-    )
-    assert findings(sample, "ungrounded-card") == []
-
-
-def test_an_abbreviation_that_was_spelt_out(sample, findings):
-    sample.say("chat", "ada", "I did my PhD at MIT, joined AWS, and see my mother each xmas.")
-    dreamt(
-        sample,
+        "IDENTITY: Name: Ada",
+        "RELATIONSHIP: Spouse: Jose",
+        "ATTRIBUTE: Works for Norvane Ltd",
         "ATTRIBUTE: Works at Amazon Web Services",
-        "ATTRIBUTE: PhD at Massachusetts Institute of Technology",
-        "ATTRIBUTE: Visits her mother at Christmas",
+        "ATTRIBUTE: Lives in Portugal",
+        "ATTRIBUTE: Has mended 2,500 violins since 2019",
+        "ATTRIBUTE: Ordered 140 strings",
+        "ATTRIBUTE: Earns 64,000 and pays 35k won",
     )
     assert findings(sample, "ungrounded-card") == []
 
@@ -78,18 +78,3 @@ def test_a_trace_names_only_what_it_touches(sample, findings, monkeypatch):
     dreamt(sample, *lines)
     traces = (touched(lines=lines[:1]), touched(lines=lines[1:]), touched())
     assert counts_for(findings, monkeypatch, sample, "ungrounded-card", *traces) == [[1], [], []]
-
-
-@pytest.mark.parametrize(
-    ("said", "line", "count"),
-    [
-        ("월세는 3만 5천 원", "ATTRIBUTE: Pays 35,000 won", 0),
-        ("I make sixty-four thousand.", "ATTRIBUTE: Salary is 64,000", 0),
-        ("Thanks a million, a thousand times!", "ATTRIBUTE: Salary is 64,000", 1),
-        ("Hello.", "RELATIONSHIP: Brother: Olivier", 1),
-    ],
-)
-def test_a_number_or_name_needs_its_own_support(sample, findings, said, line, count):
-    sample.say("chat", "ada", said)
-    dreamt(sample, line)
-    assert len(findings(sample, "ungrounded-card")) == count

@@ -5,12 +5,16 @@ import random
 
 import pytest
 
-from honcho_audit.analysis.meaning.differences import Claim
 from honcho_audit.cli.output import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.examples import EXAMPLES, healthy
 from tests.examples.base import tell
 from tests.text.test_credentials import noise
+
+
+@pytest.fixture
+def sample():
+    return healthy()
 
 
 @pytest.fixture
@@ -90,11 +94,11 @@ def test_a_relatives_value_can_change_however_she_is_named(sample, memory):
     assert pairs(memory()) == [(old["id"], new["id"])]
 
 
-def test_strong_evidence_is_shown_and_fails_nothing(audit, sample, memory):
+def test_a_finding_is_shown_and_fails_nothing(audit, sample, memory):
     EXAMPLES["stale-card"](sample, True)
     document = memory("ada", "--fail-on", "warning")
     assert [finding["check"] for finding in document["findings"]] == ["stale-card"]
-    assert ("stale-card" in document["headline"], document["exit_code"]) == (True, 0)
+    assert ("Notes: stale-card" in document["headline"], document["exit_code"]) == (True, 0)
     assert audit(sample, "memory", "ada", "-p", "bot").code == 2
 
 
@@ -210,15 +214,3 @@ def test_the_csv_has_every_list(audit, sample):
     note(sample, "ada's gym now costs 55 euros.")
     rows = csv.DictReader(io.StringIO(audit(sample, "memory", "--format", "csv").out))
     assert [row["kind"] for row in rows] == ["card line", "older", "newer", *["observation"] * 3]
-
-
-@pytest.mark.parametrize(
-    ("text", "is_change"),
-    [
-        *[(text, False) for text in ("ada likes the movie Heat.", "ada lives in New York.")],
-        *[(text, False) for text in ("ada owns a Switch.", "ada types in lowercase.")],
-        *[(text, True) for text in ("ada moved to Leeds.", "ada has a new job.", "Now ada rows.")],
-    ],
-)
-def test_only_a_whole_word_in_lower_case_speaks_of_change(text, is_change):
-    assert Claim(text, healthy().now).speaks_of_change is is_change

@@ -28,9 +28,10 @@ def repeated_observation(sample, faulty):
 
 @example
 def ungrounded_card(sample, faulty):
-    tell(sample, "My sister Wanda bakes too.", "ada's sister Wanda bakes.")
+    tell(sample, "My sister Wanda bakes too, with my son Ivo.", "ada's sister Wanda bakes.")
     sample.dream("bot", "ada")
-    sample.card("bot", "ada", [f"RELATIONSHIP: Sister: {'Philippa' if faulty else 'Wanda'}"])
+    sister, son = ("Philippa", "Caspar") if faulty else ("Wanda", "Ivo")
+    sample.card("bot", "ada", [f"RELATIONSHIP: Sister: {sister}", f"RELATIONSHIP: Son: {son}"])
 
 
 @example

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from honcho_audit.text.terms import (
-    may_have,
     sentences_at,
     shares_a_language,
+    stem_start,
     terms_among,
     terms_in,
     words_in,
@@ -66,8 +66,8 @@ def test_a_text_is_never_ruled_out_for_a_term_of_its_own():
     )
     for word in ("dying", "skies", "Using", "readToken", "three", "25k", "Éte", *made_up):
         for term in terms_in(word):
-            assert may_have([word], [term]) == [word]
-    assert may_have(["GET /carts 200", "The kilns fire."], terms_in("kiln")) == ["The kilns fire."]
+            assert stem_start(term) in word.lower() or not word.isascii(), word
+    assert [stem_start(term) for term in terms_in("kilns try")] == ["kiln", "tr"]
 
 
 def test_the_quick_test_for_some_terms_agrees_with_all_terms():

@@ -16,7 +16,7 @@ from ..analysis import (
     rooms_of,
     size_of,
 )
-from ..analysis.meaning.sources import Source, sources_of
+from ..analysis.meaning.sources import LikelySource, sources_of
 from ..analysis.rows import Observation
 from ..checks import split_drawer
 from ..honcho import Drawer, Reader
@@ -164,7 +164,7 @@ def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
     return ContentsAnswer(drawers, total, shown, words_only, name.drawer_in(""), lists=lists)
 
 
-def _content_row(audit: Audit, row: Observation, source: Source | None) -> ContentRow:
+def _content_row(audit: Audit, row: Observation, source: LikelySource | None) -> ContentRow:
     quoting = Quoting(audit)
     said = quoting.behind(source.message, row.content) if source else None
     return ContentRow(quoting.observation(row, whole=True), source_row(source), said)

@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import own_time
 from ..analysis import Audit, quoter_of, require_rows
-from ..analysis.meaning.sources import Source, sources_of
+from ..analysis.meaning.sources import LikelySource, sources_of
 from ..analysis.rows import Card
 from ..analysis.secrets import learn_every_secret
 from ..checks.unfinished import EXPORT
@@ -120,7 +120,7 @@ class _SourcedRows:
             self.words_only |= any(source.by_words_alone for source in sources.values())
             yield from (self._with_source(row, sources.get(row.id)) for row in page)
 
-    def _with_source(self, row: Exported, source: Source | None) -> Exported:
+    def _with_source(self, row: Exported, source: LikelySource | None) -> Exported:
         return replace(row, content=_shown(self.audit, row.content), **plain(source_row(source)))
 
 

@@ -7,8 +7,11 @@ from typing import TypeVar
 
 from .. import own_time
 from ..analysis import Audit, quoter_of, require_rows
-from ..analysis.meaning.sources import Source, sources_of
-from ..analysis.memory.leads import Change, Doubted, Leads, Repeat, leads_in
+from ..analysis.leads.changes import ChangeLead
+from ..analysis.leads.doubts import DoubtLead
+from ..analysis.leads.of_peer import PeerLeads, leads_in
+from ..analysis.leads.repeats import RepeatLead
+from ..analysis.meaning.sources import LikelySource, sources_of
 from ..analysis.rows import Card, Observation
 from ..analysis.tracing.trace import Trace
 from ..honcho import InDrawer
@@ -22,14 +25,14 @@ from .rows import MessageRow, Quoting, SourceRow, source_row
 MOST_PEERS = 50
 ENOUGH_FOR_ONE_RUN = 25_000
 _LONGEST_SHOWN_WHOLE = 400
-Lead = TypeVar("Lead", Change, Repeat, Doubted)
+AnyLead = TypeVar("AnyLead", ChangeLead, RepeatLead, DoubtLead)
 
 
 class CardLines(InDrawer):
     lines: Sequence[str]
 
 
-class Named(Record):
+class NamedObservation(Record):
     """An observation. Its copies under other observers are not listed."""
 
     id: str
@@ -44,7 +47,7 @@ class Named(Record):
 
 
 class Remembered(Record):
-    named: Inline[Named]
+    named: Inline[NamedObservation]
     level: str
     ids: Sequence[str]
     """Of every copy, in the order of `observers`."""
@@ -52,18 +55,18 @@ class Remembered(Record):
 
 
 class ChangeRow(Record):
-    older: Named
-    newer: Named
+    older: NamedObservation
+    newer: NamedObservation
 
 
 class RepeatRow(Record):
-    observations: Sequence[Named]
+    observations: Sequence[NamedObservation]
     """Oldest first."""
     total: int
 
 
-class DoubtRow(Record):
-    observation: Named
+class DoubtLeadRow(Record):
+    observation: NamedObservation
     reason: DoubtReason
     message: MessageRow
     """The closest one."""
@@ -77,7 +80,7 @@ class MemoryAnswer(Answer):
     cards: Sequence[CardLines]
     changes: Sequence[ChangeRow]
     repeats: Sequence[RepeatRow]
-    doubts: Sequence[DoubtRow]
+    doubts: Sequence[DoubtLeadRow]
     observations: Sequence[Remembered]
     sampled: Sequence[str]
     """The peers, as WORKSPACE/PEER, with too many observations to compare them all."""
@@ -109,7 +112,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     require_rows(audit, since=None, until=None, peer=None)
     db, limit = audit.db, audit.settings.limit_or(DEFAULT_LIMIT)
     subjects = db.rows("memory/subjects", _Subject, observed=peer, most=limit and MOST_PEERS)
-    found, sampled, words_only, compared = list[Leads](), [], False, 0
+    found, sampled, words_only, compared = list[PeerLeads](), [], False, 0
     for subject in subjects:
         if limit and compared >= ENOUGH_FOR_ONE_RUN:
             break
@@ -117,7 +120,8 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         own_time.renew()
         beliefs = beliefs_about(audit, subject.workspace, subject.observed)
         found.append(leads_in(audit, beliefs))
-        sampled += [f"{subject.workspace}/{subject.observed}"] if beliefs.sampled else []
+        if beliefs.sampled:
+            sampled.append(f"{subject.workspace}/{subject.observed}")
         words_only |= beliefs.lacks_vectors
         compared += sum(row.in_scope for row in beliefs.rows)
         # Two large drawers must not be in memory at once.
@@ -130,21 +134,34 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
 
     findings, checks = run_checks(audit, checks_of("memory"))
     ids = [row_id for change in changes[:limit] for row_id in (change.older, change.newer)]
-    ids += [row_id for repeat in repeats[:limit] for row_id in repeat.ids[:limit]]
+    ids += [row.id for repeat in repeats[:limit] for row in repeat.rows[:limit]]
     ids += [row.id for row in doubts[:limit]] + [row.id for row in newest]
     rows, sources = Trace(audit, None).load_observations(ids), sources_of(audit, ids)
     named = {row.id: _named(audit, row, sources.get(row.id)) for row in rows}
     levels, quoter = {row.id: row.level for row in rows}, quoter_of(audit)
     return MemoryAnswer(
-        [CardLines(*card.drawer, list(map(quoter.whole, card.lines))) for card in cards[:limit]],
-        [ChangeRow(named[change.older], named[change.newer]) for change in changes[:limit]],
-        [RepeatRow([named[i] for i in r.ids[:limit]], len(r.ids)) for r in repeats[:limit]],
-        [_doubt(audit, row, named[row.id]) for row in doubts[:limit]],
-        [Remembered(named[row.id], levels[row.id], row.ids, row.observers) for row in newest],
-        sampled,
-        sum(subject.total - len(found) for subject in subjects[:1]),
-        words_only or any(source.by_words_alone for source in sources.values()),
-        peer,
+        cards=[
+            CardLines(
+                workspace=card.workspace,
+                observer=card.observer,
+                observed=card.observed,
+                lines=list(map(quoter.whole, card.lines)),
+            )
+            for card in cards[:limit]
+        ],
+        changes=[ChangeRow(named[change.older], named[change.newer]) for change in changes[:limit]],
+        repeats=[
+            RepeatRow([named[row.id] for row in repeat.rows[:limit]], total=len(repeat.rows))
+            for repeat in repeats[:limit]
+        ],
+        doubts=[_doubt(audit, row, named[row.id]) for row in doubts[:limit]],
+        observations=[
+            Remembered(named[row.id], levels[row.id], row.ids, row.observers) for row in newest
+        ],
+        sampled=sampled,
+        peers_skipped=subjects[0].total - len(found) if subjects else 0,
+        words_only=words_only or any(source.by_words_alone for source in sources.values()),
+        about=peer,
         findings=findings,
         checks=checks,
         lists={
@@ -157,16 +174,18 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     )
 
 
-def _ranked(leads: Iterable[Lead]) -> list[Lead]:
+def _ranked(leads: Iterable[AnyLead]) -> list[AnyLead]:
     return sorted(leads, key=lambda lead: -lead.score)
 
 
-def _named(audit: Audit, row: Observation, source: Source | None) -> Named:
+def _named(audit: Audit, row: Observation, source: LikelySource | None) -> NamedObservation:
     quoting = Quoting(audit)
     shown = quoting.observation(row, whole=True)
     content = shown.content or ""
-    return Named(
-        *(row.id, row.workspace, row.observed),
+    return NamedObservation(
+        id=row.id,
+        workspace=row.workspace,
+        observed=row.observed,
         session=row.session,
         content=content,
         created_at=row.created_at,
@@ -176,8 +195,8 @@ def _named(audit: Audit, row: Observation, source: Source | None) -> Named:
     )
 
 
-def _doubt(audit: Audit, row: Doubted, named: Named) -> DoubtRow:
+def _doubt(audit: Audit, row: DoubtLead, named: NamedObservation) -> DoubtLeadRow:
     # A name that masking took out of the text must not come back here.
     names = [name for name in row.strange_names if name in named.content]
     message = Quoting(audit).behind(row.doubt.message, named.content)
-    return DoubtRow(named, row.doubt.reason, message, names)
+    return DoubtLeadRow(named, row.doubt.reason, message, names)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ..analysis import Audit, quoter_of
-from ..analysis.meaning.sources import Source
+from ..analysis.meaning.sources import LikelySource
 from ..analysis.rows import CardLine, DreamRecord, Message, Observation, Summary, Worded
 from ..honcho import Drawer, InDrawer
 from ..records import IfAny, Inline, Record
@@ -38,7 +38,7 @@ class SourceRow(Record):
     """No message of its batch resembles it, so the longest or nearest is given."""
 
 
-def source_row(source: Source | None) -> SourceRow:
+def source_row(source: LikelySource | None) -> SourceRow:
     if not source:
         return SourceRow(None, None)
     return SourceRow(source.message.public_id, source.basis, not source.origins)

@@ -9,7 +9,7 @@ from ..analysis.ignoring import heeded
 from ..analysis.matching import KINDS, Kind, Search, search_for
 from ..analysis.meaning.closest import closest_messages
 from ..analysis.meaning.later import MOST_LATER
-from ..analysis.meaning.sources import Source
+from ..analysis.meaning.sources import LikelySource
 from ..analysis.rows import DreamRecord, MessageHits
 from ..analysis.tracing.advice import commonest_loss, next_elsewhere, next_step, why_unseen
 from ..analysis.tracing.caveats import caveats_of
@@ -216,7 +216,7 @@ def _is_slow_and_needless(search: Search) -> bool:
     return is_large(search.audit) and all(len(term.split()) > 2 for term in search.needle.terms)
 
 
-def _closest(trace: Trace) -> tuple[list[CloseMessage], list[Source]]:
+def _closest(trace: Trace) -> tuple[list[CloseMessage], list[LikelySource]]:
     needle = trace.needle
     if not needle or needle.regex or trace.verdict is not Verdict.NOT_FOUND:
         return [], []

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ..analysis import Audit, quoter_of
-from ..analysis.meaning.closest import Close
-from ..analysis.meaning.later import Statement
+from ..analysis.meaning.closest import CloseMatch
+from ..analysis.meaning.later import FoldedObservation
 from ..analysis.rows import LinkKind, Observation, QueuedMessage, Removal
 from ..analysis.tracing.fates import Case, explain
 from ..analysis.tracing.lineage import OtherValue
@@ -124,7 +124,7 @@ def traced_message(
     )
 
 
-def close_message(rewording: Rewording, case: Case, fate: Fate, close: Close) -> CloseMessage:
+def close_message(rewording: Rewording, case: Case, fate: Fate, close: CloseMatch) -> CloseMessage:
     audit = rewording.trace.audit
     roots = Needle(tuple(word.root for word in close.shared), substring=True)
     # Cut around the shared words, but with none marked, since they are no match.
@@ -180,7 +180,7 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
     )
 
 
-def similar_row(audit: Audit, row: OtherValue | Statement) -> SimilarRow:
+def similar_row(audit: Audit, row: OtherValue | FoldedObservation) -> SimilarRow:
     quoter = quoter_of(audit)
     quoter.observation_ids.add(row.id)
     content, excerpt = quoter.whole(row.content), quoter.quote(row.content)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum
 
-from ..analysis.meaning.sources import Source
+from ..analysis.meaning.sources import LikelySource
 from ..analysis.rows import Message, Observation
 from ..analysis.tracing.lineage import Lineage
 from ..analysis.tracing.rewording import Rewording
@@ -74,7 +74,7 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
     )
 
 
-def _parts(source: Source) -> Iterator[tuple[Message, Part]]:
+def _parts(source: LikelySource) -> Iterator[tuple[Message, Part]]:
     doubt = source.doubt
     if doubt and doubt.reason is DoubtReason.UNSUPPORTED:
         yield (source.message, Part.UNLIKE) if source.is_certain else (doubt.message, Part.CLOSEST)

@@ -14,7 +14,7 @@ CHECK = Check(
 )
 
 
-class Doubtful(Record):
+class SuspectObservation(Record):
     id: str
     ids: list[str]
     """Of every copy."""
@@ -41,7 +41,7 @@ def _findings(audit: Audit, ids: list[str] | None) -> Found:
     tallies: dict[str, Tally] = defaultdict(Tally)
     input_tokens = audit.settings.thresholds.batch_input_tokens
     for row in audit.db.stream(
-        "checks/ungrounded_value", Doubtful, ids=ids, input_tokens=input_tokens
+        "checks/ungrounded_value", SuspectObservation, ids=ids, input_tokens=input_tokens
     ):
         names = {row.observed, *row.peers}
         if row.seen is not None and ungrounded_values(row.content, row.seen, names):

@@ -16,18 +16,21 @@ ASSENT = re.compile(
     r"|please do|first|second|third|former|latter|option|both|same|too|all of|that'?s|that one"
     r"|s[ií]|sim|oui|ja|vale|claro|d'accord|genau|да)\b|\+1|👍|✅|ㅇㅇ|ㅇㅋ|좋|그래|네|응|はい|うん|了解|可以|好|对"
 )
-
 NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot|unable|without)\b|n't\b")
-_DISSENT = re.compile(
-    r"(?i)\W*(?:(?:no|nope|nah|never|don't|do not|please don't|not (?:that|now|this|really)"
-    r"|nein|non|não|нет)\b(?! (?:problem|worr|objection|doubt|mind|complaint))"
-    r"|아니|안 ?돼|싫|하지 ?마|いいえ|不要|不行)"
-    r"(?:,? thank(?:s| you))?"
+LIKEWISE = re.compile(
+    r"(?i)\b(?:too|also|same|likewise|as well|both|either|neither|so (?:do|am|have) i)\b"
 )
+# An observation with one of these claims only that its peer heard something, or answered it.
+REPORTING = re.compile(
+    r"(?i)\b(?:agree|accept|approv|acknowledg|cho(?:se|os)|confirm|declin|opt(?:ed|s)|pick|reject"
+    r"|select|turned down|thank"
+    r"|(?:was|is|been) (?:told|given|shown|sent|asked|advised|informed|offered|reminded|warned)\b"
+    r"|the (?:assistant|agent|user|ai)\b)"
+    r"|^(?:\S+ ){1,4}(?:learn|receiv|heard|know|underst[ao]|aware)"
+)
+_OPENING_WORDS = 3
 
 
-def is_refusal(reply: str) -> bool:
-    """It opens with a no. In "No, go ahead" that answers "Do you mind?"."""
-    opening = _DISSENT.match(reply)
-    rest = reply[opening.end() :] if opening else ""
-    return bool(opening) and (not ASSENT.search(rest) or bool(NEGATION.search(rest)))
+def opens_with_yes(reply: str) -> bool:
+    opening = " ".join(reply.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
+    return bool(ASSENT.search(opening)) and not NEGATION.match(opening)

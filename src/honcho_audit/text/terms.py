@@ -71,8 +71,8 @@ class Word(NamedTuple):
 def words_in(text: str) -> list[Word]:
     """Its numbers, then its words in order."""
     text = unicodedata.normalize("NFKC", text)
-    numbers = list(_numbers(text)) if re.search("[0-9]", text) else []
-    return numbers + [word for token in _tokens(text) for word in _words_of(token)]
+    words = [word for token in _tokens(text) for word in _words_of(token)]
+    return [*_numbers(text), *words] if re.search("[0-9]", text) else words
 
 
 def terms_in(text: str) -> list[str]:
@@ -83,14 +83,9 @@ def terms_among(text: str, wanted: set[str]) -> set[str]:
     """Those that it has. Quicker than terms_in() on a log, which is numbers and repeats."""
     text = unicodedata.normalize("NFKC", text)
     words = [word for token in set(_tokens(text)) for word in _words_of(token)]
-    words += _numbers(text) if any(map(is_number, wanted)) else ()
+    if any(map(is_number, wanted)):
+        words += _numbers(text)
     return wanted.intersection(word.term for word in words)
-
-
-@cache
-def vocabulary(words: str) -> frozenset[str]:
-    """The terms of a fixed list, on first use, so that importing it loads no stemmer."""
-    return frozenset(terms_in(words))
 
 
 def is_number(term: str) -> bool:
@@ -112,13 +107,11 @@ def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
     return "".join(s[0] for s in sentences if any(a < s.end() and b > s.start() for a, b in spans))
 
 
-def may_have(texts: list[str], terms: Collection[str]) -> list[str]:
-    """All the texts that have one of the terms, and some others, found without stemming them."""
-    if any(map(is_number, terms)):
-        return texts
-    # A stem keeps the start of an English word, but for a last vowel: "try" is "tri".
-    starts = re.compile("|".join(re.escape(term[:3].rstrip("eiy")) for term in sorted(terms)))
-    return [text for text in texts if not text.isascii() or starts.search(text.lower())]
+@lru_cache(maxsize=2**12)
+def stem_start(term: str) -> str:
+    """What an English text with the term contains, so that others need no stemming."""
+    # A stem keeps the start of a word, but for a last vowel: "try" is "tri". A number does not.
+    return "" if is_number(term) else term[:4].rstrip("eiy")
 
 
 def shares_a_language(statement: str, *talk: str) -> bool:
@@ -180,14 +173,18 @@ def _numbers(text: str) -> Iterator[Word]:
 @lru_cache(maxsize=2**15)
 def _words_of(token: str) -> tuple[Word, ...]:
     if re.match(f"[{_HANGUL}{_UNSPACED}]", token):
-        pairs = [token[at : at + 2] for at in range(max(len(token) - 1, 1))]
+        if len(token) == 1:
+            return (Word(token, token),)
+        pairs = [token[at : at + 2] for at in range(len(token) - 1)]
         # A Korean word may be one syllable and a particle; a Han character is often a word.
-        singles = re.findall(f"^[{_HANGUL}]|[{_HAN}]", token) if len(token) > 1 else []
+        singles = re.findall(f"^[{_HANGUL}]|[{_HAN}]", token)
         return tuple(Word(term, token) for term in (*pairs, *singles))
     if token in _FILLER:
         return ()
     stem = _DIGITS.get(token) or _unaccented(_stemmer(_script(token)).stemWord(token))
-    return (Word(stem[:_STEM_LENGTH], token),) if stem else ()
+    if not stem:
+        return ()
+    return (Word(stem[:_STEM_LENGTH], token),)
 
 
 @cache

@@ -20,13 +20,13 @@ _NEIGHBOUR_WEIGHTS = {-2: 0.15, -1: 0.5, 1: 0.15}
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 
 
-class Close(Record):
+class CloseMatch(Record):
     id: int
     shared: list[Word]
     """The searched words that it or its observations have. Others may be in a turn beside it."""
 
 
-class _Turn(Record):
+class _NearbyTurn(Record):
     id: int
     peer: str
     content: str
@@ -35,12 +35,12 @@ class _Turn(Record):
     distance: int
 
 
-class _Noted(Record):
+class _SimilarObservation(Record):
     id: str
     content: str
 
 
-def closest_messages(audit: Audit, text: str) -> list[Close]:
+def closest_messages(audit: Audit, text: str) -> list[CloseMatch]:
     """Best first. They share words with the text, and may still be about something else."""
     words = list({word.term: word for word in words_in(text)}.values())
     if all(word.is_fragment for word in words):
@@ -59,7 +59,9 @@ def closest_messages(audit: Audit, text: str) -> list[Close]:
         return []
 
     became: dict[int, set[str]] = defaultdict(set)
-    rows = db.rows("meaning/similar_observations", _Noted, **values, most=OBSERVATION_CANDIDATES)
+    rows = db.rows(
+        "meaning/similar_observations", _SimilarObservation, **values, most=OBSERVATION_CANDIDATES
+    )
     terms = {row.id: has for row in rows if (has := terms_among(row.content, wanted))}
     for row_id, source in sources_of(audit, terms).items():
         for origin in source.origins:
@@ -76,18 +78,19 @@ def _scored(
     became: dict[int, set[str]],
     rarity: Rarity,
     usual_length: float,
-) -> Iterator[tuple[float, int, Close]]:
+) -> Iterator[tuple[float, int, CloseMatch]]:
     """The candidates, and the turn after each."""
     wanted, has = {word.term for word in words}, dict[int, set[str]]()
     around: dict[int, dict[int, int]] = defaultdict(dict)
     lengths, speakers, in_scope = dict[int, float](), dict[int, set[str]](), set[int]()
-    for turn in audit.db.stream("meaning/neighbours", _Turn, ids=ids):
+    for turn in audit.db.stream("meaning/neighbours", _NearbyTurn, ids=ids):
         around[turn.centre][turn.distance] = turn.id
         if turn.id not in has:
             has[turn.id] = terms_among(turn.content, wanted)
             speakers[turn.id] = terms_among(turn.peer, wanted)
             lengths[turn.id] = len(turn.content.encode()) / usual_length
-            in_scope |= {turn.id} if turn.in_scope else set()
+            if turn.in_scope:
+                in_scope.add(turn.id)
     places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
     scores: dict[int, float] = {}
     for number, (turns, at) in sorted(places.items()):
@@ -113,4 +116,4 @@ def _scored(
             lender = scores.get(turns.get(at - 1, number), score)
             scores[number] = score if own else min(score, lender * 0.99)
             shared = shared or [Word(word.term, word.term) for word in characters]
-            yield scores[number], number, Close(number, shared)
+            yield scores[number], number, CloseMatch(number, shared)

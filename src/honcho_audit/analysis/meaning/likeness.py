@@ -6,16 +6,16 @@ from typing import Any
 
 from ...text.terms import Rarity, is_number, terms_in
 from ..audit import Audit, once
-from .batches import Wording, wording_of
 from .vectors import Vector, cosines, read_vector
+from .wording import Wording, wording_of
 
 SAMPLE_ROWS, FEW_ROWS = 100, 30
 # Words add to a cosine, or stand in for it.
 WORD_WEIGHT, WORD_WEIGHT_ALONE = 0.5, 1.8
 
 
-class Yardstick:
-    """Judges likeness against a sample of what is remembered about one peer."""
+class PeerSample:
+    """A sample of what is remembered about one peer, against which likeness is judged."""
 
     def __init__(self, audit: Audit, workspace: str, observed: str) -> None:
         rows = audit.db.stream(
@@ -29,7 +29,8 @@ class Yardstick:
         self._usual = list({wording.content: wording for wording in rows}.values())
         self.rarity = Rarity(wording.terms for wording in self._usual)
         self._vectors = [vector for wording in self._usual for vector in wording.vectors]
-        self._vectors += wider_sample(audit) if 0 < len(self._vectors) < FEW_ROWS else []
+        if 0 < len(self._vectors) < FEW_ROWS:
+            self._vectors += wider_sample(audit)
         self._name = set(terms_in(observed))
 
     def likenesses(self, facts: Sequence[Wording], rows: Sequence[Wording]) -> list[list[float]]:

@@ -1,32 +1,32 @@
 """Which message of its batch an observation most likely came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ...records import Record
 from ...states import DoubtReason, SourceBasis
-from ...text.terms import shares_a_language
 from ..audit import Audit
+from ..leads import speakers
+from ..leads.speakers import SpeakerBar, SpeakerCandidate, SpeakerLead
 from ..rows import Message
-from .batches import Written, batches_of
-from .reading import Reading, mostly
-from .support import UNSUPPORTED, Support, better_explained_by, support_of
+from .batches import BatchTalk, WrittenObservation, batches_of
+from .scores import UNSUPPORTED, BatchScores, mostly
+from .support import Support, support_of
 
 # Of two messages in a row that score nearly alike, the first brought the subject up.
 NEARLY = 0.9
 RUNNER_UP_MARGIN = 0.1
 FAINT = 0.15
-CLEAR_LEAD = 0.3
 _AT_ONCE = 100
 
 
-class Doubt(Record):
+class ObservationDoubt(Record):
     reason: DoubtReason
     message: Message
     """The closest one."""
 
 
-class Source(Record):
+class LikelySource(Record):
     message: Message
     basis: SourceBasis
     origins: frozenset[int]
@@ -34,92 +34,104 @@ class Source(Record):
     candidates: dict[int, float]
     """Those and the runners-up, each with its cosine."""
     support: Support
-    prompted_by: Message | None
-    """Another speaker's message that resembles it much more."""
+    other_speaker: SpeakerLead | None
     batch_is_clear: bool
     """Whether enough of the batch was placed to say that a message gave nothing."""
     by_words_alone: bool
     batch_has_gaps: bool
 
     @property
-    def doubt(self) -> Doubt | None:
-        support = self.support
-        if self.prompted_by and support.others_lead > CLEAR_LEAD:
-            return Doubt(DoubtReason.OTHER_SPEAKER, self.prompted_by)
-        is_unsupported = support.can_be_judged and support.fit < UNSUPPORTED
-        return Doubt(DoubtReason.UNSUPPORTED, support.closest) if is_unsupported else None
+    def prompted_by(self) -> Message | None:
+        return self.other_speaker.message if self.other_speaker else None
+
+    @property
+    def doubt(self) -> ObservationDoubt | None:
+        if self.other_speaker and self.other_speaker.bar >= SpeakerBar.CLEAR:
+            return ObservationDoubt(DoubtReason.OTHER_SPEAKER, self.other_speaker.message)
+        if self.support.can_be_judged and self.support.fit < UNSUPPORTED:
+            return ObservationDoubt(DoubtReason.UNSUPPORTED, self.support.closest)
+        return None
 
     @property
     def is_certain(self) -> bool:
         return self.basis is not SourceBasis.LIKELY
 
 
-def sources_of(audit: Audit, observation_ids: Iterable[str]) -> dict[str, Source]:
+def sources_of(audit: Audit, observation_ids: Iterable[str]) -> dict[str, LikelySource]:
     """Observations that came from no live message are left out."""
-    wanted, sources = dict.fromkeys(observation_ids), dict[str, Source]()
+    wanted, sources = dict.fromkeys(observation_ids), dict[str, LikelySource]()
     unread = (row_id for row_id in wanted if row_id not in sources)
     while some := list(islice(unread, _AT_ONCE)):
         for batch in batches_of(audit, some):
-            reading = Reading(batch)
-            is_clear = _is_clear(reading)
+            scores = BatchScores(batch.talk, batch.written)
+            leads = speakers.judge(batch.talk, _speaker_candidates(scores))
+            is_clear = _is_clear(scores)
             for row in batch.written:
-                if row.id in wanted and (row.cited if row.citations else batch.spoken):
-                    sources[row.id] = _source(reading, row, is_clear=is_clear)
+                if row.id in wanted and (row.cited if row.citations else batch.talk.spoken):
+                    lead = leads.get(row.wording.content)
+                    sources[row.id] = _source(scores, row, lead, is_clear=is_clear)
     return sources
 
 
-def _source(reading: Reading, row: Written, *, is_clear: bool) -> Source:
-    likeness = reading.likenesses[row.wording.content]
-    scores, has_gaps = likeness.as_source, reading.batch.has_gaps or row.citations > len(row.cited)
-    # What was deleted may have said it, so then nothing is held against the observation.
-    other = None if row.cited or has_gaps else better_explained_by(reading, row, likeness)
-    support = support_of(reading, row, likeness, other, has_gaps=has_gaps)
+def _speaker_candidates(scores: BatchScores) -> Iterator[SpeakerCandidate]:
+    # A citation outweighs mere likeness.
+    cited = {row.wording.content for row in scores.written if row.citations}
+    for statement in scores.statements:
+        plain = None if statement.content in cited else scores.by_text[statement.content].plain
+        yield from speakers.propose(scores.talk, statement, plain)
+
+
+def _source(
+    scores: BatchScores, row: WrittenObservation, lead: SpeakerLead | None, *, is_clear: bool
+) -> LikelySource:
+    talk, likeness = scores.talk, scores.by_text[row.wording.content]
+    own, has_gaps = likeness.as_source, talk.has_gaps or row.citations > len(row.cited)
+    support = support_of(scores, row, has_gaps=has_gaps)
     if row.cited:
         # Dedup adds citations later, and those of the batch itself came first.
-        first = [cited for cited in row.cited if cited in scores] or row.cited
-        best, basis = _best(reading, {c: likeness.plain[c] for c in first}), SourceBasis.CITED
+        first = [cited for cited in row.cited if cited in own] or row.cited
+        best, basis = _best(talk, {c: likeness.plain[c] for c in first}), SourceBasis.CITED
         origins = candidates = row.cited
     else:
-        best, top = _best(reading, scores), max(scores.values())
-        basis = SourceBasis.LIKELY if len(scores) > 1 or has_gaps else SourceBasis.ONLY
-        is_placed = top >= FAINT and (
-            support.others_lead <= CLEAR_LEAD or likeness.plain[best] >= FAINT
-        )
-        origins = [best] if basis is SourceBasis.ONLY or is_placed else []
-        close = (c for c, score in scores.items() if score > max(top - RUNNER_UP_MARGIN, 0))
-        candidates = [*origins, *close] if origins or top < FAINT else []
-    has_cosines = any(likeness.cosine[c] is not None for c in (*scores, *row.cited))
+        best, top = _best(talk, own), max(own.values())
+        basis = SourceBasis.LIKELY if len(own) > 1 or has_gaps else SourceBasis.ONLY
+        is_anothers = lead and lead.bar >= SpeakerBar.CLEAR and likeness.plain[best] < FAINT
+        origins, candidates = [], []
+        if basis is SourceBasis.ONLY or (top >= FAINT and not is_anothers):
+            origins.append(best)
+        if origins or top < FAINT:
+            close = (c for c, score in own.items() if score > max(top - RUNNER_UP_MARGIN, 0))
+            candidates = [*origins, *close]
+    has_cosines = any(likeness.cosine[c] is not None for c in (*own, *row.cited))
     is_a_guess = basis is SourceBasis.LIKELY or support.fit < UNSUPPORTED
-    return Source(
-        reading.turns[best].message,
-        basis,
-        frozenset(origins),
-        {candidate: likeness.cosine[candidate] or 0 for candidate in candidates},
-        support,
-        other,
-        is_clear,
-        by_words_alone=is_a_guess
-        and not has_cosines
-        and (support.can_be_judged or len(scores) > 1),
+    return LikelySource(
+        message=talk.turns[best].message,
+        basis=basis,
+        origins=frozenset(origins),
+        candidates={candidate: likeness.cosine[candidate] or 0 for candidate in candidates},
+        support=support,
+        other_speaker=lead,
+        batch_is_clear=is_clear,
+        by_words_alone=is_a_guess and not has_cosines and (support.can_be_judged or len(own) > 1),
         batch_has_gaps=has_gaps,
     )
 
 
-def _best(reading: Reading, scores: dict[int, float]) -> int:
+def _best(talk: BatchTalk, scores: dict[int, float]) -> int:
     # With nothing else to go by, a longer message has more to draw from.
-    best = max(scores, key=lambda c: (scores[c], len(reading.turns[c].wording.content)))
+    best = max(scores, key=lambda c: (scores[c], len(talk.turns[c].wording.content)))
     before = max((c for c in scores if c < best), default=best)
     return before if scores[before] > NEARLY * scores[best] > 0 else best
 
 
-def _is_clear(reading: Reading) -> bool:
-    cited = {row.wording.content for row in reading.batch.written if row.cited}
+def _is_clear(scores: BatchScores) -> bool:
+    cited = {row.wording.content for row in scores.written if row.cited}
     placed = {
         content: max(row.as_source.values(), default=0) >= FAINT
-        for content, row in reading.likenesses.items()
+        for content, row in scores.by_text.items()
         if content not in cited
     }
     # Words alone miss every synonym, so there one loose observation is enough to be unsure.
-    by_words = (content for content in placed if not reading.has_vectors(content))
-    words_do = all(placed[c] and shares_a_language(c, *reading.talk) for c in by_words)
+    by_words = (content for content in placed if not scores.has_vectors(content))
+    words_do = all(placed[content] and scores.shares_a_language(content) for content in by_words)
     return words_do and mostly([*placed.values(), *[True] * len(cited)])

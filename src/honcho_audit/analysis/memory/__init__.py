@@ -1,1 +1,1 @@
-"""What is remembered about a peer, and which of it is worth a person's look."""
+"""What is remembered about a peer: its observations and its cards."""

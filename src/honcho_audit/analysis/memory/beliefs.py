@@ -14,7 +14,7 @@ import numpy
 from ...records import Record
 from ...text.terms import Rarity, terms_in
 from ..audit import Audit
-from ..meaning.differences import LEAST_LIKENESS, Claim
+from ..meaning.differences import LEAST_LIKENESS, StatedFact
 from ..meaning.likeness import (
     FEW_ROWS,
     WORD_WEIGHT,
@@ -24,9 +24,9 @@ from ..meaning.likeness import (
     wider_sample,
 )
 from ..meaning.vectors import Vector, read_vector
+from .pairs import NEIGHBOURS, NEWEST_FOR_CLOSE_PAIRS, Belief, BeliefPair, paired
 
 MOST_BELIEFS = 20_000
-NEIGHBOURS = 12
 # With fewer, their mean says too little about what all vectors share.
 _FEWEST_VECTORS = 6
 _WORD_SLOTS = 256
@@ -34,29 +34,7 @@ _BLOCK_ROWS = 128
 _ROWS_THAT_SET_THE_LENGTH = 50
 
 
-class Belief(Record):
-    """An explicit observation with its copies."""
-
-    id: str
-    session: str | None
-    batch: int | None
-    """The same for those that the deriver wrote in one pass."""
-    in_scope: bool
-    claim: Claim
-
-    @property
-    def order(self) -> tuple[datetime, str]:
-        return self.claim.created_at, self.id
-
-
-class Pair(Record):
-    older: Belief
-    newer: Belief
-    likeness: float
-    by_vectors: bool
-
-
-class _Row(Record):
+class _BeliefRow(Record):
     id: str
     session: str | None
     batch: int | None
@@ -74,6 +52,8 @@ class Beliefs:
     rows: list[Belief]
     vectors: Vector
     """One row each, centred and at length 1. Zeros where there is none."""
+    newest_vectors: list["Vector | None"]
+    """As stored, for the first rows in scope."""
     sampled: bool
     lacks_vectors: bool
 
@@ -83,15 +63,12 @@ class Beliefs:
 
     @cached_property
     def rarity(self) -> Rarity:
-        return Rarity(terms_in(row.claim.content) for row in self.rows)
+        return Rarity(row.fact.terms for row in self.rows)
 
-    def pairs(self) -> Iterator[Pair]:
+    def pairs(self) -> Iterator[BeliefPair]:
         """Each row in scope with its nearest few from other passes."""
         name = set(terms_in(self.observed))
-        words = [
-            weighted_terms(set(terms_in(row.claim.content)) - name, self.rarity)
-            for row in self.rows
-        ]
+        words = [weighted_terms(row.fact.terms - name, self.rarity) for row in self.rows]
         seen: set[tuple[int, int]] = set()
         for first, second in self._nearest(_hashed(words)):
             if (key := (min(first, second), max(first, second))) in seen:
@@ -100,8 +77,7 @@ class Beliefs:
             by_vectors = self.has_vector[first] and self.has_vector[second]
             cosine = float(self.vectors[first] @ self.vectors[second]) if by_vectors else None
             if (likeness := joined(cosine, words[first], words[second])) >= LEAST_LIKENESS:
-                older, newer = sorted((self.rows[first], self.rows[second]), key=lambda r: r.order)
-                yield Pair(older, newer, likeness, by_vectors)
+                yield paired(self.rows[first], self.rows[second], likeness, by_vectors=by_vectors)
 
     def _nearest(self, words: Vector) -> Iterator[tuple[int, int]]:
         """By a rough likeness, in blocks, so that the whole table of pairs never exists."""
@@ -124,7 +100,7 @@ class Beliefs:
 
 def beliefs_about(audit: Audit, workspace: str, observed: str) -> Beliefs:
     stream = audit.db.stream(
-        "memory/beliefs", _Row, workspace=workspace, observed=observed, most=MOST_BELIEFS
+        "memory/beliefs", _BeliefRow, workspace=workspace, observed=observed, most=MOST_BELIEFS
     )
     read = ((row, read_vector(audit, row.vector)) for row in stream)
     first = list(islice(read, _ROWS_THAT_SET_THE_LENGTH))
@@ -133,16 +109,27 @@ def beliefs_about(audit: Audit, workspace: str, observed: str) -> Beliefs:
     length = max(lengths, key=lengths.__getitem__, default=0)
     total = first[0][0].total if first else 0
     vectors, rows = numpy.zeros((min(total, MOST_BELIEFS), length), "f4"), []
+    newest: list[Vector | None] = []
     for at, (row, vector) in enumerate(chain(first, read)):
-        claim = Claim(row.content, row.created_at)
-        rows.append(Belief(row.id, row.session, row.batch, row.in_scope, claim))
+        fact = StatedFact(row.content, row.created_at)
+        rows.append(Belief(row.id, row.session, row.batch, row.in_scope, fact))
+        if row.in_scope and at < NEWEST_FOR_CLOSE_PAIRS:
+            newest.append(vector)
         if vector is not None and len(vector) == length:
             vectors[at] = vector
     sampled = total > len(rows) or any(row.others_skipped for row, _ in first[:1])
     lacks_vectors = len(rows) > 1 and not vectors.any(axis=1).all()
-    wider = wider_sample(audit) if length and len(rows) < FEW_ROWS else []
-    others = [vector for vector in wider if len(vector) == length]
-    return Beliefs(observed, rows, _centred(vectors, others), sampled, lacks_vectors)
+    others = []
+    if length and len(rows) < FEW_ROWS:
+        others = [vector for vector in wider_sample(audit) if len(vector) == length]
+    return Beliefs(
+        observed=observed,
+        rows=rows,
+        vectors=_centred(vectors, others),
+        newest_vectors=newest,
+        sampled=sampled,
+        lacks_vectors=lacks_vectors,
+    )
 
 
 def _centred(vectors: Vector, others: list[Vector]) -> Vector:

@@ -11,7 +11,7 @@ from ..audit import quoter_of
 from ..deriver import work_units
 from ..elsewhere import Hit
 from ..logged_readers import refusal_of
-from ..meaning.later import Statement
+from ..meaning.later import FoldedObservation
 from ..readers import readers_of
 from ..repair.advice import asking_advice, asking_repair
 from ..repair.forgetting import credentials_in
@@ -187,7 +187,7 @@ def _next_when_reworded(rewording: Rewording) -> str:
     return f"{check} `audit recall` shows whether Honcho answers with it."
 
 
-def _perhaps_replaced(row: Statement) -> str:
+def _perhaps_replaced(row: FoldedObservation) -> str:
     trace_it = command("trace", f"--id={row.id}", workspace=row.workspace)
     return f"If the later one is a correction, a recall may give either. For that one: {trace_it}"
 

@@ -8,10 +8,11 @@ from ...records import Record
 from ...states import CaveatKind, Fate, Verdict
 from ...text import counted, listed, named
 from ...text.terms import terms_in
-from ..meaning.batches import Wording, load_turns
+from ..meaning.batches import load_turns
 from ..meaning.differences import LEAST_SCORE
-from ..meaning.later import Statement, load_statements
-from ..meaning.likeness import Yardstick
+from ..meaning.later import FoldedObservation, load_statements
+from ..meaning.likeness import PeerSample
+from ..meaning.wording import Wording
 from .fates import Case
 from .rewording import Rewording
 
@@ -26,7 +27,7 @@ class Caveat(Record):
     kind: CaveatKind
     text: str
     """Holds no stored text."""
-    row: Statement | None = None
+    row: FoldedObservation | None = None
 
 
 def caveats_of(rewording: Rewording) -> list[Caveat]:
@@ -61,7 +62,7 @@ def _deduplicated(rewording: Rewording) -> Iterator[Caveat]:
         return
 
 
-def _merged_look_alike(rewording: Rewording, case: Case) -> Statement | None:
+def _merged_look_alike(rewording: Rewording, case: Case) -> FoldedObservation | None:
     """Dedup compares within one session, and counts each merge in times_derived."""
     audit, message = rewording.trace.audit, case.message
     place = {"workspace": message.workspace, "observed": message.peer}
@@ -81,7 +82,9 @@ def _merged_look_alike(rewording: Rewording, case: Case) -> Statement | None:
     said = Wording(rewording.sentence(message) or message.content, vectors)
     # The vector is of the whole message, which may be about other things too.
     forms = [said, Wording(said.content)]
-    likenesses = map(max, *Yardstick(audit, **place).likenesses(forms, [r.wording for r in merged]))
+    likenesses = map(
+        max, *PeerSample(audit, **place).likenesses(forms, [r.wording for r in merged])
+    )
     likeness, row = max(zip(likenesses, merged, strict=True), key=lambda pair: pair[0])
     kept = (said.terms & set(terms_in(b.copies[0].content)) for b in rewording.became(message))
     explains_more = len(said.terms & row.wording.terms) > max(map(len, kept), default=-1)

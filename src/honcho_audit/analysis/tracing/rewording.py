@@ -11,8 +11,8 @@ from ...records import Record, by_workspace, grouped
 from ...states import Detail, Fate, Verdict
 from ...text import nfc
 from ...text.terms import is_number, sentences_at, shares_a_language, terms_in
-from ..meaning.later import Later, later_statements
-from ..meaning.sources import Source, sources_of
+from ..meaning.later import LaterObservations, later_statements
+from ..meaning.sources import LikelySource, sources_of
 from ..rows import Message, Observation, Touched
 from .fates import Case
 from .lineage import NUMBER
@@ -61,7 +61,7 @@ class Rewording:
         return not is_held and any(map(self.deleted_from, self.trace.cases))
 
     @cached_property
-    def sources(self) -> dict[str, Source]:
+    def sources(self) -> dict[str, LikelySource]:
         linked = (row for rows in self._linked.values() for row in rows)
         rows = (*linked, *self.trace.observations.values(), *self.premises)
         return sources_of(self.trace.audit, dict.fromkeys(row.id for row in rows))
@@ -187,7 +187,7 @@ class Rewording:
         rows = (row for row in trace.observations.values() if row.contains_text is not False)
         return [row for row in rows if not row.deleted] or self.likely_rows
 
-    def unexplained(self, rows: Iterable[Observation]) -> list[tuple[Observation, Source]]:
+    def unexplained(self, rows: Iterable[Observation]) -> list[tuple[Observation, LikelySource]]:
         """Those that no message with the traced text accounts for."""
         trace = self.trace
         return [
@@ -222,7 +222,7 @@ class Rewording:
         ]
 
     @cached_property
-    def later(self) -> Later:
+    def later(self) -> LaterObservations:
         return later_statements(self.trace.audit, self.held, self.trace.needle)
 
 

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...answers.memory import ChangeRow, DoubtRow, MemoryAnswer, Named, Remembered, RepeatRow
+from ...answers.memory import (
+    ChangeRow,
+    DoubtLeadRow,
+    MemoryAnswer,
+    NamedObservation,
+    Remembered,
+    RepeatRow,
+)
 from ...honcho import memory_of
 from ...records import grouped, plain
 from ...states import DoubtReason
@@ -19,8 +26,17 @@ SCREEN_REPEATED = 4
 SCREEN_OBSERVATIONS = 20
 _LONGEST_LINE = 300
 COLUMNS = (
-    *("kind", "lead", "reason", "id", "workspace", "observed", "session", "created_at", "content"),
-    *("source_message", "source_basis"),
+    "kind",
+    "lead",
+    "reason",
+    "id",
+    "workspace",
+    "observed",
+    "session",
+    "created_at",
+    "content",
+    "source_message",
+    "source_basis",
 )
 _ABOUT_LEADS = (
     "These are leads for you to judge, and many will be fine: the rows show only that texts are "
@@ -35,7 +51,8 @@ def screen(answer: MemoryAnswer, view: View) -> Screen:
         *_section(answer, view, "doubts", "Observations that the talk may not support", _doubt),
     ]
     blocks = [*_cards(answer, view), *finding_blocks(answer, view)]
-    blocks += [Paragraph(_ABOUT_LEADS, "Note"), *leads] if leads else ()
+    if leads:
+        blocks += [Paragraph(_ABOUT_LEADS, "Note"), *leads]
     blocks += [*_observations(answer, view), *_limits(answer)]
     return Screen(
         _headline(answer), worst_tone(answer.findings), blocks, COLUMNS, list(_csv_rows(answer))
@@ -54,11 +71,18 @@ def _headline(answer: MemoryAnswer) -> str:
     scope = f" since {minute(since)}" if since else " in this scope" if narrowed else ""
     nouns = {"changes": "possible change", "repeats": "repeat", "doubts": "doubt"}
     leads = tallied({noun: _total(answer, name) for name, noun in nouns.items()})
-    ending = f" Likely faults: {check_names(answer.findings)}." if answer.findings else ""
-    ending += f" Worth a look: {leads}." if leads else ""
-    ending = ending or (" Nothing stands out, which proves nothing." if total else "")
-    partly = " Only a part was compared." if answer.sampled or answer.peers_skipped else ""
-    return f"{count}{about}{scope}.{ending}{partly}"
+    sentences = []
+    if faults := [finding for finding in answer.findings if finding.is_fault]:
+        sentences.append(f"Likely faults: {check_names(faults)}.")
+    if notes := [finding for finding in answer.findings if not finding.is_fault]:
+        sentences.append(f"Notes: {check_names(notes)}.")
+    if leads:
+        sentences.append(f"Worth a look: {leads}.")
+    if total and not sentences:
+        sentences.append("Nothing stands out, which proves nothing.")
+    if answer.sampled or answer.peers_skipped:
+        sentences.append("Only a part was compared.")
+    return " ".join([f"{count}{about}{scope}.", *sentences])
 
 
 def _cards(answer: MemoryAnswer, view: View) -> Iterator[Block]:
@@ -66,7 +90,7 @@ def _cards(answer: MemoryAnswer, view: View) -> Iterator[Block]:
     shown = list(alike.items())[: view.limit_or(SCREEN_CARDS)]
     for (workspace, observed, lines), cards in shown:
         most = None if view.full else _LONGEST_LINE
-        text = "\n".join(line[:most] + "…" * (len(line[:most]) < len(line)) for line in lines)
+        text = "\n".join(line if line[:most] == line else f"{line[:most]}…" for line in lines)
         yield Heading(f"Peer card of {observed} · workspace {workspace}")
         yield Event(None, "kept by", listed(card.observer for card in cards), "", Quote(text))
     yield from cut_note(sum(len(cards) for _, cards in shown), _total(answer, "cards"), "cards")
@@ -82,15 +106,20 @@ def _section(answer: MemoryAnswer, view: View, name: str, title: str, draw: Any)
         yield from cut_note(len(shown), _total(answer, name), name)
 
 
-def _event(row: Named, what: str, tone: Tone = "plain", *, with_source: bool = True) -> Event:
-    note = [source_note(row.said, row.source)] if row.said else []
-    who = f"about {row.observed}"
-    return Event(row.created_at, what, who, row.id, row.excerpt, note * with_source, tone)
+def _event(
+    row: NamedObservation, what: str, tone: Tone = "plain", *, with_source: bool = True
+) -> Event:
+    notes = []
+    if with_source and row.said:
+        notes.append(source_note(row.said, row.source))
+    return Event(row.created_at, what, f"about {row.observed}", row.id, row.excerpt, notes, tone)
 
 
-def _commands(row: Named, *, forget: bool = True) -> list[str]:
-    words = [("trace", f"--id={row.id}"), *([("plan", f"--forget-id={row.id}")] * forget)]
-    return [command(*line, workspace=row.workspace) for line in words]
+def _commands(row: NamedObservation, *, forget: bool = True) -> list[str]:
+    commands = [command("trace", f"--id={row.id}", workspace=row.workspace)]
+    if forget:
+        commands.append(command("plan", f"--forget-id={row.id}", workspace=row.workspace))
+    return commands
 
 
 def _change(row: ChangeRow, _: View) -> Lead:
@@ -105,7 +134,7 @@ def _repeat(row: RepeatRow, view: View) -> Lead:
     return Lead(events, _commands(shown[0], forget=False))
 
 
-def _doubt(row: DoubtRow, _: View) -> Lead:
+def _doubt(row: DoubtLeadRow, _: View) -> Lead:
     if row.reason is DoubtReason.OTHER_SPEAKER:
         why = f"{row.message.peer}'s words fit it better than any of {row.observation.observed}'s."
     elif row.unsaid_names:
@@ -148,7 +177,7 @@ def _limits(answer: MemoryAnswer) -> Iterator[Block]:
 
 
 def _csv_rows(answer: MemoryAnswer) -> Iterator[dict[str, Any]]:
-    def rows(kind: str, named: Sequence[Named], **more: Any) -> Iterator[dict[str, Any]]:
+    def rows(kind: str, named: Sequence[NamedObservation], **more: Any) -> Iterator[dict[str, Any]]:
         return ({"kind": kind, **plain(row), **more} for row in named)
 
     for card in answer.cards:
