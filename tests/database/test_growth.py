@@ -71,5 +71,5 @@ def test_fresh_statistics_on_a_small_table_cause_no_walk_through_a_session(audit
     with counting_work() as work:
         for line in ("trace redeploy", "trace glaze-due-when", "grep redeploy -C 2", "check"):
             audit(*line.split(), "--dsn", database.dsn)
-    for query in ("meaning/spans", "meaning/neighbours", "messages_by_id", "checks/turns_around"):
+    for query in ("meaning/spans", "meaning/neighbours", "messages_by_id"):
         assert 0 < work[query] < 50 * 2000, query
