@@ -10,7 +10,7 @@ from itertools import takewhile
 from math import log
 from typing import Any, NamedTuple
 
-from .amounts import amounts_in
+from .amounts import SMALL_IN_WORDS, amounts_in, codes_in
 
 # Cutting a stem short does for languages without a stemmer here, and joins many cognates.
 _STEM_LENGTH = 5
@@ -21,16 +21,11 @@ _UNSPACED = f"{_HAN}\u3040-\u30fa\u30fc\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _LETTERS = rf"(?:[^\W\d_{_HANGUL}{_UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
 _TOKEN = re.compile(rf"[{_HANGUL}]+|[{_UNSPACED}]+|{_LETTERS}")
 _ASCII_TOKEN = re.compile("[a-z]+")
-# Versions, padded digits and the ends of names, which are not amounts.
-_CODE = re.compile(
-    r"(?=[0-9.])(?<![0-9.,])(?:[0-9]+(?:\.[0-9]+){2,}|0[0-9]+|(?<=[A-Za-z_])[0-9.]*[0-9])"
-)
 _CAMEL_HUMP = re.compile("[A-Z](?<=[a-z].)")
 _NAME = re.compile(r"(?<=[^.!?]\s)[A-Z][A-Za-z]+")
 _SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s)|[。！？\n]|\Z)")
 # "One" is more often a pronoun.
-_NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split(), 2)}
+_DIGITS = {word: str(value) for value, word in enumerate(SMALL_IN_WORDS[2:13], 2)}
 # The deriver writes English. In other languages, Rarity alone discounts such words.
 _FUNCTION_WORDS = (
     "a about after again all also am an and any are as at be because been before being but by can "
@@ -76,8 +71,8 @@ class Word(NamedTuple):
 def words_in(text: str) -> list[Word]:
     """Its numbers, then its words in order."""
     text = unicodedata.normalize("NFKC", text)
-    numbers = list(_numbers(text)) if re.search("[0-9]", text) else []
-    return numbers + [word for token in _tokens(text) for word in _words_of(token)]
+    words = [word for token in _tokens(text) for word in _words_of(token)]
+    return [*_numbers(text), *words] if re.search("[0-9]", text) else words
 
 
 def terms_in(text: str) -> list[str]:
@@ -88,14 +83,9 @@ def terms_among(text: str, wanted: set[str]) -> set[str]:
     """Those that it has. Quicker than terms_in() on a log, which is numbers and repeats."""
     text = unicodedata.normalize("NFKC", text)
     words = [word for token in set(_tokens(text)) for word in _words_of(token)]
-    words += _numbers(text) if any(map(is_number, wanted)) else ()
+    if any(map(is_number, wanted)):
+        words += _numbers(text)
     return wanted.intersection(word.term for word in words)
-
-
-@cache
-def vocabulary(words: str) -> frozenset[str]:
-    """The terms of a fixed list, on first use, so that importing it loads no stemmer."""
-    return frozenset(terms_in(words))
 
 
 def is_number(term: str) -> bool:
@@ -117,13 +107,11 @@ def sentences_at(text: str, spans: Collection[tuple[int, int]]) -> str:
     return "".join(s[0] for s in sentences if any(a < s.end() and b > s.start() for a, b in spans))
 
 
-def may_have(texts: list[str], terms: Collection[str]) -> list[str]:
-    """All the texts that have one of the terms, and some others, found without stemming them."""
-    if any(map(is_number, terms)):
-        return texts
-    # A stem keeps the start of an English word, but for a last vowel: "try" is "tri".
-    starts = re.compile("|".join(re.escape(term[:3].rstrip("eiy")) for term in sorted(terms)))
-    return [text for text in texts if not text.isascii() or starts.search(text.lower())]
+@lru_cache(maxsize=2**12)
+def stem_start(term: str) -> str:
+    """What an English text with the term contains, so that others need no stemming."""
+    # A stem keeps the start of a word, but for a last vowel: "try" is "tri". A number does not.
+    return "" if is_number(term) else term[:4].rstrip("eiy")
 
 
 def shares_a_language(statement: str, *talk: str) -> bool:
@@ -179,20 +167,24 @@ def _numbers(text: str) -> Iterator[Word]:
     for start, end, value in amounts_in(text):
         typed = text[start:end]
         yield Word(typed if typed.isdigit() else f"{value.normalize():f}", typed)
-    yield from (Word(code, code) for found in _CODE.findall(text) if (code := found.strip(".")))
+    yield from (Word(code, code) for code in codes_in(text))
 
 
 @lru_cache(maxsize=2**15)
 def _words_of(token: str) -> tuple[Word, ...]:
     if re.match(f"[{_HANGUL}{_UNSPACED}]", token):
-        pairs = [token[at : at + 2] for at in range(max(len(token) - 1, 1))]
+        if len(token) == 1:
+            return (Word(token, token),)
+        pairs = [token[at : at + 2] for at in range(len(token) - 1)]
         # A Korean word may be one syllable and a particle; a Han character is often a word.
-        singles = re.findall(f"^[{_HANGUL}]|[{_HAN}]", token) if len(token) > 1 else []
+        singles = re.findall(f"^[{_HANGUL}]|[{_HAN}]", token)
         return tuple(Word(term, token) for term in (*pairs, *singles))
     if token in _FILLER:
         return ()
     stem = _DIGITS.get(token) or _unaccented(_stemmer(_script(token)).stemWord(token))
-    return (Word(stem[:_STEM_LENGTH], token),) if stem else ()
+    if not stem:
+        return ()
+    return (Word(stem[:_STEM_LENGTH], token),)
 
 
 @cache

@@ -8,10 +8,11 @@ from ...honcho import looks_like_agent
 from ...present.sentences import caveats as sentences
 from ...states import Action, CaveatKind, Fate, Strength, Verdict
 from ...text.terms import terms_in
-from ..meaning.batches import Wording, load_turns
+from ..meaning.batches import load_turns
 from ..meaning.differences import LEAST_SCORE
-from ..meaning.later import Statement, load_statements
-from ..meaning.likeness import Yardstick
+from ..meaning.later import FoldedObservation, load_statements
+from ..meaning.likeness import PeerSample
+from ..meaning.wording import Wording
 from ..rows import Message, Observation
 from .fates import Case
 from .rewording import Rewording
@@ -27,7 +28,7 @@ class Caveat(Concern, kw_only=True):
     kind: CaveatKind
     text: str
     """Holds no stored text."""
-    look_alike: Statement | None = None
+    look_alike: FoldedObservation | None = None
 
     @property
     def name(self) -> str:
@@ -35,7 +36,10 @@ class Caveat(Concern, kw_only=True):
 
 
 def _caveat(
-    kind: CaveatKind, text: str, about: Message | Observation, look_alike: Statement | None = None
+    kind: CaveatKind,
+    text: str,
+    about: Message | Observation,
+    look_alike: FoldedObservation | None = None,
 ) -> Caveat:
     if isinstance(about, Message):
         row_id, rows = about.public_id, {"message": [about.public_id]}
@@ -84,7 +88,7 @@ def _deduplicated(rewording: Rewording) -> Iterator[Caveat]:
         return
 
 
-def _merged_look_alike(rewording: Rewording, case: Case) -> Statement | None:
+def _merged_look_alike(rewording: Rewording, case: Case) -> FoldedObservation | None:
     """Dedup compares within one session, and counts each merge in times_derived."""
     audit, message = rewording.trace.audit, case.message
     place = {"workspace": message.workspace, "observed": message.peer}
@@ -104,7 +108,9 @@ def _merged_look_alike(rewording: Rewording, case: Case) -> Statement | None:
     said = Wording(rewording.sentence(message) or message.content, vectors)
     # The vector is of the whole message, which may be about other things too.
     forms = [said, Wording(said.content)]
-    likenesses = map(max, *Yardstick(audit, **place).likenesses(forms, [r.wording for r in merged]))
+    likenesses = map(
+        max, *PeerSample(audit, **place).likenesses(forms, [r.wording for r in merged])
+    )
     likeness, row = max(zip(likenesses, merged, strict=True), key=lambda pair: pair[0])
     kept = (said.terms & set(terms_in(b.copies[0].content)) for b in rewording.became(message))
     explains_more = len(said.terms & row.wording.terms) > max(map(len, kept), default=-1)
