@@ -57,7 +57,7 @@ def generate(session: nox.Session) -> None:
 
 @nox.session
 def accuracy(session: nox.Session) -> None:
-    """Scores the guesses about reworded facts on labelled dumps. See docs/rewording.md."""
+    """Scores the guesses about reworded facts on labelled dumps. See docs/accuracy.md."""
     session.install("-e", ".[dev]")
     session.run("python", "-m", "benchmarks.accuracy", *session.posargs)
 

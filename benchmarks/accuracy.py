@@ -1,4 +1,4 @@
-"""The accuracy benchmark. It prints the tables in docs/rewording.md and docs/memory.md."""
+"""The accuracy benchmark. It prints the tables in docs/accuracy.md."""
 
 import argparse
 import io
