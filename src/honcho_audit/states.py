@@ -81,6 +81,12 @@ class Strength(StrEnum):
     POSSIBLE = auto()
 
 
+class LeadKind(StrEnum):
+    CHANGE = auto()
+    REPEAT = auto()
+    DOUBT = auto()
+
+
 class Action(StrEnum):
     """What a next step asks the user to do."""
 

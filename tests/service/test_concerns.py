@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from tests.examples import EXAMPLES, healthy
 SOURCE = Path(honcho_audit.__file__).parent
 WITHOUT_SENTENCES = ("analysis", "answers", "honcho", "service", "policy.py", "baseline")
 # Other programs' wording, which it looks for, and shell commands.
-QUOTES_OTHERS = ("honcho/markers.py", "honcho/api.py", "analysis/memory/cards.py")
+QUOTES_OTHERS = ("honcho/markers.py", "honcho/api.py")
 
 
 def concerns(database, command, **options):
@@ -40,6 +41,23 @@ def test_a_finding_and_a_caveat_have_an_identity_rows_a_strength_and_a_next_step
     assert caveat.next_step.command.words == ("trace", f"--id={caveat.rows['observation'][0]}")
     (again,) = concerns(database, "trace", terms=["rye bread"])
     assert caveat.identities == again.identities != finding.identities
+
+
+def test_a_lead_has_that_shape_too(load):
+    sample = healthy()
+    EXAMPLES["wrong-speaker"](sample, True)
+    finding, *guesses = concerns(load(sample), "memory")
+    (lead,) = [guess for guess in guesses if guess.name == "doubt"]
+    assert (finding.strength, lead.strength) == (Strength.LIKELY, Strength.POSSIBLE)
+    assert set(lead.rows["observation"]) <= set(finding.doubted_observations)
+    assert lead.next_step.command.words == ("plan", f"--forget-id={lead.keys[0]}")
+    assert not set(lead.identities) & set(finding.identities)
+
+
+def test_no_class_name_is_defined_twice():
+    trees = [ast.parse(path.read_text()) for path in SOURCE.rglob("*.py")]
+    names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("action", Action)

@@ -9,9 +9,11 @@ from .. import own_time
 from ..analysis import Audit, quoter_of, require_rows
 from ..analysis.leads.changes import ChangeLead
 from ..analysis.leads.doubts import DoubtLead
+from ..analysis.leads.lead import MemoryLead, change_lead, doubt_lead, repeat_lead
 from ..analysis.leads.of_peer import PeerLeads, leads_in
 from ..analysis.leads.repeats import RepeatLead
 from ..analysis.meaning.sources import LikelySource, sources_of
+from ..analysis.memory.beliefs import beliefs_about
 from ..analysis.rows import Card, Observation
 from ..analysis.tracing.trace import Trace
 from ..checks.catalog import checks_of
@@ -59,11 +61,19 @@ class ChangeRow(Record):
     older: NamedObservation
     newer: NamedObservation
 
+    @property
+    def lead(self) -> MemoryLead:
+        return change_lead(self.older.workspace, self.older.id, self.newer.id)
+
 
 class RepeatRow(Record):
     observations: Sequence[NamedObservation]
     """Oldest first."""
     total: int
+
+    @property
+    def lead(self) -> MemoryLead:
+        return repeat_lead(self.observations[0].workspace, [row.id for row in self.observations])
 
 
 class DoubtLeadRow(Record):
@@ -72,6 +82,10 @@ class DoubtLeadRow(Record):
     message: MessageRow
     """The closest one."""
     unsaid_names: Sequence[str]
+
+    @property
+    def lead(self) -> MemoryLead:
+        return doubt_lead(self.observation.workspace, self.observation.id, self.message.public_id)
 
 
 class MemoryAnswer(Answer):
@@ -106,9 +120,6 @@ class _Newest(Record):
 
 def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     """`peer` is the scope's too, and keeps out what that peer remembers of others."""
-    # NumPy comes with it, and --help loads this module.
-    from ..analysis.memory.beliefs import beliefs_about
-
     # A day on which nothing was learned is an answer, not an empty scope.
     require_rows(audit, since=None, until=None, peer=None)
     db, limit = audit.db, audit.settings.limit_or(DEFAULT_LIMIT)
@@ -140,6 +151,12 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     rows, sources = Trace(audit, None).load_observations(ids), sources_of(audit, ids)
     named = {row.id: _named(audit, row, sources.get(row.id)) for row in rows}
     levels, quoter = {row.id: row.level for row in rows}, quoter_of(audit)
+    change_rows = [ChangeRow(named[lead.older], named[lead.newer]) for lead in changes[:limit]]
+    repeat_rows = [
+        RepeatRow([named[row.id] for row in lead.rows[:limit]], total=len(lead.rows))
+        for lead in repeats[:limit]
+    ]
+    doubt_rows = [_doubt(audit, lead, named[lead.id]) for lead in doubts[:limit]]
     return MemoryAnswer(
         cards=[
             CardLines(
@@ -150,12 +167,10 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
             )
             for card in cards[:limit]
         ],
-        changes=[ChangeRow(named[change.older], named[change.newer]) for change in changes[:limit]],
-        repeats=[
-            RepeatRow([named[row.id] for row in repeat.rows[:limit]], total=len(repeat.rows))
-            for repeat in repeats[:limit]
-        ],
-        doubts=[_doubt(audit, row, named[row.id]) for row in doubts[:limit]],
+        changes=change_rows,
+        repeats=repeat_rows,
+        doubts=doubt_rows,
+        guesses=[row.lead for rows in (change_rows, repeat_rows, doubt_rows) for row in rows],
         observations=[
             Remembered(named[row.id], levels[row.id], row.ids, row.observers) for row in newest
         ],

@@ -19,9 +19,9 @@ _NAMED = {
 }
 _VERBS = {"list", "query", "upload", "test"}
 _ENDINGS = {
-    *("chat", "representation", "context", "card", "search", "summaries", "clone", "config"),
-    *("queue", "status", "schedule_dream", "keys"),
-}
+    "chat", "representation", "context", "card", "search", "summaries", "clone", "config",
+    "queue", "status", "schedule_dream", "keys",
+}  # fmt: skip
 # Their body names the drawer, or leaves the choice to a model.
 _ANY_DRAWER = {("conclusions", "query"), ("conclusions", "list"), ("chat",)}
 UNTIMED = 0

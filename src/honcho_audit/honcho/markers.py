@@ -28,17 +28,17 @@ _HEADINGS = (
     "|Honcho Memory|Honcho Continuity"  # OpenCode
 )
 _HARNESS_TAGS = (
-    *("task-notification", "command-name", "command-message", "local-command-stdout"),
-    *("local-command-caveat", "bash-stdout", "bash-stderr", "session-start-hook"),
-    *("system-reminder", "summary", "active_memory_plugin"),
-)
+    "task-notification", "command-name", "command-message", "local-command-stdout",
+    "local-command-caveat", "bash-stdout", "bash-stderr", "session-start-hook",
+    "system-reminder", "summary", "active_memory_plugin",
+)  # fmt: skip
 RECALLED = "recalled memory"
 
 # Every pattern without `openings` contains one of these, and each starts with one of the next.
 HINTS = (
-    *("<memory-context>", "<honcho-memory", "Honcho Mem", "Honcho mem"),
-    *("## User", "## AI ", "## Honcho", "## HONCHO", "(untrusted metadata)"),
-)
+    "<memory-context>", "<honcho-memory", "Honcho Mem", "Honcho mem",
+    "## User", "## AI ", "## Honcho", "## HONCHO", "(untrusted metadata)",
+)  # fmt: skip
 HINT_STARTS = ("<", "Honcho ", "## ", "(untrusted")
 MARKERS = (
     Marker(RECALLED, r"<memory-context>\s*\[System note: [^]]*recalled memory context"),

@@ -7,9 +7,9 @@ from .roles import assign_roles, looks_like_agent
 from .routing import SessionGroup
 
 NEVER_ASKED = (
-    *("<prior_memory_file>", "<prior_conversation_history>", "<ai_identity_seed>"),
-    *("[continued] ", "[Git External] ", "[Session ended] ", "[Tool] ", "[tool] "),
-)
+    "<prior_memory_file>", "<prior_conversation_history>", "<ai_identity_seed>",
+    "[continued] ", "[Git External] ", "[Session ended] ", "[Tool] ", "[tool] ",
+)  # fmt: skip
 """How messages open that clients store under a speaker's name without a recall."""
 
 

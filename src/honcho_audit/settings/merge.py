@@ -20,9 +20,9 @@ DSN_VARIABLES = ("HONCHO_AUDIT_DSN", "HONCHO_DATABASE_URL", "DB_CONNECTION_URI")
 _LIBPQ_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE")
 _VARIABLES = {"schema": "DB_SCHEMA", "workspace": "HONCHO_WORKSPACE_ID"}
 _AS_GIVEN = (
-    *("schema", "tenant", "show_sql", "workspace", "session", "peer", "reference", "baseline"),
-    *("format", "include_text", "limit", "reveal", "full", "verbose"),
-)
+    "schema", "tenant", "show_sql", "workspace", "session", "peer", "reference", "baseline",
+    "format", "include_text", "limit", "reveal", "full", "verbose",
+)  # fmt: skip
 FAIL_LEVELS = ("error", "warning", "never")
 
 

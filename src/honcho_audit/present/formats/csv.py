@@ -9,9 +9,9 @@ from ...text import visible
 from ..report import Report
 
 FINDING_COLUMNS = (
-    *("check", "severity", "workspace", "subject", "message", "count", "fix"),
-    *("cost", "evidence", "more", "heuristic", "baseline"),
-)
+    "check", "severity", "workspace", "subject", "message", "count", "fix",
+    "cost", "evidence", "more", "heuristic", "baseline",
+)  # fmt: skip
 # A spreadsheet that splits on semicolons starts a new cell after one, quoted or not.
 _FORMULA_START = re.compile(r"(^|;)(?=\s*[=+\-@＝＋－＠])")
 

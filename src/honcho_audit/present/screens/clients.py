@@ -10,9 +10,9 @@ from ..blocks import Block, Heading, Screen, View, aside, table
 from ..findings import check_names, finding_blocks, no_fault, worst_tone
 
 COLUMNS = (
-    *("name", "kind", "path", "workspace", "writes_as", "reads"),
-    *("reasoning_level", "timeout_seconds", "store", "recall", "heuristic", "understood"),
-)
+    "name", "kind", "path", "workspace", "writes_as", "reads",
+    "reasoning_level", "timeout_seconds", "store", "recall", "heuristic", "understood",
+)  # fmt: skip
 
 
 def screen(answer: ClientsAnswer, view: View) -> Screen:
@@ -51,7 +51,9 @@ def _switch_text(row: ClientRow, switch: str, *, is_on: bool) -> str:
 def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
     rows = [
         (
-            *(row.name, row.workspace or "unknown", row.reasoning_level or "-"),
+            row.name,
+            row.workspace or "unknown",
+            row.reasoning_level or "-",
             duration(row.timeout_seconds) if row.timeout_seconds else "-",
             _switch_text(row, "store", is_on=row.store),
             _switch_text(row, "recall", is_on=row.recall),

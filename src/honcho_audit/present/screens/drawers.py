@@ -34,9 +34,9 @@ SCREEN_WORKSPACES = 30
 SCREEN_PERIODS = 14
 SCREEN_DRAWERS = 8
 COLUMNS = (
-    *(*Drawer._fields, "observations", "share", "levels"),
-    *("first_at", "last_at", "last_dream_at", "promised", "read"),
-)
+    *Drawer._fields, "observations", "share", "levels",
+    "first_at", "last_at", "last_dream_at", "promised", "read",
+)  # fmt: skip
 
 
 def screen(answer: DrawersAnswer, view: View) -> Screen:

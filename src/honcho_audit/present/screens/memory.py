@@ -12,10 +12,11 @@ from ...answers.memory import (
     Remembered,
     RepeatRow,
 )
+from ...concerns import Concern, trace_command
 from ...honcho import memory_of
 from ...records import grouped, plain
 from ...states import DoubtReason
-from ...text import Quote, command, counted, listed, minute, tallied
+from ...text import Quote, counted, listed, minute, tallied
 from ..blocks import Block, Event, Heading, Lead, Paragraph, Screen, Tone, View, aside, cut_note
 from ..findings import check_names, finding_blocks, worst_tone
 from ..rows import message_event, source_note, words_only_note
@@ -115,23 +116,21 @@ def _event(
     return Event(row.created_at, what, f"about {row.observed}", row.id, row.excerpt, notes, tone)
 
 
-def _commands(row: NamedObservation, *, forget: bool = True) -> list[str]:
-    commands = [command("trace", f"--id={row.id}", workspace=row.workspace)]
-    if forget:
-        commands.append(command("plan", f"--forget-id={row.id}", workspace=row.workspace))
-    return commands
+def _commands(lead: Concern) -> list[str]:
+    """A trace comes before any other step."""
+    look = trace_command(lead.rows["observation"][0], lead.workspace or "")
+    return [str(step) for step in dict.fromkeys([look, lead.next_step.command])]
 
 
 def _change(row: ChangeRow, _: View) -> Lead:
     events = [_event(row.older, "old", "warn"), _event(row.newer, "new")]
-    return Lead(events, _commands(row.older), side_by_side=True)
+    return Lead(events, _commands(row.lead), side_by_side=True)
 
 
 def _repeat(row: RepeatRow, view: View) -> Lead:
     shown = row.observations[: view.limit_or(SCREEN_REPEATED)]
     events = [_event(o, f"{n} of {row.total}", with_source=False) for n, o in enumerate(shown, 1)]
-    # Each wording may add a detail of its own, so none is offered for forgetting.
-    return Lead(events, _commands(shown[0], forget=False))
+    return Lead(events, _commands(row.lead))
 
 
 def _doubt(row: DoubtLeadRow, _: View) -> Lead:
@@ -142,9 +141,7 @@ def _doubt(row: DoubtLeadRow, _: View) -> Lead:
     else:
         why = "Nothing said nearby resembles it. This message comes closest."
     noted = _event(row.observation, "noted", "warn", with_source=False)
-    return Lead(
-        [noted, message_event(row.message, "said", "plain", why)], _commands(row.observation)
-    )
+    return Lead([noted, message_event(row.message, "said", "plain", why)], _commands(row.lead))
 
 
 def _observations(answer: MemoryAnswer, view: View) -> Iterator[Block]:

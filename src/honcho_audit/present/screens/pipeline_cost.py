@@ -65,8 +65,10 @@ def _totals(cost: Cost) -> Block:
         of_chat += [_time(chat.latency_p50_seconds), _time(chat.latency_p95_seconds)]
     of_deriver = [
         deriver.calls if deriver.calls_from == "log" else least(deriver.calls),
-        *(least(deriver.input_tokens_at_least), "-"),
-        *(_time(deriver.latency_p50_seconds), _time(deriver.latency_p95_seconds)),
+        least(deriver.input_tokens_at_least),
+        "-",
+        _time(deriver.latency_p50_seconds),
+        _time(deriver.latency_p95_seconds),
     ]
     names = ("calls", "tokens in", "tokens out", "p50", "p95")
     return table(("", "chat>", "deriver>"), zip(names, of_chat, of_deriver, strict=True))
@@ -103,8 +105,11 @@ def _day_blocks(cost: Cost, view: View) -> Iterator[Block]:
     shown, note = view.first(cost.days[::-1], SCREEN_DAYS, "days, the most recent")
     cells = (
         (
-            *(str(row.day), row.dialectic_calls or "-", row.dialectic_input_tokens or "-"),
-            *(row.deriver_calls or "-", row.deriver_input_tokens_at_least),
+            str(row.day),
+            row.dialectic_calls or "-",
+            row.dialectic_input_tokens or "-",
+            row.deriver_calls or "-",
+            row.deriver_input_tokens_at_least,
         )
         for row in shown[::-1]
     )

@@ -20,9 +20,9 @@ SCREEN_CROSSINGS = 10
 SCREEN_EXAMPLES = 3
 SCREEN_RETRIEVED = 3
 COLUMNS = (
-    *("workspace", "observer", "observed", "public_id", "asked_in", "created_at", "not_replayed"),
-    *("id", "session", "level", "distance", "deleted", "excerpt"),
-)
+    "workspace", "observer", "observed", "public_id", "asked_in", "created_at", "not_replayed",
+    "id", "session", "level", "distance", "deleted", "excerpt",
+)  # fmt: skip
 
 
 def screen(answer: ReplayAnswer, view: View) -> Screen:
@@ -61,8 +61,11 @@ def _headline(answer: ReplayAnswer) -> str:
 def _drawers(answer: ReplayAnswer) -> Iterator[Block]:
     rows = [
         (
-            *(drawer.workspace, str(drawer), listed(dict.fromkeys(row.peer for row in asking))),
-            *(len(asking), max(row.held for row in asking)),
+            drawer.workspace,
+            str(drawer),
+            listed(dict.fromkeys(row.peer for row in asking)),
+            len(asking),
+            max(row.held for row in asking),
         )
         for drawer, asking in sorted(grouped(answer.prompts, lambda row: row.drawer).items())
     ]
@@ -109,8 +112,10 @@ def _crossings(answer: ReplayAnswer, view: View) -> Iterator[Block]:
     rows = [
         (
             f"{row.workspace}/{row.asked_in}" if several else row.asked_in,
-            *(row.came_from, f"{row.prompts:,} of {row.of_prompts:,}"),
-            *(_percent(row.share), Bar(row.share)),
+            row.came_from,
+            f"{row.prompts:,} of {row.of_prompts:,}",
+            _percent(row.share),
+            Bar(row.share),
         )
         for row in shown
     ]

@@ -23,9 +23,9 @@ from .trace_timeline import closest_blocks, timeline
 
 SCREEN_HOLDERS = 8
 COLUMNS = (
-    *("verdict", "kind", *MESSAGE_COLUMNS, "fate", "id", "observer", "observed", "level"),
-    *("content", "contains_text", "deleted", "link", "latency_seconds"),
-)
+    "verdict", "kind", *MESSAGE_COLUMNS, "fate", "id", "observer", "observed", "level",
+    "content", "contains_text", "deleted", "link", "latency_seconds",
+)  # fmt: skip
 GUESS_COLUMNS = ("likely_verdict", "source_message", "source_basis")
 _SAMPLED = (
     "For a reworded correction, only the next and the newest observations were searched; --limit 0 "

@@ -14,7 +14,7 @@ _WORDS = {
     "and cards: {command}",
     Action.ROTATE: "{names} holds a credential. Rotate it. For the way to remove it: {command}",
     # Memory that may be wrong.
-    Action.JUDGE_FINDINGS: "Judge the {names} warning above before any more clients are given "
+    Action.JUDGE_FINDINGS: "Judge the {names} finding above before any more clients are given "
     "this memory.",
     Action.JUDGE_MACHINE_TEXT: "Judge the machine-text warning above: what nobody said is not "
     "worth saying again.",

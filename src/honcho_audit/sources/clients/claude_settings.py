@@ -28,7 +28,7 @@ _PLUGIN_ROOTS = ("CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "PLUGIN_ROOT")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 
 
-class HookRun(NamedTuple):
+class WalkedHook(NamedTuple):
     name: str
     walk: Walk
     timeout: float | None
@@ -38,7 +38,7 @@ def hook_clients(
     path: Path, root: dict[str, Any], merged: list[Layers]
 ) -> Iterator[Client | UsageError]:
     """One for each script, however many events start it."""
-    runs: list[HookRun] = []
+    runs: list[WalkedHook] = []
     enabled = [settings for settings in merged if not settings.flag(False, "disableAllHooks")]
     environments = {str(env): env for env in map(environment_of, enabled or merged)}
     for environment, (event, handler) in product(environments.values(), _handlers(root)):
@@ -107,7 +107,7 @@ def _places(path: Path, command: str) -> dict[str, str]:
 
 def _runs(
     path: Path, environment: dict[str, Any], event: str, handler: dict[str, Any]
-) -> Iterator[HookRun | UsageError]:
+) -> Iterator[WalkedHook | UsageError]:
     command, timeout = Layers((handler,)).text("command") or "", _timeout(event, handler)
     places = _places(path, json.dumps(handler))
     if isinstance(arguments := handler.get("args"), list):
@@ -127,12 +127,12 @@ def _runs(
     if not command:  # Such as a hook that posts to an address or calls an MCP tool.
         inline.mentions_honcho = bool(MENTION.search(json.dumps(handler)))
     if inline.calls or inline.gaps or not scripts:
-        yield HookRun(f"{event} hook", inline, timeout)
+        yield WalkedHook(f"{event} hook", inline, timeout)
 
 
 def _script(
     settings: Path, start: Start, places: dict[str, str], timeout: float | None
-) -> HookRun | UsageError | None:
+) -> WalkedHook | UsageError | None:
     script = start.path
     # The settings may be a copy from another machine, with the scripts beside them.
     if not os.path.isfile(script) and script.is_relative_to(places["HOME"]):  # noqa: PTH113
@@ -152,4 +152,4 @@ def _script(
     if text is None:
         return None
     walk = walk_through(start._replace(path=script), text)
-    return HookRun(script.name, walk, min(filter(None, (timeout, start.timeout)), default=None))
+    return WalkedHook(script.name, walk, min(filter(None, (timeout, start.timeout)), default=None))

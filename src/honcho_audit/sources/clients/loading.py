@@ -17,11 +17,11 @@ from .openclaw import is_openclaw_config, openclaw_clients
 from .plugins import is_shared_config, shared_config_clients
 
 _IN_A_FOLDER = (
-    *("honcho.json", "profiles/*/honcho.json", ".hermes/honcho.json", ".honcho/config.json"),
-    *("openclaw.json", ".openclaw/openclaw.json", "config.json", "settings.json"),
-    *("settings.local.json", ".claude/settings.json", ".claude/settings.local.json", "*.sh"),
-    *("hooks/hooks.json", "hooks.json"),
-)
+    "honcho.json", "profiles/*/honcho.json", ".hermes/honcho.json", ".honcho/config.json",
+    "openclaw.json", ".openclaw/openclaw.json", "config.json", "settings.json",
+    "settings.local.json", ".claude/settings.json", ".claude/settings.local.json", "*.sh",
+    "hooks/hooks.json", "hooks.json",
+)  # fmt: skip
 
 
 @dataclass

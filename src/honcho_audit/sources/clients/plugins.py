@@ -15,9 +15,9 @@ from .hermes import hermes_client
 from .host_block import HostBlock, not_understood
 
 _HERMES_KEYS = {
-    *("recallMode", "dialecticReasoningLevel", "reasoningLevelCap", "observation"),
-    *("pinUserPeer", "pinPeerName", "defaultHost"),
-}
+    "recallMode", "dialecticReasoningLevel", "reasoningLevelCap", "observation",
+    "pinUserPeer", "pinPeerName", "defaultHost",
+}  # fmt: skip
 _NAMES = ("workspace", "aiPeer", "peerName")
 _SHARED_KEYS = {"hosts", *_NAMES, "claudePeer", "apiKey", "baseUrl"}
 _SIGN_IN_ONLY = "honcho-cli"

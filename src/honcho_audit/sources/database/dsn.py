@@ -41,9 +41,9 @@ _PINNED = {
 }
 # Prisma's and Supabase's settings for a client's own pool. One plain connection needs none.
 _POOL_PARAMETERS = (
-    *("pgbouncer", "connection_limit", "pool_timeout", "socket_timeout", "statement_cache_size"),
-    *("max_connection_lifetime", "max_idle_connection_lifetime", "supa", "workaround"),
-)
+    "pgbouncer", "connection_limit", "pool_timeout", "socket_timeout", "statement_cache_size",
+    "max_connection_lifetime", "max_idle_connection_lifetime", "supa", "workaround",
+)  # fmt: skip
 _BEFORE_PARAMETERS = re.compile(
     r"[\w+]+://(?:[^/?@]*@)?(?:\[[^\]]*\]|[^/?@:]*)(?::\d+)?(?:/[^?@]*)?\?(?=\w+=)"
 )

@@ -53,8 +53,15 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     "zstd": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 _DAMAGE = (
-    *(EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarError),
-    *(zipfile.BadZipFile, NotImplementedError, ValueError),
+    EOFError,
+    OSError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    NotImplementedError,
+    ValueError,
 )
 # What macOS and Windows add to a folder that they pack.
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|\.DS_Store$|Thumbs\.db$)")

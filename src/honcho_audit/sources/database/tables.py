@@ -36,14 +36,14 @@ TABLES: dict[str, list[str]] = {
     }.items()
 }
 CORE_TABLES = (
-    *("workspaces", "peers", "sessions", "session_peers"),
-    *("messages", "collections", "documents", "queue"),
-)
+    "workspaces", "peers", "sessions", "session_peers",
+    "messages", "collections", "documents", "queue",
+)  # fmt: skip
 VECTOR_TABLES = {Need.OBSERVATION_VECTORS: "documents", Need.MESSAGE_VECTORS: "message_embeddings"}
 ALL_VECTORS = tuple(VECTOR_TABLES.values())
 INDEXES = {
     "messages": (
-        *("id", "public_id", "workspace_name, session_name, id"),
+        "id", "public_id", "workspace_name, session_name, id",
         "workspace_name, session_name, seq_in_session",
     ),
     "documents": ("id", "session_name", "created_at"),
@@ -51,7 +51,7 @@ INDEXES = {
     "queue": ("message_id",),
     "document_sources": ("derived_id",),
     "conclusion_source_messages": ("conclusion_id", "message_id"),
-}
+}  # fmt: skip
 
 _TYPES = {
     **dict.fromkeys(("configuration", "metadata", "internal_metadata"), "jsonb"),

@@ -18,10 +18,10 @@ _AGENTS_FILE = re.compile(r"# (\S+) instructions\b[^\n]*\s*<INSTRUCTIONS>|<user_
 # For releases that do not label their blocks. A person may well open a prompt with <b> or <div>.
 _TAGGED = re.compile(r"<(skill|[a-z]+[_ ][a-z_ ]+?)(?: \w+=[^<>]*)?>(.*)</\1>\Z", re.DOTALL)
 _BOOKKEEPING = (
-    *("<environment_context>", "<turn_aborted>", "<user_shell_command>", "<skill>"),
-    *("<subagent_notification>", "Another language model started to solve this problem"),
-    *("Warning: apply_patch was requested via", "Warning: The maximum number of unified exec"),
-)
+    "<environment_context>", "<turn_aborted>", "<user_shell_command>", "<skill>",
+    "<subagent_notification>", "Another language model started to solve this problem",
+    "Warning: apply_patch was requested via", "Warning: The maximum number of unified exec",
+)  # fmt: skip
 _IMAGE_WRAPPER = re.compile(r"</?image\b[^<>]*>")
 _EDITOR_CONTEXT = re.compile(
     r"\A# (?:Context from my IDE setup|Files mentioned by the user):.*\n## My request for Codex:",

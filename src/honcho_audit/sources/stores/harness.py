@@ -8,9 +8,9 @@ from .model import Entry
 
 _EDITOR_TAGS = ("ide_opened_file", "ide_selection")
 _TAGS = (
-    *("system-reminder", "user-prompt-submit-hook", "memory-context", "active_memory_plugin"),
-    *("honcho-memory", "relevant-memories", *_EDITOR_TAGS),
-)
+    "system-reminder", "user-prompt-submit-hook", "memory-context", "active_memory_plugin",
+    "honcho-memory", "relevant-memories", *_EDITOR_TAGS,
+)  # fmt: skip
 _OPENING = re.compile(rf"<({'|'.join(_TAGS)})(?: [^<>]*)?>")
 
 

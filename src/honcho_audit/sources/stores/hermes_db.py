@@ -17,13 +17,13 @@ TABLES = {"sessions", "messages"}
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:", "[PRIOR CONTEXT")
 _AFTER_SUMMARY = re.compile(r"--- END OF CONTEXT SUMMARY[^\n]*")
 _MADE_UP_OPENINGS = (
-    *("[IMPORTANT: ", "[SYSTEM:", "[System note:", "[Your active task list", "[Heartbeat"),
-    *("[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE"),
-    *("[Group chat:", "[Discussion:", "A background subagent you dispatched"),
+    "[IMPORTANT: ", "[SYSTEM:", "[System note:", "[Your active task list", "[Heartbeat",
+    "[ASYNC DELEGATION", "[ASYNC COMPLETE", "[ASYNC BATCH COMPLETE",
+    "[Group chat:", "[Discussion:", "A background subagent you dispatched",
     "You've reached the maximum number of tool-calling iterations",
     "Continue from the compressed conversation context above",
     "You just executed tool calls but returned an empty response",
-)
+)  # fmt: skip
 _MADE_UP = re.compile(
     "|".join([*map(re.escape, _MADE_UP_OPENINGS), r"A background fan-out of \d+ subagent"]),
     re.IGNORECASE,

@@ -25,14 +25,14 @@ _STAMP = re.compile(r"\A\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\] *")
 _SENDER = re.compile(r'^Conversation info.*?"sender_id": *"?([^",\n}]+)', re.DOTALL)
 _SKILL = re.compile(r'Use the "[^"\n]+" skill for this request\.(?:\s*User input:)?')
 _MADE_UP = (
-    *("[OpenClaw ", "[Inter-session message]", "[cron:", "[Subagent Context]", "[System Message]"),
+    "[OpenClaw ", "[Inter-session message]", "[cron:", "[Subagent Context]", "[System Message]",
     *(
         "Read HEARTBEAT.md",
         "A scheduled reminder has been triggered",
         "Pre-compaction memory flush",
     ),
     "A new session was started via /new or /reset",
-)
+)  # fmt: skip
 
 
 def split_prompt(turn: Entry, *, by_a_person: bool) -> tuple[Entry | None, list[Entry]]:

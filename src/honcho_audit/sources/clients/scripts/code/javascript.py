@@ -39,9 +39,9 @@ from .calling import Caller
 _DECLARED_FUNCTIONS = ("function_declaration", "generator_function_declaration")
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "method_definition")
 _WRAPPERS = (
-    *("await_expression", "as_expression", "satisfies_expression", "non_null_expression"),
-    *("template_substitution", "computed_property_name", "expression_statement", "else_clause"),
-)
+    "await_expression", "as_expression", "satisfies_expression", "non_null_expression",
+    "template_substitution", "computed_property_name", "expression_statement", "else_clause",
+)  # fmt: skip
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 

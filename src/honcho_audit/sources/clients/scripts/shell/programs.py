@@ -8,9 +8,9 @@ from ..walk import Start, Walk
 from .files import located, plain
 
 OPTIONS_WITH_A_VALUE = {
-    *("--with", "--python", "--project", "--directory", "--env-file", "--require", "--import"),
-    *("--signal", "--kill-after", "-k", "-o", "-W", "-X"),
-}
+    "--with", "--python", "--project", "--directory", "--env-file", "--require", "--import",
+    "--signal", "--kill-after", "-k", "-o", "-W", "-X",
+}  # fmt: skip
 _INLINE_OPTIONS = {"shell": r"-[a-z]*c", "python": "-c"}
 _ONLY_SETTINGS = re.compile(r"(?i)env|conf|secret|credential|profile|activate|rc$")
 _SYSTEM_PROGRAM = re.compile(r"/(usr|s?bin|opt/homebrew)/")
