@@ -1,15 +1,23 @@
+import gc
 import json
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from honcho_audit.cli.main import run
+from honcho_audit.sources.database.dsn import Target
 from honcho_audit.sources.demo.builder import Sample
 from tests.examples import healthy
-from tests.servers import Database, default_server
+from tests.sample_databases import SampleDatabases
+from tests.servers import Database, default_server, embedded
+
+# As the program's entry point does. The tests call `run`, which lies beneath it.
+gc.set_threshold(100_000)
+# The workers already fill the cores, and numpy's idle threads spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @dataclass
@@ -54,18 +62,47 @@ def new_database(server):
         yield lambda options="": stack.enter_context(server.scratch(options))
 
 
-@pytest.fixture
-def load(new_database):
-    return lambda sample: new_database().load(sample.dump())
+@pytest.fixture(scope="session")
+def sample_databases(server):
+    with closing(SampleDatabases(server)) as databases:
+        yield databases
 
 
 @pytest.fixture
-def audit(capsys, load):
+def load(sample_databases):
+    """Gives a sample a database of its own until the test ends. Change it only by its methods."""
+    with ExitStack() as stack:
+        yield lambda sample: stack.enter_context(sample_databases.holding(sample))
+
+
+@pytest.fixture(scope="session")
+def server_for_dumps(server):
+    with nullcontext(server) if server.is_embedded else embedded() as running:
+        yield running
+
+
+@pytest.fixture
+def without_initdb(request, monkeypatch, server_for_dumps):
+    """--dump and --demo get a new database on a running embedded server, and not a new server."""
+
+    @contextmanager
+    def running_server():
+        with server_for_dumps.scratch() as database:
+            yield Target(database.keywords, embedded=True)
+
+    if not request.node.get_closest_marker("own_server"):
+        monkeypatch.setattr("honcho_audit.sources.opening.embedded_server", running_server)
+
+
+@pytest.fixture
+def audit(capsys, sample_databases, without_initdb):
     """Runs the command line. A Sample or a Database as the first argument is its source."""
 
     def invoke(*arguments):
         source, *rest = arguments
-        source = load(source) if isinstance(source, Sample) else source
+        if isinstance(source, Sample):
+            with sample_databases.holding(source) as database:
+                return invoke(database, *rest)
         if isinstance(source, Database):
             as_of = [] if "--as-of" in rest else ["--as-of", "latest"]
             arguments = [rest[0], "--dsn", source.dsn, *as_of, *rest[1:]]
@@ -75,10 +112,10 @@ def audit(capsys, load):
     return invoke
 
 
-@pytest.fixture(params=[None, "default"], ids=["3.0", "3.6"])
+@pytest.fixture
 def sample(request):
-    """A healthy workspace, in the oldest and the newest shape: ada talks, and bot observes her."""
-    return healthy(request.param)
+    """A healthy workspace: ada talks, and bot observes her. For 3.6, see tests/schemas.py."""
+    return healthy(getattr(request, "param", None))
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ _numbers = itertools.count()
 @dataclass(frozen=True)
 class Database:
     keywords: dict
+    is_embedded: bool = False
 
     @property
     def dsn(self):
@@ -56,11 +57,20 @@ class Database:
     @contextmanager
     def scratch(self, options=""):
         name = f"audit_test_{os.getpid()}_{next(_numbers)}"
+        if self.is_embedded:
+            # It needs two checkpoints, and is the quicker way only where they cost nothing.
+            options += " STRATEGY FILE_COPY"
         self.sql(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' {options}")
         try:
             yield self.changed(dbname=name)
         finally:
             self.sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def embedded():
+    with embedded_server() as target:
+        yield Database(target.keywords, is_embedded=True)
 
 
 @contextmanager
@@ -73,5 +83,5 @@ def default_server():
         with PostgresContainer(image, driver=None) as container:
             yield Database(parse_dsn(container.get_connection_url(), image).keywords)
     else:
-        with embedded_server() as target:
-            yield Database(target.keywords)
+        with embedded() as server:
+            yield server

@@ -1,5 +1,9 @@
 import pytest
 
+from tests.schemas import both_schemas
+
+pytestmark = both_schemas
+
 
 @pytest.fixture(params=["column", "source_ids", "premise_ids", "table"])
 def deduce(request, sample):

@@ -1,5 +1,6 @@
 from tests.examples import healthy
 from tests.examples.speakers import premises
+from tests.schemas import both_schemas
 
 CHECK = "double-dream"
 
@@ -9,6 +10,7 @@ def dream(sample, known, wording):
     sample.deduce(known[::-1], f"ada tends to be one who {wording} early.", level="inductive")
 
 
+@both_schemas
 def test_runs_in_quick_succession(sample, load, findings, traced):
     known = premises(sample)
     for wording in ("rises", "wakes", "starts"):
@@ -33,6 +35,7 @@ def test_one_dream_and_a_later_one(sample, findings):
     assert findings(sample, CHECK) == []
 
 
+@both_schemas
 def test_one_premise_no_premises_and_other_drawers(sample, findings):
     known = premises(sample)
     for observer in ("ada", "bot"):

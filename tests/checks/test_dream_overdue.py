@@ -1,5 +1,7 @@
 import pytest
 
+from tests.schemas import only_3_6
+
 
 def fill(sample, count):
     sample.derive([sample.say("chat", "ada", "Much.")], "ada said much.")
@@ -49,7 +51,7 @@ def test_conclusions_from_the_api_schedule_no_dream(sample, findings):
     assert "API" not in finding["message"] and "timer" in finding["fix"]
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_failed_run_is_the_cause(sample, findings):
     fill(sample, 50)
     sample.dream_run("ada", "ada", "failed")

@@ -1,12 +1,14 @@
 import pytest
 
 from honcho_audit.honcho.queueing import error_class
+from tests.schemas import both_schemas
 
 
 def fail(sample, error, **columns):
     sample.enqueue(sample.say("chat", "ada", "Hello."), ["ada"], error=error, **columns)
 
 
+@both_schemas
 def test_errors_are_grouped_by_inner_cause(sample, findings):
     for address in ("0x7f2d", "0xab01"):
         fail(sample, f"RetryError: RetryError[<Future at {address} raised RateLimitError>]")

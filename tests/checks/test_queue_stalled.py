@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.schemas import both_schemas, only_3_6
+
 
 def leave_waiting(sample, minutes, *, batch_row=True, tokens=10, **columns):
     message = sample.say("chat", "ada", "Hello.", token_count=tokens)
@@ -18,12 +20,14 @@ def stalled(findings, sample, *arguments):
 
 
 @pytest.mark.parametrize(("minutes", "tokens"), [(45, 10), (20, 600)])
+@both_schemas
 def test_an_absent_deriver(sample, findings, minutes, tokens):
     leave_waiting(sample, minutes, tokens=tokens)
     ((severity, message),) = stalled(findings, sample)
     assert severity == "error" and "not to be running" in message
 
 
+@both_schemas
 def test_a_hung_deriver(sample, findings):
     item = leave_waiting(sample, 0)
     sample.add(
@@ -40,7 +44,7 @@ def test_a_live_deriver_makes_it_a_warning(sample, findings):
     assert [severity for severity, _ in stalled(findings, sample, "-w", "home")] == ["warning"]
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 @pytest.mark.parametrize("words", ["No batch row", "paused"])
 def test_faults_of_3_6(sample, findings, words):
     paused = words == "paused"
@@ -51,6 +55,7 @@ def test_faults_of_3_6(sample, findings, words):
     assert severity == "error" and words in message
 
 
+@both_schemas
 def test_waiting_at_the_gate_is_no_fault(sample, findings, settings):
     leave_waiting(sample, 29)
     assert stalled(findings, sample) == []
@@ -61,6 +66,7 @@ def test_waiting_at_the_gate_is_no_fault(sample, findings, settings):
     assert stalled(findings, sample) == []
 
 
+@both_schemas
 def test_work_that_was_just_claimed_is_in_progress(sample, findings):
     key = leave_waiting(sample, 600)["work_unit_key"]
     assert stalled(findings, sample)
@@ -88,6 +94,7 @@ def test_the_old_name_of_the_gate_is_only_ever_lenient(sample, findings, variabl
     assert bool(stalled(findings, sample, "--env-file", "honcho.env")) == late
 
 
+@both_schemas
 def test_a_live_deriver_may_have_the_gate_of_3_0_11(audit, sample, findings):
     leave_waiting(sample, 20, tokens=600)
     sample.heartbeat()
@@ -106,6 +113,7 @@ def deriver(audit, sample):
     return document["deriver"]["state"]
 
 
+@both_schemas
 def test_a_stopped_heartbeat_is_a_note_only_where_an_idle_deriver_has_one(audit, sample, findings):
     beat(sample, *[5] * 12)
     sample.wait(minutes=67)
@@ -120,7 +128,6 @@ def test_a_stopped_heartbeat_is_a_note_only_where_an_idle_deriver_has_one(audit,
         assert "67 min ago. Before, it gave one about every 5 min" in message
 
 
-@pytest.mark.parametrize("sample", [None], indirect=True)
 @pytest.mark.parametrize(
     ("gaps", "minutes"),
     [([5] * 12, 14), ([5] * 3, 67), ([5, 90, 5, 5, 40, 5], 600), ([30] * 9, 67)],
@@ -131,6 +138,7 @@ def test_no_note_without_a_broken_rhythm(sample, findings, gaps, minutes):
     assert stalled(findings, sample) == []
 
 
+@both_schemas
 def test_a_deriver_that_worked_without_a_heartbeat_is_idle(audit, sample):
     sample.purge()
     sample.wait(hours=2)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
+from tests.schemas import both_schemas
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -12,6 +13,7 @@ def talk(sample, turns, peer="ada", session="chat", tokens=60):
     return [sample.say(session, peer, f"Turn {n}.", token_count=tokens) for n in range(turns)]
 
 
+@both_schemas
 def test_one_speaker_is_a_warning(sample, findings):
     talk(sample, 20)
     assert [(f["severity"], f["count"]) for f in findings(sample, "silent-deriver")] == [
@@ -68,6 +70,7 @@ def verdicts(audit, findings, sample):
 
 
 @pytest.mark.parametrize("witness", ["same speaker", "other session", "heartbeat", "import"])
+@both_schemas
 def test_messages_that_were_never_queued(audit, sample, findings, witness):
     sample.purge()
     if witness != "same speaker":
@@ -85,6 +88,7 @@ def test_messages_that_were_never_queued(audit, sample, findings, witness):
     assert "LOST. It was said, but it was never queued" in audit(sample, "trace", "Turn 7").text
 
 
+@both_schemas
 def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
     audit, sample, findings
 ):
@@ -115,6 +119,7 @@ def test_a_clone_is_never_derived(audit, sample, findings):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@both_schemas
 def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed):
     chance = random.Random(seed)
     sample.session("long", {"cy": USER})

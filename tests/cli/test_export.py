@@ -5,6 +5,7 @@ import pytest
 
 from honcho_audit.export.folder import ExportFolder
 from tests.examples import healthy
+from tests.schemas import both_schemas
 from tests.text.test_credentials import noise
 
 TEXT = "ada wrote\n* a heading\n```\n100%_done \x1b[2J"
@@ -15,6 +16,7 @@ def contents(folder="out"):
 
 
 @pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
+@both_schemas
 def test_the_same_data_gives_the_same_bytes(audit, sample, form):
     said = sample.say("chat", "ada", "Hello.")
     (row,) = sample.derive([said], TEXT)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.conclusions_api import Honcho
 from tests.examples import healthy
+from tests.schemas import both_schemas
 from tests.text.test_credentials import noise
 
 KEY = f"ghp_{noise(36)}"
@@ -15,6 +16,7 @@ def tell(sample, said, noted):
     return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
 
 
+@both_schemas
 def test_one_fact_goes_from_every_drawer_and_card_and_nothing_else(audit, sample):
     copies = tell(sample, "The door code is 7741.", "ada's door code is 7741.")
     tell(sample, "Ticket 177410 is done.", "ada closed ticket 177410.")

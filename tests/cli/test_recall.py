@@ -11,7 +11,6 @@ from tests.loopback import serving
 
 KEY = "plainkeywithoutashape"
 DERIVED = ("deductive", "inductive", "contradiction")
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 
 
 @dataclass

@@ -17,9 +17,9 @@ from tests.vectors import PAIR, ask, at, remember, two_projects
 OWN = ("ada", "ada")
 
 
-@pytest.fixture(params=[None, "default"], ids=["3.0", "3.6"])
+@pytest.fixture
 def home(request):
-    sample = Sample("home", tenant=request.param)
+    sample = Sample("home", tenant=getattr(request, "param", None))
     for name in ("bakery", "choir"):
         sample.session(name, PAIR)
     return sample
@@ -102,6 +102,7 @@ def test_equal_vectors_are_cut_by_id(home, replay):
     assert retrieved(replay(home, "--json")) == {prompt: ids[:25]}
 
 
+@pytest.mark.parametrize("home", [None, "default"], ids=["3.0", "3.6"], indirect=True)
 def test_the_drawer_is_taken_as_it_stood(home, replay):
     kept, gone_before, gone_after = (remember(home, "bakery", at(n)) for n in (1, 2, 3))
     first = ask(home, "choir", at(0))
@@ -130,6 +131,7 @@ def test_a_date_from_the_client(home, replay):
     assert retrieved(replay(home, "--json")) == expected
 
 
+@pytest.mark.parametrize("home", [None, "default"], ids=["3.0", "3.6"], indirect=True)
 def test_a_long_prompt_counts_once_by_its_first_chunk(home, replay):
     near_start, near_end = (remember(home, "bakery", at(n))["id"] for n in (0, 90))
     chunked = ask(home, "choir", at(90))

@@ -1,8 +1,10 @@
 import pytest
 
 from tests.examples import EXAMPLES, healthy
+from tests.schemas import both_schemas
 
 
+@both_schemas
 def test_each_message_is_counted_once_and_the_gate_is_kept_apart(audit, sample):
     sample.derive([sample.say("chat", "ada", "Short.")], "ada was brief.", after=1807)
     sample.enqueue(sample.say("chat", "ada", "Fails."), ["ada"], error="OddError: x")

@@ -9,6 +9,7 @@ import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples.base import write_search_hook
+from tests.schemas import both_schemas, only_3_6
 
 SUBJECTS = ("backup", "bread", "cat", "greeting", "train", "tax")
 KOREAN = {
@@ -70,6 +71,7 @@ def kinds(document):
 
 
 @pytest.mark.parametrize("shared", [0, 5], ids=["spread out", "all alike"])
+@both_schemas
 def test_a_translated_phrase_is_followed_by_its_vector(sample, trace, shared):
     _, noted = translated_talk(sample, shared)
     document = trace("주말엔")
@@ -139,6 +141,7 @@ def test_a_long_message_counts_by_its_nearest_chunk(sample, trace):
     assert len(trace("고양이")["messages"][0]["became"]) == 2
 
 
+@both_schemas
 def test_every_command_names_the_same_source(audit, sample, trace):
     said, noted = translated_talk(sample)
     dreamt = sample.deduce(noted["cat"], "ada is patient.")
@@ -156,7 +159,7 @@ def test_every_command_names_the_same_source(audit, sample, trace):
         assert {r["id"]: (r["source_message"], r["source_basis"]) for r in rows} == expected
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_citation_wins(sample, trace):
     said, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -251,6 +254,7 @@ def test_a_short_reply_does_not_outrank_the_turn_that_has_the_words(sample, trac
     assert trace("surgeon brother")["closest"][0]["public_id"] == message["public_id"]
 
 
+@both_schemas
 def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace):
     _, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -262,7 +266,7 @@ def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace
 
 
 @pytest.mark.parametrize("cited", [False, True])
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_deleted_message_casts_no_doubt_on_its_observation(sample, trace, cited):
     batch = english_talk(sample, ("ada", "I have a peanut allergy."), ("ada", "It is raining."))
     (row,) = sample.derive(batch, "ada has a severe peanut allergy.")

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
+from tests.schemas import both_schemas, only_3_6
 
 
 @pytest.fixture
@@ -14,6 +15,7 @@ def fates(document):
     return [message["fate"] for message in document["messages"]]
 
 
+@both_schemas
 def test_a_derived_fact_names_its_drawers_and_latency(sample, trace):
     sample.derive([sample.say("chat", "ada", "Set it to 7.5.")], "ada set 7.5.", "bot", after=9)
     sample.say("chat", "ada", "Not 17.5 or 7.55.")
@@ -59,6 +61,7 @@ def test_a_card_counts_as_stored_and_a_summary_as_lost(sample, trace):
         ({"task_type": "summary", "processed": False}, "no_observation", "lost", "today's"),
     ],
 )
+@both_schemas
 def test_the_queue_decides_a_fate(sample, trace, item, fate, verdict, words):
     row = sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada", "bot"], **item)
     sample.add("queue_item_batches", work_unit_key=row["work_unit_key"])
@@ -67,6 +70,7 @@ def test_the_queue_decides_a_fate(sample, trace, item, fate, verdict, words):
     assert words in document["messages"][0]["explanation"]
 
 
+@both_schemas
 def test_a_pending_item_becomes_overdue(sample, trace):
     row = sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada"], processed=False)
     sample.add("queue_item_batches", work_unit_key=row["work_unit_key"])
@@ -82,6 +86,7 @@ def test_settings_decide_a_fate_only_without_a_queue_row(sample, trace):
     assert fates(trace("walrus")) == ["reasoning_off", "not_observed", "no_observation"]
 
 
+@both_schemas
 def test_deleted_merged_and_unmatched(sample, trace):
     sample.derive(
         [sample.say("chat", "ada", "A walrus.")], "ada saw a walrus.", deleted_at=sample.now
@@ -116,6 +121,7 @@ def test_a_window_keeps_what_came_of_a_message_inside_it(sample, trace):
     assert trace("walrus", "--until", message["created_at"].isoformat())["verdict"] == "stored"
 
 
+@both_schemas
 def test_a_range_links_only_the_observed_peer_in_that_session(sample, trace):
     sample.session("other", {"ada": USER})
     first = sample.say("chat", "ada", "Hello.")
@@ -137,7 +143,7 @@ def test_a_backdated_message_has_no_latency(sample, trace, embedded):
     assert "backdated" in observation["no_latency_because"]
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_citation_added_by_dedup_has_no_latency(sample, trace):
     (row,) = sample.derive([sample.say("chat", "ada", "A big seal.")], "ada saw a walrus.")
     repeat = sample.say("chat", "ada", "It was a walrus.")
@@ -165,6 +171,7 @@ def test_later_values_need_the_same_wording_and_peer(sample, trace):
     assert [row["content"] for row in later] == ["The pump runs version 2.10.1."]
 
 
+@both_schemas
 def test_an_id_walks_a_deduction_back_to_its_messages(sample, trace):
     said = sample.say("chat", "ada", "I bake at dawn.")
     premises = sample.derive([said], "ada bakes at dawn.")

@@ -1,8 +1,7 @@
 import pytest
 
 from honcho_audit.sources.demo.builder import USER
-
-only_3_6 = pytest.mark.parametrize("sample", ["default"], indirect=True)
+from tests.schemas import only_3_6
 
 
 def assert_refused(result, code, *words):

@@ -17,8 +17,9 @@ from tests.dumps import (
     script_of,
     without_comments,
 )
+from tests.schemas import only_3_6
 
-pytestmark = pytest.mark.parametrize("sample", ["default"], indirect=True)
+pytestmark = only_3_6
 
 
 @pytest.fixture

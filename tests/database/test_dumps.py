@@ -6,8 +6,6 @@ import pytest
 from tests.dumps import messages, pg_dump, prepare, refusal, said
 from tests.processes import start
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
-
 
 @pytest.fixture
 def database(sample, load):
@@ -71,6 +69,7 @@ def test_an_archive_that_passed_through_a_terminal_is_called_that(audit, databas
     assert "without -t" in complaint
 
 
+@pytest.mark.own_server
 def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeypatch):
     Path("sample.sql").write_bytes(sample.dump())
     Path("services").write_text("[prod]\nhostaddr=127.0.0.1\nport=1\nsslmode=verify-full\n")
@@ -91,6 +90,7 @@ def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeyp
     assert len(messages(audit, "sample.sql")) == 2
 
 
+@pytest.mark.own_server
 def test_an_undefined_service_is_named(audit, sample, monkeypatch):
     monkeypatch.setenv("PGSERVICE", "absent")
     Path("sample.sql").write_bytes(sample.dump())

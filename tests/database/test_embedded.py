@@ -12,6 +12,8 @@ from honcho_audit.sources.database.dsn import Target
 from honcho_audit.sources.database.failures import connection_failure
 from tests.processes import eventually, start
 
+pytestmark = pytest.mark.own_server
+
 
 @pytest.fixture
 def unknown_user(monkeypatch):

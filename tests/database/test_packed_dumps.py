@@ -17,8 +17,6 @@ from honcho_audit.sources.database.dump_packing import zstd
 from tests.dumps import messages, pg_dump, prepare, refusal, rows_in, said, script_of
 from tests.processes import start
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
-
 
 def zipped(data, others=("__MACOSX/._honcho.dump",)):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

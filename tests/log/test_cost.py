@@ -14,9 +14,9 @@ CALLS = [
 ]
 
 
-@pytest.fixture(params=[None, "default"], ids=["3.0", "3.6"])
-def cost(request, audit, load):
-    sample = Sample("home", tenant=request.param)
+@pytest.fixture
+def cost(audit, load):
+    sample = Sample("home")
     sample.session("chat", {"ada": UNSET, "bot": {"observe_others": True}})
     batch = [sample.say("chat", "ada", "Rye.", token_count=tokens) for tokens in (30, 4)]
     sample.derive(batch, "ada likes rye.", "bot")

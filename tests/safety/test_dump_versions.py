@@ -6,8 +6,6 @@ import pytest
 
 from tests.dumps import messages, pg_dump, prepare, refusal, said, without_comments
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
-
 
 @pytest.fixture
 def database(sample, empty):

@@ -9,7 +9,6 @@ import pytest
 from honcho_audit.files import replacing
 from tests.processes import start
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 EITHER_FILE = pytest.mark.parametrize("option", ["--output", "--write-baseline"])
 
 

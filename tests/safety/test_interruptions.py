@@ -11,9 +11,10 @@ import pytest
 from honcho_audit.sources.database import snapshot
 from tests.processes import eventually, start
 from tests.safety.commands import DATABASE_COMMANDS
+from tests.schemas import only_3_6
 from tests.servers import Database
 
-pytestmark = pytest.mark.parametrize("sample", ["default"], indirect=True)
+pytestmark = only_3_6
 
 # A policy runs inside the audit's own query, so the query stalls with nothing mocked.
 STALL = """

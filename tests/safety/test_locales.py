@@ -2,10 +2,11 @@
 
 import pytest
 
+from tests.schemas import only_3_6
 from tests.text import test_matching
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 @pytest.mark.parametrize(
     ("postgres", "locale"), [(15, "C"), (18, "en_US.utf8")], indirect=["postgres"]
 )

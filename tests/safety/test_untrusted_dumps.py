@@ -13,9 +13,8 @@ from honcho_audit.sources.database.embedded import install_directory
 from tests.clusters import private_folder
 from tests.dumps import pg_dump, rows_in, script_of
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 
-
+@pytest.mark.own_server
 def test_commands_in_a_dump_do_not_run(audit, sample, new_database):
     opening, rest = sample.dump().split(b"\n", 1)
     with private_folder() as folder:

@@ -7,7 +7,6 @@ import pytest
 
 from tests.other_stores import open_hermes, plant_everywhere, write, write_transcript
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
 WHEN = "2026-03-09T09:00:00Z"
 
 
