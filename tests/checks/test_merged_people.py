@@ -1,3 +1,5 @@
+import pytest
+
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples.speakers import direct_chat
 
@@ -105,3 +107,16 @@ def test_no_repair_spreads_a_merged_peers_memory(audit, sample):
     plan = audit(sample, "plan", *options)
     assert "peers/owner/chat" not in plan.out
     assert not any(step["scripted"] for step in plan.json["steps"])
+
+
+@pytest.mark.parametrize("merged", [True, False])
+def test_no_gap_is_filled_with_a_merged_peers_memory(audit, sample, findings, monkeypatch, merged):
+    # Only so many rows are withheld one by one, and the rest of a larger gap is still reported.
+    monkeypatch.setattr("honcho_audit.analysis.repair.copies.MOST_COPIES", 1)
+    for key in ("main-telegram-dm-1100234", "main-telegram-dm-2200567")[: 1 + merged]:
+        said = direct_chat(sample, key)
+        sample.derive([said], "ada rows." if key.endswith("4") else "ada sings.")
+    (gap,) = findings(sample, "observer-gap")
+    assert gap["fix"].startswith("Settle merged-people for ada first") == merged
+    steps = audit(sample, "plan", "--json").json["steps"]
+    assert any(step["scripted"] for step in steps) != merged

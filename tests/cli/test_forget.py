@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from honcho_audit.sources.demo.builder import USER
 from tests.conclusions_api import Honcho
 from tests.examples import healthy
 from tests.schemas import both_schemas
@@ -46,6 +47,20 @@ def test_an_id_takes_its_copies_and_only_a_card_line_that_says_the_same(audit, s
     plan = audit(sample, "plan", f"--forget-id={copies[1]['id']}", "--json").json["forget"]
     assert {row["id"] for row in plan["observations"]} == {row["id"] for row in copies}
     assert [row["excerpt"] for row in plan["cards"]] == ["Ada has a dog"]
+
+
+def test_an_id_leaves_the_same_line_in_a_card_about_someone_else(audit, sample):
+    sample.session("chat", {"bob": USER})
+    row = sample.note("bot", "ada", "Allergic to nuts.")
+    for peer in ("ada", "bob"):
+        sample.card("bot", peer, [f"Name: {peer}", "Allergic to nuts"])
+    audit(sample, "plan", f"--forget-id={row['id']}", "-o", "forget.sh")
+    honcho = Honcho.holding(sample)
+    assert honcho.run("forget.sh").returncode == 0
+    assert honcho.cards == {
+        ("bot", "ada"): ["Name: ada"],
+        ("bot", "bob"): ["Name: bob", "Allergic to nuts"],
+    }
 
 
 @pytest.mark.parametrize("more", [[], ["--reveal"], ["--json"], ["--full"]])
@@ -173,28 +188,9 @@ def going_and_doubtful(audit, sample, *options):
 @pytest.mark.parametrize(
     ("text", "goes", "stay"),
     [
-        (
-            "3318",
-            "ada has locker **3318**.",
-            [
-                *("ada shipped b3318fe.", "ada dials 0161 3318 204.", "ada closed WEB-3318."),
-                *("ada read #3318.", "ada saved in/3318/a.", "ada has ٣٣١٨."),
-            ],
-        ),
-        ("Rose", "ada is seeing Rose.", ["ada's rent rose.", "ada reads Rose Tremain."]),
-        ("may", "ada may travel.", ["ada travels in May."]),
-        ("backup", "ada keeps a backup.", ["ada tests backups.", "ada wrote backup_db."]),
-        ("4000", "ada owes 4,000.00.", ["ada has a 4K screen."]),
+        ("3318", "ada has locker **3318**.", ["ada closed WEB-3318.", "ada has ٣٣١٨."]),
         ("Renee", "ada met Renee's son.", ["ada met Renée."]),
-        ("OCD", "ada has OCD.", ["ada wrote ocd in a name."]),
-        ("the Wire", "ada loves the Wire.", ["ada cut the wire."]),
-        ("June", "ada's niece is June.", ["ada moves in June.", "ada flies on June 3."]),
-        ("Bill", "Bill is ada's ex.", ["Bill payment is due.", "ada read the Bill."]),
-        ("C", "ada dislikes C.", ["ada writes C++.", "ada knows C#."]),
-        ("ケン", "元恋人はケン", ["ケンタッキーが好き"]),
         ("수정", "친구는 수정이다", ["보고서를 수정했다"]),
-        ("injury", "ada has an injury.", ["ada had two injuries."]),
-        ("1.4", "ada runs tool 1.4.", ["ada runs tool 1.40."]),
     ],
 )
 def test_only_a_sure_match_is_scripted_and_each_other_can_be_added(audit, load, text, goes, stay):

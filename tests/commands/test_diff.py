@@ -4,7 +4,7 @@ from string import ascii_lowercase
 import pytest
 
 from honcho_audit.sources.demo.builder import USER
-from tests.examples import healthy
+from tests.examples import EXAMPLES, healthy
 
 
 def test_a_change_that_stops_a_drawer(audit, sample, load):
@@ -93,3 +93,17 @@ def test_a_wiped_card_leads_the_headline(audit, load):
     sample.card("bot", "ada", [])
     result = audit("diff", before, load(sample).dsn, "--fail-on", "warning")
     assert result.code == 1 and result.out.startswith("LOST most of 1 card.")
+
+
+@pytest.mark.parametrize("runs", [True, False])
+def test_a_finding_is_fixed_only_if_its_check_ran(audit, load, runs):
+    faulty = healthy()
+    EXAMPLES["embedding-failed"](faulty, True)
+    after = load(healthy())
+    reader = after.as_reader()
+    if not runs:
+        after.sql(f"REVOKE SELECT ON message_embeddings FROM {reader.keywords['user']}")
+    diff = audit("diff", load(faulty).dsn, reader.dsn, "--as-of", "latest", "--json").json
+    outcomes = {check["id"]: check["outcome"] for check in diff["checks"]}
+    assert outcomes["embedding-failed"] == ("passed" if runs else "errored")
+    assert [finding["check"] for finding in diff["fixed"]] == (["embedding-failed"] if runs else [])

@@ -11,6 +11,17 @@ from tests.generated import ROOT, assert_current
 from tests.loopback import answering
 
 each_check = pytest.mark.parametrize("check", all_checks().values(), ids=all_checks())
+# These two kinds are listed only when they fail or find something. Any other must say "passed".
+PARTS_OF_A_COMMAND = {"client-file", "database", "transcripts", "export"}
+OF_CLIENT_FILES = {
+    *("capture-blocked", "level-mismatch", "level-capped", "short-timeout", "client-contradicted")
+}
+# They read citations, premises, the dream history, or the queue that tenants share.
+DIFFER_IN_3_6 = (
+    *("queue-stalled", "queue-errors", "silent-deriver", "slow-derivation", "expected-fact"),
+    *("dangling-premise", "double-dream", "dream-overdue", "lost-observations", "secret-stored"),
+    *("ungrounded-value", "wrong-speaker", "prompt-example", "observer-gap"),
+)
 INTRODUCTION = """# Checks
 
 Causes come before their symptoms, here and in reports. Each page says what a check finds, what that
@@ -39,14 +50,25 @@ def run_example(audit, load, monkeypatch):
     return run
 
 
-@each_check
-@pytest.mark.parametrize("tenant", [None, "default"], ids=["3.0", "3.6"])
+@pytest.mark.parametrize(
+    ("check", "tenant"),
+    [
+        *(pytest.param(check, None, id=f"3.0-{name}") for name, check in all_checks().items()),
+        *(pytest.param(all_checks()[name], "default", id=f"3.6-{name}") for name in DIFFER_IN_3_6),
+    ],
+)
 @pytest.mark.parametrize("faulty", [True, False], ids=["fault", "near miss"])
 def test_the_fault_is_found_and_the_near_miss_is_not(run_example, check, faulty, tenant):
-    results = run_example(check, faulty, "--json", tenant=tenant).json["checks"]
-    outcome = next((row["outcome"] for row in results if row["id"] == check.id), "passed")
-    part_of_a_command = check.id in ("client-file", "database", "transcripts", "export")
-    assert outcome == (("errored" if part_of_a_command else "found") if faulty else "passed")
+    document = run_example(check, faulty, "--json", tenant=tenant).json
+    outcomes = [row["outcome"] for row in document["checks"] if row["id"] == check.id]
+    if faulty:
+        assert outcomes == ["errored" if check.id in PARTS_OF_A_COMMAND else "found"]
+    elif check.id in PARTS_OF_A_COMMAND | OF_CLIENT_FILES:
+        assert outcomes == [] and document["exit_code"] in (0, 1)
+        if check.command == "clients":
+            assert {client["understood"] for client in document["clients"]} == {True}
+    else:
+        assert outcomes == ["passed"]
 
 
 @each_check
