@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.service.outputs import FORMATS
+from honcho_audit.sources.database.dump_file import open_dump
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
 from tests.other_stores import plant_everywhere, write_transcript
 
@@ -25,6 +26,22 @@ def on(request, audit, restored):
     if request.param == "dump":
         return lambda name, command, *rest: audit(command, "--dump", dump(name), *rest)
     return lambda name, *arguments: audit(restored(name), *arguments)
+
+
+@pytest.fixture(scope="module")
+def loaded(server):
+    def load(name):
+        with open_dump(dump(name)) as script:
+            return stack.enter_context(server.scratch()).load(script.read())
+
+    with ExitStack() as stack:
+        yield cache(load)
+
+
+@pytest.fixture(params=["loaded", "restored"])
+def tables(request, loaded, restored):
+    """As `on`, but the tables that --dump would make are made once for many questions."""
+    return loaded if request.param == "loaded" else restored
 
 
 def picked(rows, *keys):
@@ -53,8 +70,8 @@ def test_routes(on, name):
         for number, fact in enumerate(ANSWERS[name]["facts"])
     ],
 )
-def test_facts(on, name, fact):
-    result = on(name, "trace", fact["text"], "-w", fact["workspace"], "--json")
+def test_facts(audit, tables, name, fact):
+    result = audit(tables(name), "trace", fact["text"], "-w", fact["workspace"], "--json")
     trace = result.json
     assert (trace["verdict"], result.code) == (fact["verdict"], int(fact["verdict"] != "stored"))
     assert {row["public_id"]: row["fate"] for row in trace["messages"]} == fact["messages"]

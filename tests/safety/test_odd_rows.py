@@ -90,7 +90,7 @@ def longest_values(sample):
     ("sample", "spoil"),
     [
         *product([None, "default"], [odd_json, missing_ids_and_cycles]),
-        ("default", longest_values),
+        (None, longest_values),
     ],
     indirect=["sample"],
 )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from honcho_audit.sources.stores.notes import read_note
 from tests.other_stores import open_hermes, write, write_lines, write_sqlite, write_transcript
 
 WHEN = "2026-03-09T09:00:00Z"
@@ -73,10 +74,16 @@ def in_utc(monkeypatch):
         ),
     ],
 )
-def test_a_note_s_entry(grep, name, text, author, when):
+def test_a_note_s_entry(name, text, author, when):
     write(name, FRONT + text)
-    (row,) = grep("walrus", name)["elsewhere"]
-    assert (row["author"], row["time"][5:16]) == (author, when)
+    (entry,) = (entry for entry in read_note(Path(name)) if "walrus" in entry.text)
+    assert (entry.author, entry.time.isoformat()[5:16]) == (author, when)
+
+
+def test_a_search_gives_the_stamp_of_the_entry_that_matched(grep):
+    write("a.md", FRONT + "A seal [Source: Ada, 2026-02-04]. A walrus [Source: Bo, 2026-03-04].")
+    (row,) = grep("walrus", "a.md")["elsewhere"]
+    assert (row["author"], row["time"][:10]) == ("Bo", "2026-03-04")
 
 
 def test_a_promotion_s_score_is_not_its_text(grep):
