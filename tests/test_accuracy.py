@@ -7,7 +7,7 @@ import pytest
 from benchmarks.accuracy import Trial, load_trial
 from tests.corpus import FOLDER, needs_corpus
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 FLOORS = {
     "content-a": {
         Trial.right_source: 0.85,

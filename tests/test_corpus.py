@@ -12,7 +12,7 @@ from honcho_audit.sources.database.dump_file import open_dump
 from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
 from tests.other_stores import plant_everywhere, write_transcript
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.accuracy import load_trial
 from tests.corpus import FOLDER, needs_corpus
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 WRONG_MEMORY = {
     *("merged-people", "wrong-speaker", "relayed-message", "one-sided-session"),
     *("repeated-observation", "double-dream", "ungrounded-card", "stale-card"),

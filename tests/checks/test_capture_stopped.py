@@ -58,6 +58,7 @@ WEEKDAYS = [1, 1, 1, 1, 3] * 2 + [1] * 4
     ("gaps", "days"),
     [([1] * 6, 5), (WEEKDAYS, 5), ([7] * 6, 18), (LOOSE, 11), ([1, 8, *[1] * 12], 21)],
 )
+@pytest.mark.slow
 def test_an_unusual_silence_is_one_note(sample, findings, gaps, days):
     (note,) = after_silence(sample, findings, gaps, days)
     assert (note["severity"], note["subject"]) == ("info", "ada and bot")

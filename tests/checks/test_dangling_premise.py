@@ -30,18 +30,21 @@ def dangling(request, sample, findings):
     return lambda: findings(sample, "dangling-premise", *request.param)
 
 
+@pytest.mark.slow
 def test_all_premises_gone(sample, dangling, deduce):
     deleted = sample.note("ada", "ada", "Gone.", deleted_at=sample.now)
     row = deduce("removed", deleted["id"])
     assert [finding["evidence"] for finding in dangling()] == [[row["id"]]]
 
 
+@pytest.mark.slow
 def test_one_premise_left_or_none_named(sample, dangling, deduce):
     deduce("removed", sample.tables["documents"][0]["id"])
     deduce()
     assert dangling() == []
 
 
+@pytest.mark.slow
 def test_a_trace_finds_what_was_built_on_a_row(audit, sample, deduce):
     known = sample.note("ada", "ada", "ada owns a peel.")
     built, _ = deduce("removed", known["id"]), deduce("removed")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.examples import healthy
 from tests.examples.speakers import premises
 from tests.schemas import both_schemas
@@ -11,6 +13,7 @@ def dream(sample, known, wording):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_runs_in_quick_succession(sample, load, findings, traced):
     known = premises(sample)
     for wording in ("rises", "wakes", "starts"):

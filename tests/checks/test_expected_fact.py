@@ -100,6 +100,7 @@ def test_facts_that_share_a_pass_are_found_in_every_spelling(sample, findings):
         ("0.35", "ada uses 10.35.", False),
     ],
 )
+@pytest.mark.slow
 def test_an_absent_fact_fails_on_any_spelling_or_near_match(audit, settings, text, stored, fails):
     sample = healthy()
     sample.note("ada", "ada", stored)
@@ -110,6 +111,7 @@ def test_an_absent_fact_fails_on_any_spelling_or_near_match(audit, settings, tex
         assert audit(sample, "check", "--only", "expected-fact").code == int(fails)
 
 
+@pytest.mark.slow
 def test_more_facts_than_one_pass_takes(sample, findings):
     sample.note("ada", "ada", "ada has locker 1119.")
     facts = [word for number in range(1000, 1120) for word in ("--expect", number)]

@@ -27,6 +27,7 @@ def result_of(document, check):
 @pytest.mark.parametrize(
     ("need", "option"), [(Need.LOG, "--log=honcho.log"), (Need.READERS, "--reader=bot:ada")]
 )
+@pytest.mark.slow
 def test_a_check_is_skipped_without_an_input_that_it_needs(audit, card_full_needing, need, option):
     Path("honcho.log").write_text('INFO: 127.0.0.1:5 - "GET /v3/workspaces HTTP/1.1" 200 OK\n')
     card_full_needing(need)

@@ -11,6 +11,7 @@ import pytest
         "alice codes",
     ],
 )
+@pytest.mark.slow
 def test_an_example_with_nothing_behind_it(sample, findings, claim):
     sample.derive([sample.say("chat", "ada", "Rerun the export.")], claim, "bot")
     assert [finding["count"] for finding in findings(sample, "prompt-example")] == [1]

@@ -56,6 +56,7 @@ def test_faults_of_3_6(sample, findings, words):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_waiting_at_the_gate_is_no_fault(sample, findings, settings):
     leave_waiting(sample, 29)
     assert stalled(findings, sample) == []
@@ -95,6 +96,7 @@ def test_the_old_name_of_the_gate_is_only_ever_lenient(sample, findings, variabl
 
 
 @both_schemas
+@pytest.mark.slow
 def test_a_live_deriver_may_have_the_gate_of_3_0_11(audit, sample, findings):
     leave_waiting(sample, 20, tokens=600)
     sample.heartbeat()
@@ -114,6 +116,7 @@ def deriver(audit, sample):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_a_stopped_heartbeat_is_a_note_only_where_an_idle_deriver_has_one(audit, sample, findings):
     beat(sample, *[5] * 12)
     sample.wait(minutes=67)
@@ -139,6 +142,7 @@ def test_no_note_without_a_broken_rhythm(sample, findings, gaps, minutes):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_a_deriver_that_worked_without_a_heartbeat_is_idle(audit, sample):
     sample.purge()
     sample.wait(hours=2)

@@ -1,3 +1,5 @@
+import pytest
+
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples.speakers import REPORT
 
@@ -40,6 +42,7 @@ def test_near_misses(sample, findings):
     assert findings(sample, CHECK) == []
 
 
+@pytest.mark.slow
 def test_scope_and_trace(sample, load, findings, traced):
     sample.session("side", {"bot": AGENT})
     sample.say("side", "bot", REPORT)

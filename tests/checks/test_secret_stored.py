@@ -70,6 +70,7 @@ def spellings(pattern):
 
 
 @pytest.mark.parametrize("large", [False, True])
+@pytest.mark.slow
 def test_the_database_passes_on_every_label(sample, findings, monkeypatch, large):
     monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1 if large else 10**5)
     labels = spellings(parse("|".join([words.PASSWORD, words.LOGIN, words.KEY])))

@@ -38,6 +38,7 @@ def test_a_run_before_the_first_observation_is_only_a_note(sample, findings):
 
 
 @pytest.mark.parametrize("case", ["short", "small talk", "unobserved", "queued", "broken", "dedup"])
+@pytest.mark.slow
 def test_near_misses(sample, findings, case):
     if case == "short":
         talk(sample, 19)
@@ -71,6 +72,7 @@ def verdicts(audit, findings, sample):
 
 @pytest.mark.parametrize("witness", ["same speaker", "other session", "heartbeat", "import"])
 @both_schemas
+@pytest.mark.slow
 def test_messages_that_were_never_queued(audit, sample, findings, witness):
     sample.purge()
     if witness != "same speaker":
@@ -89,6 +91,7 @@ def test_messages_that_were_never_queued(audit, sample, findings, witness):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
     audit, sample, findings
 ):
@@ -102,6 +105,7 @@ def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
     assert "posted with reasoning off" in findings(sample, "silent-deriver")[0]["message"]
 
 
+@pytest.mark.slow
 def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, findings):
     sample.heartbeat()
     for message in talk(sample, 24):
@@ -110,6 +114,7 @@ def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, finding
     assert "reasoning off" not in findings(sample, "silent-deriver")[0]["message"]
 
 
+@pytest.mark.slow
 def test_a_clone_is_never_derived(audit, sample, findings):
     sample.derive(talk(sample, 24), "ada took turns.")
     sample.clone("chat", "copy")
@@ -120,6 +125,7 @@ def test_a_clone_is_never_derived(audit, sample, findings):
 
 @pytest.mark.parametrize("seed", range(3))
 @both_schemas
+@pytest.mark.slow
 def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed):
     chance = random.Random(seed)
     sample.session("long", {"cy": USER})

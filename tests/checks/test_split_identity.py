@@ -13,6 +13,7 @@ def severities(sample, findings, *peers):
 @pytest.mark.parametrize(
     "peers", [["user-default-notes"], ["Ada"], ["user-ada"], ["bo_lee", "Bo-Lee"], ["user"]]
 )
+@pytest.mark.slow
 def test_fallback_names_and_spellings(sample, findings, peers):
     assert severities(sample, findings, *peers) == ["warning"]
 

@@ -19,6 +19,7 @@ def merged_and_split():
 
 
 @pytest.mark.parametrize("command", ["drawers", "config", "check", "plan"])
+@pytest.mark.slow
 def test_no_command_advises_reading_a_merged_peer(audit, command):
     words = [command, "--reference", "bot", "--agent", "agent-main", "--limit", "0"]
     document = audit(merged_and_split(), *words, "--json").json

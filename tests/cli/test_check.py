@@ -36,6 +36,7 @@ def test_a_healthy_database_is_quiet_and_says_what_it_assumed(audit, sample):
     assert all(words in verbose and words not in result.text for words in details)
 
 
+@pytest.mark.slow
 def test_the_format_never_changes_the_exit_code(audit, faulty, load):
     database = load(faulty)
     assert {audit(database, "check", "--format", name).code for name in FORMATS} == {1}
@@ -111,6 +112,7 @@ def test_a_mistake_in_the_settings_is_named(audit, settings, text, words):
     assert (result.code, result.out) == (2, "") and words in result.text
 
 
+@pytest.mark.slow
 def test_a_baseline_fails_only_on_new_or_grown_findings(audit, faulty):
     def statuses():
         result = audit(faulty, "check", "--json", "--baseline", "base.json")

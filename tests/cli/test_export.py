@@ -17,6 +17,7 @@ def contents(folder="out"):
 
 @pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
 @both_schemas
+@pytest.mark.slow
 def test_the_same_data_gives_the_same_bytes(audit, sample, form):
     said = sample.say("chat", "ada", "Hello.")
     (row,) = sample.derive([said], TEXT)
@@ -76,6 +77,7 @@ def test_reveal(audit, sample):
 
 
 @pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
+@pytest.mark.slow
 def test_a_card_gets_a_file_of_its_own(audit, sample, form):
     sample.card(
         "bot",
@@ -96,6 +98,7 @@ def test_a_card_gets_a_file_of_its_own(audit, sample, form):
 
 
 @pytest.mark.parametrize("form", ["markdown", "org", "jsonl"])
+@pytest.mark.slow
 def test_a_drawer_that_was_emptied_goes_from_an_earlier_export(audit, form):
     sample = healthy()
     private, edited = (sample.note(p, p, f"{p} has lupus.") for p in ("Cy Lee", "dee"))

@@ -64,6 +64,7 @@ def test_an_id_leaves_the_same_line_in_a_card_about_someone_else(audit, sample):
 
 
 @pytest.mark.parametrize("more", [[], ["--reveal"], ["--json"], ["--full"]])
+@pytest.mark.slow
 def test_the_advice_for_a_secret_is_a_plan_that_never_holds_it(audit, sample, findings, more):
     tell(sample, f"Use {KEY}", f"ada's token is {KEY}.")
     tell(sample, "Thanks.", f"ada deploys with {KEY}.")
@@ -77,6 +78,7 @@ def test_the_advice_for_a_secret_is_a_plan_that_never_holds_it(audit, sample, fi
         assert KEY[4:20] not in result.text
 
 
+@pytest.mark.slow
 def test_a_trace_of_a_leak_or_of_an_id_never_says_to_read_it(audit, sample):
     sample.session("chat", {"bot": {}})
     said = sample.say("chat", "ada", f"Use {KEY}")
@@ -193,6 +195,7 @@ def going_and_doubtful(audit, sample, *options):
         ("수정", "친구는 수정이다", ["보고서를 수정했다"]),
     ],
 )
+@pytest.mark.slow
 def test_only_a_sure_match_is_scripted_and_each_other_can_be_added(audit, load, text, goes, stay):
     sample = healthy()
     for content in (goes, *stay):
@@ -213,6 +216,7 @@ def test_a_name_in_lower_case_is_sure_where_nothing_else_has_it(audit, sample):
     ]
 
 
+@pytest.mark.slow
 def test_a_near_match_alone_is_not_nothing_and_a_card_line_has_an_id(audit, sample):
     sample.card("bot", "ada", ["Name: Ada", "Ratio: 0,35"])
     result = audit(sample, "plan", "--forget", "0.35")
@@ -238,21 +242,25 @@ def after_the_script(audit, planned, stored, cached, text, **options):
 
 
 @pytest.mark.parametrize("text", ["3318", "9911"])
+@pytest.mark.slow
 def test_a_card_that_the_api_has_cached_is_read_anew(audit, text):
     result, card = after_the_script(audit, DREAMT, DREAMT, OLD, text)
     assert (result.returncode, card) == (0, [line for line in DREAMT if text not in line])
 
 
+@pytest.mark.slow
 def test_a_dream_after_the_plan_stops_the_script_even_behind_the_cache(audit):
     result, card = after_the_script(audit, OLD, DREAMT, OLD, "3318")
     assert (result.returncode, card) == (1, DREAMT) and "make a new plan" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_cleared_stops_the_script(audit):
     result, card = after_the_script(audit, DREAMT, DREAMT, OLD, "3318", changes_peers=False)
     assert (result.returncode, card) == (1, DREAMT) and "wait five minutes" in result.stderr
 
 
+@pytest.mark.slow
 def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, settings, findings):
     sample = healthy("default")
     run = sample.dream_run("ada", "ada")
@@ -269,6 +277,7 @@ def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, set
     assert [finding["severity"] for finding in findings(sample, "expected-fact")] == ["error"]
 
 
+@pytest.mark.slow
 def test_a_short_number_with_unlike_uses_is_never_scripted(audit):
     sample = healthy()
     uses = ["ada's gate opens with 6153.", "ada paid $6153 for a roof.", "ada serves on port 6153."]

@@ -50,6 +50,7 @@ def files(load):
         ("", "check --format github --write-baseline new.json"),
     ],
 )
+@pytest.mark.slow
 def test_an_input_is_never_replaced(audit, files, settings, monkeypatch, toml, line):
     settings(toml)
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "honcho-audit.toml")
@@ -69,6 +70,7 @@ def test_export_keeps_a_file_that_the_run_reads(audit, sample):
     assert Path("out/home--ada--ada.md").read_text() == before
 
 
+@pytest.mark.slow
 def test_files_that_a_command_is_meant_to_renew(audit, sample, settings):
     settings('baseline = "base.json"')
     assert [audit(sample, "check", "--write-baseline", "base.json").code for _ in "12"] == [0, 0]
@@ -76,6 +78,7 @@ def test_files_that_a_command_is_meant_to_renew(audit, sample, settings):
 
 
 @pytest.mark.parametrize("line", ["drawers --demo", "explain card-full --json", "--help"])
+@pytest.mark.slow
 def test_a_full_disk_behind_standard_output_is_named(line):
     with Path("/dev/full").open("w") as full, processes.start(*line.split(), stdout=full) as run:
         complaint = run.stderr.read()

@@ -30,6 +30,7 @@ def test_the_last_of_many_cards_is_read(findings):
         ("repeated-observation", "checks.repeated_observation.EACH_PEER", "4 of 15 observations"),
     ],
 )
+@pytest.mark.slow
 def test_a_limit_that_was_reached_is_reported(audit, load, monkeypatch, check, limit, numbers):
     database = load(many_peers(6))
     assert "Partial" not in audit(database, "check", "--only", check).out

@@ -32,6 +32,7 @@ def late_observer(*texts):
     return sample
 
 
+@pytest.mark.slow
 def test_the_script_is_quoted_and_safe_to_run_twice(audit, sample):
     sample.session(AWKWARD, {"ada": UNSET, "coder": UNSET})
     sample.say(AWKWARD, "coder", "Hello.")
@@ -49,6 +50,7 @@ def test_the_script_is_quoted_and_safe_to_run_twice(audit, sample):
 
 
 @pytest.mark.parametrize("filters_by_time", [True, False])
+@pytest.mark.slow
 def test_three_runs_leave_the_rows_of_one_however_the_pages_fall(audit, filters_by_time):
     sample = late_observer()
     said = sample.say("club", "ada", "Much.")
@@ -64,6 +66,7 @@ def test_three_runs_leave_the_rows_of_one_however_the_pages_fall(audit, filters_
         assert run.stdout.startswith("Copied 0;") or not filters_by_time
 
 
+@pytest.mark.slow
 def test_copies_keep_which_value_is_newer(audit):
     texts = ["ada ships 0.89.9.", "ada ships 0.89.12.", "ada rows."]
     sample = late_observer(*texts)
@@ -94,6 +97,7 @@ def test_capitals_and_punctuation_do_not_hide_a_later_value(audit):
     assert "0.65" not in audit(sample, "plan").out
 
 
+@pytest.mark.slow
 def test_a_password_stays_hidden_when_the_deriver_drops_the_word(audit, load, findings):
     sample, secret = late_observer("ada rows."), "Wr3nch&9xyz"
     said = sample.say("club", "ada", f"my db password is {secret}")
@@ -118,6 +122,7 @@ def test_an_earlier_copy_does_not_outdate_a_newer_value(audit):
     assert '"ada ships 0.89.12."' in audit(sample, "plan").out
 
 
+@pytest.mark.slow
 def test_a_refusal_is_explained_and_the_script_is_private(audit):
     sample = late_observer("ada rows.")
     Path("plan.sh").touch(0o644)
@@ -156,6 +161,7 @@ def test_the_curl_of_config_covers_every_session_and_fails_when_refused(audit, s
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 def test_advice_for_a_plugin_names_its_own_setting(audit, sample):
     converse(sample, "code", {"ada": UNSET, "claude": UNSET})
     Path("config.json").write_text('{"peerName": "ada", "workspace": "home", "apiKey": "k"}')

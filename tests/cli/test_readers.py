@@ -4,6 +4,8 @@ import json
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import converse
 from tests.other_stores import write
@@ -42,6 +44,7 @@ def test_a_fact_to_expect_needs_no_file(audit, sample, load):
     assert audit(database, "check", "--expect", "spelt", "--skip", "expected-fact").code == 2
 
 
+@pytest.mark.slow
 def test_storage_is_called_sound_only_when_it_was_shown(audit, sample):
     def advice(text, *options):
         return audit(sample, "trace", text, "--json", *options).json["next"]

@@ -163,6 +163,7 @@ def test_the_stage_that_failed(ask, honcho, fill, options, retrieved, answer, st
 
 
 @pytest.mark.parametrize("evidence", ["search", "chat"])
+@pytest.mark.slow
 def test_a_new_row_that_chat_never_saw_is_not_retrieved(ask, honcho, fill, evidence):
     fill(320)
     fill(1, "ada likes spelt")
@@ -186,6 +187,7 @@ def test_each_level_is_judged_on_its_own_prefetch(ask, honcho, fill, evidence):
 
 @pytest.mark.parametrize(("first", "then"), [("deductive", "explicit"), ("explicit", "deductive")])
 @pytest.mark.parametrize("peer_key", [False, True])
+@pytest.mark.slow
 def test_one_kind_of_row_does_not_crowd_out_the_other(ask, honcho, fill, first, then, peer_key):
     fill(30, level=first)
     fill(1, "ada likes spelt", level=then)
@@ -236,6 +238,7 @@ def test_every_kind_of_line_in_a_representation(sample):
         ({"falls_back": True, "peer_key": True}, "wrong_answer", "unknown"),
     ],
 )
+@pytest.mark.slow
 def test_a_failed_embedding_is_not_retrieval(ask, honcho, fill, rows, traits, stage, retrieval):
     fill(rows + 1)
     fill(1, "ada likes spelt")
@@ -263,6 +266,7 @@ def test_only_chats_own_evidence_shows_that_storage_is_sound(ask, honcho, has_ev
     ("place", "retrieval"),
     [("tool", "retrieved"), ("message", "in_message"), ("card", "in_card"), ("nowhere", "missed")],
 )
+@pytest.mark.slow
 def test_what_chat_read_beyond_its_prefetch(ask, honcho, sample, fill, place, retrieval):
     fill(30)
     row, said = fill(1, "ada likes spelt"), sample.say("chat", "ada", "Spelt, please.")
@@ -349,6 +353,7 @@ def test_levels_latency_and_invented_numbers(ask, honcho, monkeypatch):
 
 
 @pytest.mark.parametrize("status", [401, 422, 429, 500])
+@pytest.mark.slow
 def test_a_failed_call_stops_the_run_and_keeps_the_answers(ask, honcho, status):
     honcho.chat = lambda _: (200, "0.72") if len(honcho.calls) == 2 else (status, KEY)
     result = ask("--repeat", "5")
@@ -357,6 +362,7 @@ def test_a_failed_call_stops_the_run_and_keeps_the_answers(ask, honcho, status):
 
 
 @pytest.mark.parametrize(("deadline", "code"), [([], 3), (["--deadline", "1s"], 1)])
+@pytest.mark.slow
 def test_a_timeout(ask, honcho, deadline, code):
     over = threading.Event()
     honcho.chat = lambda _: (200, str(over.wait()))
@@ -407,6 +413,7 @@ def test_the_timeout_of_queries_is_not_that_of_calls(ask, monkeypatch):
 
 
 @pytest.mark.parametrize(("returned", "short"), [(25, None), (4, {"returned": 4, "due": 25})])
+@pytest.mark.slow
 def test_a_search_that_returns_too_few_rows_is_explained(ask, honcho, fill, returned, short):
     fill(30)
     honcho.representation = lambda rows, _: rows[:returned]

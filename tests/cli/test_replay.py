@@ -63,6 +63,7 @@ def test_it_reports_what_crosses(replay):
 
 
 @pytest.mark.parametrize(("level", "size"), [("low", 25), ("minimal", 10)])
+@pytest.mark.slow
 def test_it_agrees_with_a_search_in_sql(home, load, replay, monkeypatch, level, size):
     monkeypatch.setattr("honcho_audit.analysis.recall.nearest._BLOCK_ROWS", 7)
     monkeypatch.setattr("honcho_audit.analysis.recall.replay._PROMPTS_PER_PASS", 3)
@@ -103,6 +104,7 @@ def test_equal_vectors_are_cut_by_id(home, replay):
 
 
 @pytest.mark.parametrize("home", [None, "default"], ids=["3.0", "3.6"], indirect=True)
+@pytest.mark.slow
 def test_the_drawer_is_taken_as_it_stood(home, replay):
     kept, gone_before, gone_after = (remember(home, "bakery", at(n)) for n in (1, 2, 3))
     first = ask(home, "choir", at(0))
@@ -169,6 +171,7 @@ def test_vectors_that_cannot_be_compared_are_counted(home, replay):
         (at(0), at(0), "bot", "No message in scope is a prompt"),
     ],
 )
+@pytest.mark.slow
 def test_a_replay_of_nothing_is_not_clean(home, load, replay, observation, prompt, speaker, cause):
     if observation != "none at all":
         remember(home, "bakery", observation)
@@ -270,12 +273,14 @@ def test_scope_and_limit_choose_prompts_and_leave_the_drawer_whole(home, load, r
     assert document["without_reader"] == ["away"]
 
 
+@pytest.mark.slow
 def test_a_dump_keeps_its_vectors(audit):
     Path("home.sql").write_bytes(two_projects().dump())
     result = audit("recall", "--replay", "--reader", "bot:ada", "--dump", "home.sql", "--json")
     assert [row["came_from"] for row in result.json["crossings"]] == ["bakery"]
 
 
+@pytest.mark.slow
 def test_credentials_are_masked_and_ci_formats_quote_nothing(home, load, replay):
     token, password = noise(36), "Tr0ub4dor9x"
     said = home.say("bakery", "ada", f"password={password}")

@@ -30,6 +30,7 @@ def two_people(workspace):
 @pytest.mark.parametrize(
     ("scope", "workspace"), [("-p ada", "home"), ("-s chat", "home"), ("-w home", "clinic")]
 )
+@pytest.mark.slow
 def test_nothing_of_another_person_is_counted_or_printed(audit, load, scope, workspace):
     database = load(two_people(workspace))
     for line in LINES:

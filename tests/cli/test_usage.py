@@ -27,6 +27,7 @@ def test_help_imports_no_database_library():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.slow
 def test_each_command_has_examples_that_work(audit, name):
     assert f"Example: audit {name}" in audit(name, "--help").text
     for example in COMMANDS[name].examples:
@@ -34,6 +35,7 @@ def test_each_command_has_examples_that_work(audit, name):
             assert audit(*shlex.split(example)[1:]).code in (0, 1)
 
 
+@pytest.mark.slow
 def test_the_demo_ignores_the_users_settings(audit, monkeypatch):
     monkeypatch.setenv("HONCHO_WORKSPACE_ID", "elsewhere")
     result = audit("demo")

@@ -87,6 +87,7 @@ def test_the_screen_does_not_call_recall_off_when_it_cannot_tell(audit):
 
 
 @pytest.mark.parametrize(("peer", "is_sure"), [("bot", True), ("$(whoami)", False)])
+@pytest.mark.slow
 def test_no_drawer_is_called_unread_beside_a_partly_read_hook(audit, sample, load, peer, is_sure):
     database = load(sample)
     store = """curl $B/sessions/s/messages -d '{"messages": [{"peer_id": "ada"}]}'"""
@@ -105,6 +106,7 @@ def test_no_drawer_is_called_unread_beside_a_partly_read_hook(audit, sample, loa
     assert named["verdict"] == "stranded"
 
 
+@pytest.mark.slow
 def test_tree_sitter_is_imported_only_for_a_script():
     Path("honcho.json").write_text(json.dumps({"workspace": "home", "aiPeer": "bot"}))
     command = [sys.executable, "-X", "importtime", "-m", "honcho_audit", "clients"]

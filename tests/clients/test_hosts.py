@@ -149,6 +149,7 @@ def upgraded(sample):
 
 
 @pytest.mark.parametrize("command", ["plan", "config"])
+@pytest.mark.slow
 def test_no_repair_undoes_schema_2(audit, load, upgraded, command):
     database, turn_on = load(upgraded), '"observe_others": true'
     arguments = (command, "--reference", "bot")
@@ -190,6 +191,7 @@ def test_schema_2_hermes_ignores_the_flags_of_older_sessions(audit, upgraded):
         ("claude_code", {"aiPeer": 7}, "no plain name for aiPeer"),
     ],
 )
+@pytest.mark.slow
 def test_a_block_that_is_not_understood_is_named(audit, key, block, why):
     path = config({key: block})
     document = audit("clients", path, "--json").json
@@ -206,6 +208,7 @@ def test_a_block_that_is_not_understood_is_named(audit, key, block, why):
     ("block", "unread"),
     [({"workspace": "home"}, 0), ({}, 0), ({"workspace": "Home!"}, 0), ({"workspace": "away"}, 1)],
 )
+@pytest.mark.slow
 def test_an_unknown_client_may_read_anything_in_its_workspace(audit, sample, block, unread):
     grok = {"workspace": "home", "observationMode": "directional"}
     path = config({"grok": grok, "kettle": block}, peerName="ada")

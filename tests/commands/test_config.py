@@ -30,12 +30,14 @@ def test_layers_departed_members_and_scopes(audit, sample):
         ({}, {"skip_deriver": True, "reasoning": {"enabled": True}}, ["ada", "bot"]),
     ],
 )
+@pytest.mark.slow
 def test_reasoning(audit, sample, workspace, session, observers):
     sample.once("workspaces", name="home")["configuration"] = workspace
     sample.once("sessions", name="chat")["configuration"] = session
     assert routes(audit, sample, "chat")["ada"] == observers
 
 
+@pytest.mark.slow
 def test_two_thousand_sessions_fit_a_screen(audit, sample):
     for number in range(2000):
         members = {

@@ -7,6 +7,7 @@ from honcho_audit.sources.demo.builder import USER
 from tests.examples import EXAMPLES, healthy
 
 
+@pytest.mark.slow
 def test_a_change_that_stops_a_drawer(audit, sample, load):
     sample.session("idle", {"bob": USER})
     sample.derive([sample.say("idle", "bob", "Hello.")], "bob said hello.")
@@ -29,6 +30,7 @@ def test_a_change_that_stops_a_drawer(audit, sample, load):
     ("gone", "dreamt", "severity", "code"),
     [(2, False, "warning", 0), (12, False, "error", 1), (12, True, "info", 0)],
 )
+@pytest.mark.slow
 def test_a_loss_is_in_the_headline_though_the_drawer_grew(audit, gone, dreamt, severity, code):
     sample = healthy()
     rows = [sample.note("ada", "ada", f"ada knows {letter}.") for letter in ascii_lowercase]
@@ -47,6 +49,7 @@ def test_a_loss_is_in_the_headline_though_the_drawer_grew(audit, gone, dreamt, s
     assert (loss["severity"], result.code) == (severity, code)
 
 
+@pytest.mark.slow
 def test_without_a_reader_no_headline_is_an_all_clear(audit, sample, load):
     dsn = load(sample).dsn
     for command in (["check", "--dsn", dsn], ["diff", dsn, dsn]):
@@ -56,6 +59,7 @@ def test_without_a_reader_no_headline_is_an_all_clear(audit, sample, load):
             assert answer["headline"].endswith("Recall was not checked.") != bool(readers)
 
 
+@pytest.mark.slow
 def test_a_dream_is_known_by_its_count_alone(audit):
     sample = healthy()
     sample.note("ada", "ada", "ada owns a peel.")

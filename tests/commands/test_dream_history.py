@@ -25,6 +25,7 @@ def move_house(sample, *, row_is_gone=True):
 
 
 @pytest.mark.parametrize("row_is_gone", [True, False])
+@pytest.mark.slow
 def test_a_dream_removed_it(audit, sample, load, row_is_gone):
     old, new = move_house(sample, row_is_gone=row_is_gone)
     database = load(sample)
@@ -39,6 +40,7 @@ def test_a_dream_removed_it(audit, sample, load, row_is_gone):
     assert "ada moved to Lille." in audit(database, "trace", "Ghent").text
 
 
+@pytest.mark.slow
 def test_from_a_dump(audit, sample):
     move_house(sample)
     sample.dream_run("bot", "ada", "failed")
@@ -71,6 +73,7 @@ def test_a_message_that_still_waits_was_not_removed(audit, sample):
         assert audit(sample, "trace", "Ghent", "--limit", limit).out.startswith("PENDING")
 
 
+@pytest.mark.slow
 def test_other_tenants_and_workspaces_stay_apart(audit, sample):
     move_house(sample)
     for sample.tenant, sample.workspace in (("default", "work"), ("other", "home")):
@@ -81,6 +84,7 @@ def test_other_tenants_and_workspaces_stay_apart(audit, sample):
         assert audit(sample, "pipeline", "--json", *scope).json["dream_runs"] == []
 
 
+@pytest.mark.slow
 def test_credentials_in_the_history_are_masked(audit, sample):
     secret = "Zq7" + "vT2xLm9Rw4"
     text = f"ada connects with postgresql://app:{secret}@db/shop"
@@ -107,6 +111,7 @@ def test_pipeline_shows_failed_and_interrupted_runs(audit, sample):
 
 
 @pytest.mark.parametrize("table", ["dream_runs", "dream_run_changes"])
+@pytest.mark.slow
 def test_a_role_that_may_not_read_it(audit, sample, load, table):
     move_house(sample)
     database = load(sample)

@@ -43,6 +43,7 @@ def test_faults_that_leave_the_queue_empty(audit, sample, check, state):
     assert document["state"] == state and document["headline"].startswith(state.upper())
 
 
+@pytest.mark.slow
 def test_a_client_that_has_posted_nothing_for_days_is_not_working(audit):
     sample = healthy()
     sample.heartbeat()

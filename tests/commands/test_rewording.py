@@ -125,6 +125,7 @@ def test_messages_beyond_the_limit_rule_out_probably_lost(sample, trace):
 @pytest.mark.parametrize(
     "odd", [None, "", "[]", "[1,2]", "[0,0,0,0,0,0,0]", "[NaN,1,1,1,1,1,1]", "[1e99]", "x", "[[1]]"]
 )
+@pytest.mark.slow
 def test_one_odd_vector_spoils_no_other(sample, trace, odd):
     _, noted = translated_talk(sample)
     sample.tables["message_embeddings"][-1]["embedding"] = odd
@@ -142,6 +143,7 @@ def test_a_long_message_counts_by_its_nearest_chunk(sample, trace):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_every_command_names_the_same_source(audit, sample, trace):
     said, noted = translated_talk(sample)
     dreamt = sample.deduce(noted["cat"], "ada is patient.")
@@ -160,6 +162,7 @@ def test_every_command_names_the_same_source(audit, sample, trace):
 
 
 @only_3_6
+@pytest.mark.slow
 def test_a_citation_wins(sample, trace):
     said, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -192,6 +195,7 @@ def test_the_sentence_around_the_phrase_orders_what_it_became(sample, trace):
 
 
 @pytest.mark.parametrize(("text", "dropped"), [("4471", True), ("locker", True), ("put up", False)])
+@pytest.mark.slow
 def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
     batch = english_talk(sample, ("ada", "We put up the new shed. My gym locker has code 4471."))
     sample.derive(batch, "ada built a new shed.")
@@ -220,6 +224,7 @@ def test_a_clause_that_left_no_word_may_have_been_dropped(sample, trace, text, u
         ("월세는 2만 5천 올랐어", "25,000 increase"),
     ],
 )
+@pytest.mark.slow
 def test_the_closest_message_is_found_in_other_forms(sample, trace, monkeypatch, said, typed):
     # So few that Postgres, too, has to rank it first.
     monkeypatch.setattr("honcho_audit.analysis.meaning.closest.MESSAGE_CANDIDATES", 1)
@@ -242,6 +247,7 @@ def test_a_message_is_found_by_its_observations_words(audit, sample, trace):
     assert "I like rye bread." in screen and "may be unrelated" in screen
 
 
+@pytest.mark.slow
 def test_nothing_is_close_without_a_telling_word(audit, sample, trace):
     for arguments in (["the lute"], ["what is it"], ["?!"], ["--regex", "rye.loaf"]):
         assert trace(*arguments)["closest"] == []
@@ -255,6 +261,7 @@ def test_a_short_reply_does_not_outrank_the_turn_that_has_the_words(sample, trac
 
 
 @both_schemas
+@pytest.mark.slow
 def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace):
     _, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -443,6 +450,7 @@ def test_a_joined_at_that_moved_hides_the_message(sample, trace):
     ("words", "loads"),
     [("trace 주말엔", True), ("drawers ada", True), ("export out", True), ("drawers", False)],
 )
+@pytest.mark.slow
 def test_a_dump_keeps_vectors_only_for_the_commands_that_compare_them(
     audit, sample, monkeypatch, words, loads
 ):
@@ -465,6 +473,7 @@ def test_a_dump_keeps_vectors_only_for_the_commands_that_compare_them(
 
 
 @pytest.mark.parametrize(("words", "loaded"), [("drawers", ""), ("trace rye", "Stemmer")])
+@pytest.mark.slow
 def test_the_libraries_load_only_when_needed(load, sample, words, loaded):
     program = (
         "import sys; from honcho_audit.cli.main import run; run(sys.argv[1:]); "

@@ -35,6 +35,7 @@ def test_copies_are_folded_on_the_screen(audit, sample):
     assert "ada's and bot's memory of ada" in screen
 
 
+@pytest.mark.slow
 def test_a_reader_without_a_copy_makes_it_stranded(sample, trace):
     sample.session("code", {"ada": UNSET, "coder": UNSET})
     sample.derive([sample.say("code", "coder", "Use port 8123.")], "coder chose port 8123.")
@@ -44,6 +45,7 @@ def test_a_reader_without_a_copy_makes_it_stranded(sample, trace):
     assert trace("8123", "--reader", "ada", "--reader", "home/coder")["verdict"] == "stored"
 
 
+@pytest.mark.slow
 def test_a_card_counts_as_stored_and_a_summary_as_lost(sample, trace):
     sample.card("bot", "ada", ["Plays the oboe"])
     sample.summary("chat", "They spoke of a tuba.")
@@ -62,6 +64,7 @@ def test_a_card_counts_as_stored_and_a_summary_as_lost(sample, trace):
     ],
 )
 @both_schemas
+@pytest.mark.slow
 def test_the_queue_decides_a_fate(sample, trace, item, fate, verdict, words):
     row = sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada", "bot"], **item)
     sample.add("queue_item_batches", work_unit_key=row["work_unit_key"])
@@ -87,6 +90,7 @@ def test_settings_decide_a_fate_only_without_a_queue_row(sample, trace):
 
 
 @both_schemas
+@pytest.mark.slow
 def test_deleted_merged_and_unmatched(sample, trace):
     sample.derive(
         [sample.say("chat", "ada", "A walrus.")], "ada saw a walrus.", deleted_at=sample.now
@@ -208,6 +212,7 @@ def test_unmatched_outranks_pending(sample, trace):
     assert (document["verdict"], fates(document)) == ("unmatched", ["pending", "unmatched"])
 
 
+@pytest.mark.slow
 def test_a_reader_says_nothing_about_another_workspace(audit, sample, trace, findings, settings):
     sample.workspace = "work"
     sample.session("code", {"kim": UNSET})

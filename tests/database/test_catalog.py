@@ -98,5 +98,6 @@ def test_a_missing_grant(audit, sample, load):
         (["--since", "2030-01-01"], "nothing to audit"),
     ],
 )
+@pytest.mark.slow
 def test_an_unknown_or_empty_scope(audit, sample, arguments, words):
     assert_refused(audit(sample, "drawers", *arguments), 3, words)

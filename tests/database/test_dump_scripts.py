@@ -19,7 +19,7 @@ from tests.dumps import (
 )
 from tests.schemas import only_3_6
 
-pytestmark = only_3_6
+pytestmark = [only_3_6, pytest.mark.slow]
 
 
 @pytest.fixture

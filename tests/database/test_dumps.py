@@ -51,6 +51,7 @@ def test_every_form_loads_the_same(audit, sample, database, form):
         (["--exclude-table-data=queue"], bytes, "no queue"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_dump_is_refused(audit, database, options, change, words):
     path = pg_dump(database, *options)
     path.write_bytes(change(path.read_bytes()))
@@ -58,6 +59,7 @@ def test_a_bad_dump_is_refused(audit, database, options, change, words):
 
 
 @pytest.mark.parametrize(("form", "minute"), [("-Fc", 9), ("-Fc", ord("\n")), ("-Ft", 9)])
+@pytest.mark.slow
 def test_an_archive_that_passed_through_a_terminal_is_called_that(audit, database, form, minute):
     path = pg_dump(database, form)
     data = bytearray(path.read_bytes())
@@ -70,6 +72,7 @@ def test_an_archive_that_passed_through_a_terminal_is_called_that(audit, databas
 
 
 @pytest.mark.own_server
+@pytest.mark.slow
 def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeypatch):
     Path("sample.sql").write_bytes(sample.dump())
     Path("services").write_text("[prod]\nhostaddr=127.0.0.1\nport=1\nsslmode=verify-full\n")
@@ -91,6 +94,7 @@ def test_libpq_variables_do_not_reach_the_embedded_server(audit, sample, monkeyp
 
 
 @pytest.mark.own_server
+@pytest.mark.slow
 def test_an_undefined_service_is_named(audit, sample, monkeypatch):
     monkeypatch.setenv("PGSERVICE", "absent")
     Path("sample.sql").write_bytes(sample.dump())
@@ -98,6 +102,7 @@ def test_an_undefined_service_is_named(audit, sample, monkeypatch):
     assert result.code == 3 and "unset PGSERVICE" in result.err
 
 
+@pytest.mark.slow
 def test_a_dump_both_damaged_and_cut_quotes_no_row(sample):
     script = sample.dump().replace(b"Noted.\t", b"Noted.\tprivate")
     Path("dump.sql").write_bytes(script[: script.index(b"\n\\.", script.index(b"private")) + 1])

@@ -24,6 +24,7 @@ def unknown_user(monkeypatch):
     return user
 
 
+@pytest.mark.slow
 def test_a_user_without_a_passwd_entry_is_told_so(audit, unknown_user):
     result = audit("drawers", "--demo")
     assert result.code == 3
@@ -35,6 +36,7 @@ def test_libpq_cannot_guess_the_name_of_such_a_user():
     assert "PGUSER" in connection_failure(error, Target({})).remedy
 
 
+@pytest.mark.slow
 def test_a_live_database_needs_no_passwd_entry_or_home(audit, sample, unknown_user):
     assert audit(sample, "init", "-o", "-").code == 0
     Path("honcho-audit.toml").write_text('clients = ["~/honcho.json"]')
@@ -47,6 +49,7 @@ def is_running(pid):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.slow
 def test_nothing_is_left_after_a_kill(stop):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         Path(folder).chmod(0o755)

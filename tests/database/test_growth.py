@@ -9,6 +9,7 @@ from benchmarks import shapes
 from honcho_audit.sources.database.snapshot import Snapshot
 from tests.work import counting_work
 
+pytestmark = pytest.mark.slow
 MESSAGES, GROWTH = 160, 4
 CASES = [
     ("3.0", "many users", ["check", "pipeline", "trace redeploy --limit 0", "export"]),

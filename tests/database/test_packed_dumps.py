@@ -51,6 +51,7 @@ def database(sample, load):
 
 
 @pytest.mark.parametrize("form", ["plain", "custom", "tar"])
+@pytest.mark.slow
 def test_each_packing_around_each_format(audit, sample, database, form):
     path = pg_dump(database, f"--format={form}")
     data, rows = path.read_bytes(), rows_in(script_of(path))
@@ -61,12 +62,14 @@ def test_each_packing_around_each_format(audit, sample, database, form):
 
 
 @pytest.mark.parametrize("packing", ["zip", "gztar"])
+@pytest.mark.slow
 def test_a_packed_directory(audit, sample, database, packing):
     path = shutil.make_archive("packed", packing, base_dir=pg_dump(database, "-Fd"))
     assert messages(audit, path) == said(sample)
 
 
 @pytest.mark.parametrize(("form", "pack"), [("p", bytes), ("c", bytes), ("t", zipped)])
+@pytest.mark.slow
 def test_a_pipe(database, form, pack):
     data = pack(pg_dump(database, f"-F{form}").read_bytes())
     with start("messages", "--dump", "-", stdin=subprocess.PIPE, text=False) as process:
@@ -75,6 +78,7 @@ def test_a_pipe(database, form, pack):
     assert b"standard input" in screen and b"rye" in screen
 
 
+@pytest.mark.slow
 def test_a_redirected_file_is_read_and_never_replaced(database):
     path = pg_dump(database, "-Fc")
     for more, code in (([], 0), (["--json", "-o", path], 2)):
@@ -85,12 +89,14 @@ def test_a_redirected_file_is_read_and_never_replaced(database):
 
 
 @pytest.mark.parametrize("line", ["diff - -", "drawers --dump - --log -"])
+@pytest.mark.slow
 def test_standard_input_has_one_reader(audit, sample, line):
     result = audit(*line.split())
     assert result.code == 2 and "named twice" in result.err
 
 
 @pytest.mark.parametrize("packing", PACKERS)
+@pytest.mark.slow
 def test_no_cut_or_changed_byte_loses_rows_silently(database, packing):
     path = pg_dump(database)
     rows, packed = rows_in(path.read_bytes()), PACKERS[packing](path.read_bytes())
@@ -105,6 +111,7 @@ def test_no_cut_or_changed_byte_loses_rows_silently(database, packing):
 
 
 @pytest.mark.parametrize("form", ["custom", "tar"])
+@pytest.mark.slow
 def test_an_archive_cut_anywhere_is_whole_or_refused(database, form):
     path = pg_dump(database, f"--format={form}")
     data, rows, refused = path.read_bytes(), rows_in(script_of(path)), 0
@@ -119,6 +126,7 @@ def test_an_archive_cut_anywhere_is_whole_or_refused(database, form):
 
 
 @pytest.mark.parametrize("options", [["-Z0"], ["-Z0", "--inserts"], [], ["--inserts"]])
+@pytest.mark.slow
 def test_a_directory_with_a_file_cut_or_missing(database, options):
     folder = pg_dump(database, "-Fd", *options)
     rows = rows_in(script_of(folder))
@@ -136,6 +144,7 @@ def test_a_directory_with_a_file_cut_or_missing(database, options):
 
 
 @pytest.mark.parametrize("form", ["custom", "tar", "directory"])
+@pytest.mark.slow
 def test_an_archive_from_a_newer_pg_dump(audit, database, form):
     path = pg_dump(database, f"--format={form}")
     header = path / "toc.dat" if path.is_dir() else path

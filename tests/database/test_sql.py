@@ -108,6 +108,7 @@ LINES = [
 ]
 
 
+@pytest.mark.slow
 def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch):
     sample = healthy("default")
     for check in (

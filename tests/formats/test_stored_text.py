@@ -30,6 +30,7 @@ def hostile(sample, load):
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+@pytest.mark.slow
 def test_stored_text_stays_text(audit, hostile, command):
     outputs = {name: audit(hostile, *command, "--format", name).out for name in FORMATS}
     for text in outputs.values():
@@ -46,6 +47,7 @@ def test_stored_text_stays_text(audit, hostile, command):
     assert not any(cell.startswith("=") for cell in cells)
 
 
+@pytest.mark.slow
 def test_credentials_are_masked_unless_revealed(audit, sample, load):
     secret = noise(36)
     text = f"quokka {'pad ' * 26} ghp_{secret} end"
@@ -71,6 +73,7 @@ def test_korean_lines_up_and_ids_stay_whole(audit, sample, load):
 
 
 @pytest.mark.parametrize("command", ["pipeline", "messages", "plan", "check"])
+@pytest.mark.slow
 def test_a_format_for_ci_is_never_handed_stored_text(audit, sample, monkeypatch, command):
     sample.derive([sample.say("chat", "ada", "A quokka.")], "ada owns 31337 quokkas.")
     monkeypatch.setattr("honcho_audit.present.formats.junit.render", repr)

@@ -26,6 +26,7 @@ def asks(peer):
     return write_log(*[request(f"peers/{peer}/chat")] * 5)
 
 
+@pytest.mark.slow
 def test_a_peer_that_nobody_asks_is_found_with_no_client_file(split, audit, findings):
     trace = audit(split, "trace", "0.61", "--log", asks("ada"), "--json")
     assert (trace.code, trace.json["verdict"]) == (1, "stranded")
@@ -33,6 +34,7 @@ def test_a_peer_that_nobody_asks_is_found_with_no_client_file(split, audit, find
     assert audit(split, "trace", "0.61", "--log", asks("coder")).code == 0
 
 
+@pytest.mark.slow
 def test_a_hidden_target_may_be_any_drawer_and_that_is_said(split, load, audit):
     database, log = load(split), asks("bot")
     for text in ("731", "954"):
@@ -55,6 +57,7 @@ def test_a_hidden_target_may_be_any_drawer_and_that_is_said(split, load, audit):
         ([request("peers/bot/chat")], ["--reader", "bot:ada"]),
     ],
 )
+@pytest.mark.slow
 def test_a_known_target_leaves_the_other_drawers_unread(split, audit, entries, flags):
     trace = audit(split, "trace", "954", "--log", write_log(*entries), *flags, "--json").json
     assert trace["verdict"] == "stranded"
@@ -75,12 +78,14 @@ def test_a_hidden_body_may_name_a_scope(split, audit):
         (request("conclusions/query"), "can read any drawer"),
     ],
 )
+@pytest.mark.slow
 def test_a_log_that_names_no_reader_checks_no_recall(split, audit, line, warning):
     trace = audit(split, "trace", "0.61", "--log", write_log(line), "--json").json
     assert (trace["verdict"], trace["recall_checked"]) == ("stored", False)
     assert warning in str(trace["warnings"])
 
 
+@pytest.mark.slow
 def test_a_reader_that_the_log_never_shows_is_in_doubt(split, load, audit):
     database, flags = load(split), ["--log", asks("ada"), "--reader", "coder"]
     trace = audit(database, "trace", "0.61", *flags)
@@ -101,6 +106,7 @@ def test_a_stray_call_is_no_proof_of_a_reader(split, audit, others, sure):
 
 
 @pytest.mark.parametrize("flags", [[], ["--reader", "coder"]])
+@pytest.mark.slow
 def test_a_peer_that_is_asked_in_vain_is_not_to_be_asked_as_well(split, audit, flags):
     log = write_log(*[request("peers/ada/chat"), request("peers/coder/chat", 401)] * 5)
     trace = audit(split, "trace", "0.61", "--log", log, *flags, "--json").json
@@ -138,6 +144,7 @@ def test_no_output_replaces_the_log(split, audit):
 
 @corpus.needs_corpus
 @pytest.mark.parametrize("path", sorted(corpus.FOLDER.glob("live/log-*.expected.json")), ids=str)
+@pytest.mark.slow
 def test_the_logs_of_a_real_server(audit, path):
     answers = json.loads(path.read_text())
     source = ["--dump", path.parent / answers["dump"], "--log", path.parent / answers["log"]]

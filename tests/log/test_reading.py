@@ -158,6 +158,7 @@ def test_a_bad_file_is_named_even_beside_a_good_one(data, cause):
     assert "bad.log" in caught.value.cause
 
 
+@pytest.mark.slow
 def test_standard_input(sample, load):
     command = [sys.executable, "-m", "honcho_audit", "pipeline", "--json", "--log", "-"]
     data = gzip.compress(write_log(*ENTRIES).read_bytes())

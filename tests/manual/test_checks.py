@@ -72,6 +72,7 @@ def test_the_fault_is_found_and_the_near_miss_is_not(run_example, check, faulty,
 
 
 @each_check
+@pytest.mark.slow
 def test_the_page_shows_the_example(run_example, check):
     screen = run_example(check, True).out
     opening = rf"(?m)^(?:ERROR|WARNING|INFO|FAILED) +{check.id}\b.*\n(?: {{8}}.*\n)*"

@@ -2,6 +2,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from honcho_audit.cli.commands import COMMANDS
 from honcho_audit.honcho.thresholds import Thresholds
 from honcho_audit.settings.toml_file import KEYS, read_settings_file
@@ -43,6 +45,7 @@ def test_every_link_leads_somewhere():
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+@pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows(audit):
     """A block that opens with `# NAME` is a file. Under a command, `...` stands for any lines."""
     shown = 0

@@ -5,6 +5,7 @@ import re
 import sys
 from xml.etree import ElementTree
 
+import pytest
 from rich.console import Console
 from rich.text import Text
 
@@ -28,6 +29,7 @@ def words_in(svg):
     ).split()
 
 
+@pytest.mark.slow
 def test_the_picture_shows_todays_trace(audit, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")

@@ -54,6 +54,7 @@ def test_the_reference_is_current():
 
 
 @pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS)], ids=str)
+@pytest.mark.slow
 def test_help_shows_no_type_beside_a_flag(audit, words):
     screen = audit(*words, "--help").out
     assert "--help" in screen and "<bool>" not in screen

@@ -53,6 +53,7 @@ def test_another_key_in_the_same_card_line_is_new(audit, standing):
         *("double-dream", "stale-card", "prompt-example", "repeated-observation"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_of_the_same_size_in_other_rows_is_new(audit, standing, check):
     before, after = healthy(), healthy()
     more = EXAMPLES[check](before, True) or []
@@ -86,6 +87,7 @@ def test_format_1_opens_whole_and_its_renewal_drops_the_guessable_digest(audit, 
 
 
 @pytest.mark.parametrize("name", ['name = "locker"\n', ""])
+@pytest.mark.slow
 def test_the_file_is_the_same_whatever_text_must_be_absent(audit, settings, name):
     files = []
     for code in (3318, 9046):
@@ -110,6 +112,7 @@ ABSENT = '[[expect]]\ntext = "3318"\nabsent = true\n'
 
 
 @pytest.mark.parametrize("place", ["message", "summary", "card line", "other workspace"])
+@pytest.mark.slow
 def test_a_new_place_with_an_absent_fact_is_new(audit, settings, standing, place):
     sample = healthy()
     sample.note("ada", "ada", "ada has locker 3318.")

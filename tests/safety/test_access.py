@@ -38,6 +38,7 @@ def test_no_command_is_left_out():
 
 
 @pytest.mark.parametrize(("postgres", "sample"), [(15, None), (18, "default")], indirect=True)
+@pytest.mark.slow
 def test_select_only_pooled_and_standby(empty, sample, answers, through_pooler, on_standby):
     reader = empty.load(sample.dump()).as_reader()
     empty.sql(f"REVOKE TEMPORARY ON DATABASE {empty.keywords['dbname']} FROM PUBLIC")
@@ -57,6 +58,7 @@ def test_select_only_pooled_and_standby(empty, sample, answers, through_pooler, 
 @pytest.mark.parametrize(
     "write", ["DELETE FROM public.kept RETURNING 1", "CREATE TEMPORARY TABLE made ()"]
 )
+@pytest.mark.slow
 def test_the_transaction_refuses_a_write_by_a_superuser(empty, monkeypatch, write):
     empty.sql("CREATE TABLE kept AS SELECT 1 AS id")
     with snapshot.open_snapshot(Target(empty.keywords), timedelta(0)) as db:
@@ -67,6 +69,7 @@ def test_the_transaction_refuses_a_write_by_a_superuser(empty, monkeypatch, writ
     assert empty.sql("SELECT id FROM kept") == [(1,)]
 
 
+@pytest.mark.slow
 def test_a_wrong_password_is_named_but_not_printed(postgres, audit, command_line):
     refused = postgres.admin.changed(password="plainlywrong")
     for name in DATABASE_COMMANDS:

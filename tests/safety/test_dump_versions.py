@@ -6,6 +6,8 @@ import pytest
 
 from tests.dumps import messages, pg_dump, prepare, refusal, said, without_comments
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def database(sample, empty):

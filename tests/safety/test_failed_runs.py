@@ -14,6 +14,7 @@ from honcho_audit.errors import RunStoppedError
 from tests.examples import healthy
 from tests.processes import eventually, start
 
+pytestmark = pytest.mark.slow
 NOWHERE = ["--dsn", "host=/nonexistent dbname=none"]
 REPORTS = ("a.xml", "a.json", "a.html", "a.md", "a.csv", "a.txt")
 OUTPUTS = [word for name in REPORTS for word in ("-o", name)]

@@ -29,6 +29,7 @@ def after_a_good_run(audit, database, option):
 
 
 @EITHER_FILE
+@pytest.mark.slow
 def test_the_disk_fills_during_the_write(audit, database, option, monkeypatch):
     def allow_a_few_bytes():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))
@@ -46,6 +47,7 @@ def test_the_disk_fills_during_the_write(audit, database, option, monkeypatch):
 
 
 @EITHER_FILE
+@pytest.mark.slow
 def test_the_database_cannot_be_audited(audit, database, option):
     before = after_a_good_run(audit, database, option)
     database.sql("DROP TABLE queue")
@@ -56,6 +58,7 @@ def test_the_database_cannot_be_audited(audit, database, option):
         assert files() == before
 
 
+@pytest.mark.slow
 def test_an_incomplete_check_writes_no_baseline(audit, database):
     reader = database.as_reader()
     before = after_a_good_run(audit, reader, "--write-baseline")

@@ -14,7 +14,7 @@ from tests.safety.commands import DATABASE_COMMANDS
 from tests.schemas import only_3_6
 from tests.servers import Database
 
-pytestmark = only_3_6
+pytestmark = [only_3_6, pytest.mark.slow]
 
 # A policy runs inside the audit's own query, so the query stalls with nothing mocked.
 STALL = """

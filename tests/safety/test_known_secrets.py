@@ -10,6 +10,7 @@ from tests.conclusions_api import Honcho
 from tests.examples import healthy
 from tests.text.test_credentials import noise
 
+pytestmark = pytest.mark.slow
 LINES = [
     *("messages", "messages -s side", "grep router --in all --full", "trace router", "memory"),
     *("drawers ada", "pipeline", "check", "plan", "plan --forget router", "trace 'fix the wifi'"),

@@ -5,6 +5,8 @@ import pytest
 from tests.schemas import only_3_6
 from tests.text import test_matching
 
+pytestmark = pytest.mark.slow
+
 
 @only_3_6
 @pytest.mark.parametrize(

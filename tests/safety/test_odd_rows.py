@@ -8,6 +8,7 @@ from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.safety.commands import DATABASE_COMMANDS
 
+pytestmark = pytest.mark.slow
 ODD_VALUES = [
     *(None, "yes", "", -1.5, 10**30, True, {}, {"a": None}),
     *([], [None, "x", {"a": 1}, 1.5], [[]], [["x", None], [2, 1]], [10**30], [[1, 10**30]]),

@@ -5,6 +5,7 @@ import pytest
 from honcho_audit.sources.database import snapshot
 from tests.safety.commands import DATABASE_COMMANDS
 
+pytestmark = pytest.mark.slow
 ONE_MORE_OF_EACH = """
     INSERT INTO messages
     SELECT (jsonb_populate_record(m, jsonb_build_object(

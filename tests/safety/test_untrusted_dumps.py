@@ -15,6 +15,7 @@ from tests.dumps import pg_dump, rows_in, script_of
 
 
 @pytest.mark.own_server
+@pytest.mark.slow
 def test_commands_in_a_dump_do_not_run(audit, sample, new_database):
     opening, rest = sample.dump().split(b"\n", 1)
     with private_folder() as folder:
@@ -42,11 +43,13 @@ def refusal(audit, script):
     return result.err
 
 
+@pytest.mark.slow
 def test_a_line_over_the_limit(audit, sample):
     script = sample.dump().replace(b"Noted.", b"x" * dump_limits.MAX_LINE_BYTES)
     assert "limit for one line, 16 MiB" in refusal(audit, script)
 
 
+@pytest.mark.slow
 def test_an_unpacked_size_over_the_limit(audit, sample, monkeypatch):
     monkeypatch.setattr(dump_limits, "MAX_UNPACKED_BYTES", 2**20)
     for _ in range(20):
@@ -54,12 +57,14 @@ def test_an_unpacked_size_over_the_limit(audit, sample, monkeypatch):
     assert "limit for unpacked size, 1 MiB" in refusal(audit, sample.dump())
 
 
+@pytest.mark.slow
 def test_sql_over_the_limit(audit, sample, monkeypatch):
     monkeypatch.setattr(dump_limits, "MAX_SCRIPT_BYTES", 2**20)
     assert "limit for SQL, 1 MiB" in refusal(audit, sample.dump() + b"SELECT 1;\n" * 2**17)
 
 
 @pytest.mark.parametrize("options", [["-Fp"], ["-Fc"], ["-Ft"]])
+@pytest.mark.slow
 def test_the_ratio_counts_every_layer(sample, load, monkeypatch, options):
     monkeypatch.setattr(dump_limits, "ANY_RATIO_BYTES", 2**20)
     database = load(sample)

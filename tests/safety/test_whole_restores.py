@@ -4,6 +4,8 @@ import pytest
 
 from tests.corpus import ANSWERS, needs_corpus, restore
 
+pytestmark = pytest.mark.slow
+
 
 def counts(drawers):
     return {

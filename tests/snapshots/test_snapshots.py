@@ -157,6 +157,7 @@ def test_screen(output_of, name):
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.slow
 def test_json(output_of, name):
     text, code = output_of(RUNS[name], "--json")
     document = json.loads(text)
@@ -168,10 +169,12 @@ def test_json(output_of, name):
 
 
 @pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.slow
 def test_other_formats(output_of, form):
     assert_current(FOLDER / f"check.{form}", output_of(RUNS["check"], "--format", form)[0])
 
 
+@pytest.mark.slow
 def test_the_first_rows_of_each_csv(output_of):
     tables = {
         name: "".join(output_of(line, "--format", "csv")[0].splitlines(keepends=True)[:3])

@@ -56,6 +56,7 @@ def test_claude_honcho_drops_a_wake_up_but_not_its_reply(audit, sample):
         ({"hermes": {}, "claude_code": {"saveMessages": False}}, "h", 2),
     ],
 )
+@pytest.mark.slow
 def test_turns_of_a_client_that_is_told_not_to_save(audit, sample, hosts, folder, lost):
     write("h/honcho.json", json.dumps({"hosts": hosts}))
     with hermes_turns(sample, ["Keep this between us."], f"{folder}/state.db"):

@@ -44,6 +44,7 @@ def test_facts_and_front_matter(grep, brain):
     ]
 
 
+@pytest.mark.slow
 def test_no_password_is_shown(audit, honcho, brain, settings):
     settings(f"also = [{brain.as_reader().dsn!r}]")
     for output in ("--json", "--show-sql", "--format=html"):
@@ -61,6 +62,7 @@ def test_no_password_is_shown(audit, honcho, brain, settings):
         ("DROP TABLE pages", "no GBrain pages"),
     ],
 )
+@pytest.mark.slow
 def test_a_database_that_cannot_be_searched_is_no_clean_miss(audit, honcho, brain, change, says):
     dsn = brain.as_reader().dsn
     brain.sql(change)

@@ -27,6 +27,7 @@ pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason=f"no cases at {CASES}
         ("spilled-output/projects", "cone twelve", []),
     ],
 )
+@pytest.mark.slow
 def test_a_search(grep, case, text, expected):
     document = grep(text, *CASES.glob(case))
     assert document["stores"]

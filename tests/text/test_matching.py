@@ -386,6 +386,7 @@ def assert_postgres_agrees(database, sample, seed):
                 assert search_for(audit, needle, None).messages.found == expected, needle
 
 
+@pytest.mark.slow
 def test_postgres_agrees_with_python(load):
     assert_postgres_agrees(load, healthy(None), seed=0)
 
