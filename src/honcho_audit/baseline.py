@@ -2,19 +2,21 @@
 
 import hashlib
 import json
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from . import baseline_1
+from .concerns import identity
 from .errors import UsageError
 from .files import check_writable, note_inputs, write_file
 from .findings import Finding, Findings, Private
-from .records import Record
+from .records import Record, grouped
 from .settings.files import read_text
+from .settings.model import Expectation
 from .settings.scope import Scope
 from .states import Severity, Standing
 from .text import iso, mask
@@ -26,7 +28,7 @@ _LARGEST_FILE = 256 * 2**20
 _SLOW_ROUNDS = 50_000
 
 
-class Entry(Record):
+class AcceptedFinding(Record):
     check: str
     workspace: str | None
     severity: Severity
@@ -36,17 +38,12 @@ class Entry(Record):
     """Digests of the accepted rows. None in an entry from format 1, which knew only the count."""
 
 
-Baseline = dict[str, Entry]
-
-
-def fingerprint(finding: Finding, key: str) -> str:
-    identity = json.dumps([finding.check, finding.workspace, key])
-    return hashlib.sha256(identity.encode()).hexdigest()[:24]
+Baseline = dict[str, AcceptedFinding]
 
 
 def _row_digest(finding: Finding, name: str) -> str:
     if isinstance(name, Private):
-        return _private_digest(name, fingerprint(finding, ""))
+        return _private_digest(name, identity(finding.check, finding.workspace, ""))
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
@@ -61,35 +58,35 @@ def baseline_of(findings: Findings) -> Baseline:
     for finding in findings:
         extent, workspace = finding.extent, finding.workspace and mask(finding.workspace)
         rows = frozenset(_row_digest(finding, name) for names in extent.rows for name in names)
-        entry = Entry(
-            finding.check, workspace, finding.severity, finding.count, extent.newest, rows
+        entry = AcceptedFinding(
+            check=finding.check,
+            workspace=workspace,
+            severity=finding.severity,
+            count=finding.count,
+            newest=extent.newest,
+            rows=rows,
         )
-        baseline |= dict.fromkeys((fingerprint(finding, key) for key in finding.keys), entry)
+        baseline |= dict.fromkeys(finding.identities, entry)
     return baseline
 
 
 def against(baseline: Baseline, findings: Findings) -> list[Finding]:
     """The findings, each marked as new, grown or known."""
-    together: Counter[object] = Counter()
-    for finding in findings:
-        together[finding.check, finding.workspace, finding.combined] += finding.count
+    unlisted = (f for f in findings if baseline.keys().isdisjoint(f.identities))
+    wholes = grouped(unlisted, baseline_1.identity_of_the_whole)
+    totals = {key: baseline_1.count_of_the_whole(wholes[key]) for key in wholes.keys() & baseline}
 
     def standing(finding: Finding) -> Standing:
-        counts = dict.fromkeys(finding.keys, finding.count)
-        if combined := finding.combined:
-            total = together[finding.check, finding.workspace, combined]
-            counts[combined.key] = min(combined.count, total)
-        standings = {
-            _standing(finding, count, entry)
-            for key, count in counts.items()
-            if (entry := baseline.get(fingerprint(finding, key)))
-        }
+        counts = {key: finding.count for key in finding.identities if key in baseline}
+        if not counts and (whole := baseline_1.identity_of_the_whole(finding)) in totals:
+            counts[whole] = totals[whole]
+        standings = {_standing(finding, count, baseline[key]) for key, count in counts.items()}
         return next((s for s in (Standing.KNOWN, Standing.GROWN) if s in standings), Standing.NEW)
 
     return [replace(finding, baseline=standing(finding)) for finding in findings]
 
 
-def _standing(finding: Finding, count: int, entry: Entry) -> Standing:
+def _standing(finding: Finding, count: int, entry: AcceptedFinding) -> Standing:
     has_grown = count > entry.count and (finding.extent.by_count or entry.rows is None)
     if has_grown:
         return Standing.GROWN
@@ -123,12 +120,12 @@ def updated(earlier: Baseline, today: Baseline, ran: Collection[str], scope: Sco
     return today | kept
 
 
-def gives_text_away(entry: Entry) -> bool:
+def gives_text_away(entry: AcceptedFinding) -> bool:
     """Format 1 named an expected fact by a quick digest of its text."""
     return entry.rows is None and entry.check == "expected-fact"
 
 
-def _joined(old: Entry, new: Entry) -> Entry:
+def _joined(old: AcceptedFinding, new: AcceptedFinding) -> AcceptedFinding:
     return replace(
         old,
         severity=min(old.severity, new.severity, key=lambda severity: severity.rank),
@@ -138,17 +135,18 @@ def _joined(old: Entry, new: Entry) -> Entry:
     )
 
 
-def renewal_warnings(path: Path, baseline: Baseline) -> list[str]:
-    if all(entry.rows is not None for entry in baseline.values()):
-        return []
-    return [
-        f"{path} has entries in format 1, which know counts and not rows: a new fault of the same "
-        "size passes for the old one. Read today's findings, then renew it with "
-        f"`audit check --write-baseline {path}`, without -w, --only or other scope options."
-    ]
+def has_format_1(baseline: Baseline) -> bool:
+    return any(entry.rows is None for entry in baseline.values())
 
 
-def read_baseline(path: Path) -> Baseline:
+def read_baseline(path: Path, facts: Sequence[Expectation]) -> Baseline:
+    baseline = _entries_in(path)
+    workspaces = {entry.workspace for entry in baseline.values() if gives_text_away(entry)}
+    renamed = dict(baseline_1.renamed_facts(facts, workspaces))
+    return {renamed.get(key, key): entry for key, entry in baseline.items()}
+
+
+def _entries_in(path: Path) -> Baseline:
     try:
         document = json.loads(read_text(path, _LARGEST_FILE))
         if document["kind"] != _KIND:
@@ -163,8 +161,8 @@ def read_baseline(path: Path) -> Baseline:
         ) from None
 
 
-def _entry_from(row: dict[str, Any]) -> Entry:
-    return Entry(
+def _entry_from(row: dict[str, Any]) -> AcceptedFinding:
+    return AcceptedFinding(
         check=row["check"],
         workspace=row["workspace"],
         severity=Severity(row["severity"]),
@@ -174,7 +172,7 @@ def _entry_from(row: dict[str, Any]) -> Entry:
     )
 
 
-def _row_of(entry: Entry) -> dict[str, Any]:
+def _row_of(entry: AcceptedFinding) -> dict[str, Any]:
     row: dict[str, Any] = {
         "check": entry.check,
         "workspace": entry.workspace,
@@ -192,7 +190,7 @@ def open_to_write(path: Path) -> Baseline:
     """What the file holds now. It must be a baseline, and no other output may go there."""
     check_writable(path)
     note_inputs(path)
-    return read_baseline(path) if path.exists() and path.stat().st_size else {}
+    return _entries_in(path) if path.exists() and path.stat().st_size else {}
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:

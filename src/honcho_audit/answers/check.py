@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..analysis import Audit, readers_of, require_rows, rooms_of
+from ..analysis import Audit, readers_of, require_rows, session_groups_of
 from ..checks import unread_drawer
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
 from ..findings import Check, CheckResult
 from ..honcho import Drawer, Threshold
+from ..present.sentences import gaps
 from ..records import Inline, Record, ScreenOnly
 from ..states import Outcome
 from .base import Answer
@@ -29,7 +30,7 @@ def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
     if unread_drawer.CHECK.id not in {result.id for result in results if result.ran}:
         return RecallCover(False, [])
     readers = readers_of(audit)
-    left_out = readers.unknown_in(rooms_of(audit).by_workspace)
+    left_out = readers.unknown_in(session_groups_of(audit).by_workspace)
     unsure_of = sorted({drawer.observer for drawer in readers.unsure})
     return RecallCover(not left_out, left_out, unsure_of, sorted(readers.in_doubt - readers.unsure))
 
@@ -46,7 +47,7 @@ class CheckAnswer(Answer):
 def check_answer(audit: Audit, chosen: Sequence[Check]) -> CheckAnswer:
     require_rows(audit)
     findings, results = run_checks(audit, chosen)
-    by_id, left_out = {result.id: result for result in results}, "left out by --only or --skip"
+    by_id, left_out = {result.id: result for result in results}, gaps.LEFT_OUT_BY_CHOICE
     every = (check.id for check in checks_of("check"))
     return CheckAnswer(
         audit.settings.thresholds.described(),

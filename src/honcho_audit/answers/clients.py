@@ -3,22 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..analysis import Audit, client_readers, drawer_sizes, require_rows, rooms_of
+from ..analysis import Audit, client_readers, drawer_sizes, require_rows, session_groups_of
 from ..checks import client_contradicted, unread_drawer
 from ..checks.client_files import file_findings, unread_by_files
 from ..checks.running import run_checks
 from ..findings import CheckResult
 from ..honcho import DEFAULT_REFERENCE, Client
+from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
 from ..settings.model import Settings
 from ..settings.server import Level, reasoning_levels
 from ..states import Outcome
 from .base import Answer
-
-LEFT_OUT = (
-    "Without a database, these were left out: how much each drawer holds, whether the sessions "
-    "agree with the files, and users that no file names. Add --dsn or --dump."
-)
 
 
 class ReadRow(Record):
@@ -73,7 +69,7 @@ def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAns
     return ClientsAnswer(
         [_row(client, audit) for client in clients],
         reasoning_levels(list(settings.servers)) if settings.servers else [],
-        None if audit else LEFT_OUT,
+        None if audit else gaps.WITHOUT_A_DATABASE,
         sum(finding.count for finding in findings if finding.repair.ask),
         findings=findings,
         checks=[*checks, *(CheckResult(name, Outcome.FOUND) for name in found)],
@@ -86,13 +82,16 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         readers = (reader for reader in client_readers(audit) if reader.client == client.name)
         at_home = (reader for reader in readers if reader.workspace not in client.linked_workspaces)
         reads = [(reader.observer, reader.observed) for reader in at_home] or reads
-        users = list(client.rooms_by_user(rooms_of(audit).all)) or users
+        users = list(client.groups_by_user(session_groups_of(audit).all)) or users
         for drawer, size in drawer_sizes(audit).items():
             if client.workspace in (None, drawer.workspace):
                 sizes[drawer[1:]] += size
     writers = [*client.writes_as, *users, client.agent] if client.stores else []
     return ClientRow(
-        *(client.name, client.kind, str(client.path), client.heuristic),
+        name=client.name,
+        kind=client.kind,
+        path=str(client.path),
+        heuristic=client.heuristic,
         understood=client.understood,
         partly_read=client.partly_read,
         unsettled=client.unsettled,

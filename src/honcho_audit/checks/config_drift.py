@@ -1,13 +1,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..analysis import Audit, rooms_of
-from ..findings import ROUTING, Check, Combined, Found, of_kind, rows_named
+from ..analysis import Audit, session_groups_of
+from ..findings import ROUTING, Check, Found, of_kind, rows_named
 from ..honcho import MEMBER_SETTINGS, Change, Repair
 from ..honcho.plugins import self_observers
 from ..records import by_workspace
 from ..states import Severity, Stage
-from ..text import counted, listed, named
+from ..text import counted, named
 
 CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
 
@@ -15,16 +15,16 @@ CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTIN
 def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
     """The change that gives the odd sessions the usual value, and how many sessions have that."""
     seen: dict[tuple[str, str, str], dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
-    rooms = rooms_of(audit).all
-    # A user of one room cannot drift, and in a large install that is nearly everyone.
-    seats = Counter(member.peer for room in rooms for member in room.participants)
-    for room in rooms:
-        if room.dormant or room.of_subagent or not room.reasoning.effective:
+    groups = session_groups_of(audit).all
+    # A user of one session cannot drift, and in a large install that is nearly everyone.
+    seats = Counter(member.peer for group in groups for member in group.participants)
+    for group in groups:
+        if group.dormant or group.of_subagent or not group.reasoning.effective:
             continue
-        for member in (member for member in room.participants if seats[member.peer] > 1):
-            for name in MEMBER_SETTINGS if len(room.participants) > 1 else ("observe_me",):
-                seen[room.workspace, member.peer, name][member.setting(name).effective] += (
-                    room.sessions
+        for member in (member for member in group.participants if seats[member.peer] > 1):
+            for name in MEMBER_SETTINGS if len(group.participants) > 1 else ("observe_me",):
+                seen[group.workspace, member.peer, name][member.setting(name).effective] += (
+                    group.sessions
                 )
     # Sessions from before config schema 2 keep their flags, and need no repair.
     for peer in self_observers(audit.settings.clients, audit.settings.readers):
@@ -40,8 +40,6 @@ def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:
 def find(audit: Audit) -> Found:
     usual_sessions = dict(drifts(audit))
     for workspace, changes in by_workspace(usual_sessions).items():
-        odd = {session for change in changes for session in change.sessions}
-        combined = Combined(listed(sorted({change.peer for change in changes})), len(odd))
         for change in changes:
             yield CHECK.finding(
                 workspace,
@@ -50,10 +48,9 @@ def find(audit: Audit) -> Found:
                 f"{named('session', change.sessions)}, and {str(change.value).lower()} in "
                 f"{counted(usual_sessions[change], 'other')}.",
                 len(change.sessions),
-                key=f"{change.setting} of {change.peer}",
+                keys=[f"{change.setting} of {change.peer}"],
                 rows=of_kind("session", change.sessions),
                 extent=rows_named(change.sessions),
                 more=["config"],
                 repair=Repair(changes=[change] if change.value else []),
-                combined=combined,
             )

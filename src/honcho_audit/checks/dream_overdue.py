@@ -1,9 +1,9 @@
-from ..analysis import Audit, dream_runs, overdue_dreams, rooms_of
-from ..findings import Check, Combined, Extent, Found, Skipped
+from ..analysis import Audit, dream_runs, overdue_dreams, session_groups_of
+from ..findings import Check, Extent, Found, Skipped
 from ..honcho import DreamRuns, DreamState, Thresholds
 from ..records import by_workspace
 from ..states import DreamEnd, Severity, Stage
-from ..text import duration, listed, minute
+from ..text import duration, minute
 
 CHECK = Check("dream-overdue", 50, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
 _SCHEDULE = (
@@ -16,10 +16,10 @@ _UNFINISHED = {DreamEnd.FAILED: "failed", DreamEnd.INTERRUPTED: "was interrupted
 def _overdue(audit: Audit) -> list[DreamState]:
     late = overdue_dreams(audit)
     enabled = {
-        (room.workspace, session)
-        for room in (rooms_of(audit).all if late else ())
-        if room.reasoning.effective and room.feature("dream", "enabled")
-        for session in (*room.sessions, None)
+        (group.workspace, session)
+        for group in (session_groups_of(audit).all if late else ())
+        if group.reasoning.effective and group.feature("dream", "enabled")
+        for session in (*group.sessions, None)
     }
     return [state for state in late if (state.workspace, state.last_session) in enabled]
 
@@ -42,7 +42,6 @@ def find(audit: Audit) -> Found:
         raise Skipped("dreams are turned off on the server")
     runs = {row.drawer: row for row in dream_runs(audit)}
     for workspace, states in by_workspace(_overdue(audit)).items():
-        combined = Combined(listed(state.drawer.argument for state in states), len(states))
         for state in states:
             cause, fix = _cause(state, runs.get(state.drawer), thresholds)
             yield CHECK.finding(
@@ -55,5 +54,4 @@ def find(audit: Audit) -> Found:
                 rows=[("drawer", state.drawer.argument)],
                 extent=Extent(newest=state.last_dream_at),
                 more=["pipeline"],
-                combined=combined,
             )

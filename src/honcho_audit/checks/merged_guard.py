@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ..analysis import Audit, once, rooms_of
+from ..analysis import Audit, once, session_groups_of
 from ..analysis.ignoring import heeded
-from ..findings import NO_REPAIR, Finding
+from ..concerns import NO_REPAIR
+from ..findings import Finding
 from ..honcho import Change
 from ..text import listed
 from . import merged_people
@@ -24,9 +25,9 @@ def merged_peers_opened_by(audit: Audit, change: Change) -> set[str]:
     sessions = set(change.sessions)
     return {
         member.peer
-        for room in rooms_of(audit).by_workspace.get(change.workspace, ())
-        if not sessions.isdisjoint(room.sessions)
-        for member in room.participants
+        for group in session_groups_of(audit).by_workspace.get(change.workspace, ())
+        if not sessions.isdisjoint(group.sessions)
+        for member in group.participants
         if member.peer != change.peer and (change.workspace, member.peer) in merged_peers(audit)
     }
 
@@ -42,4 +43,4 @@ def without_leak(audit: Audit, finding: Finding) -> Finding:
         f"Settle {merged_people.CHECK.id} for {listed(sorted(peers))} first, or skip or ignore "
         "that check if it is wrong: the usual repair would give one person's memory to the others."
     )
-    return replace(finding, fix=fix, repair=NO_REPAIR)
+    return replace(finding, fix=fix, next_step=replace(finding.next_step, repair=NO_REPAIR))

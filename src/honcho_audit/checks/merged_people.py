@@ -27,7 +27,7 @@ FEWEST_MESSAGES = 3
 RECENT_MESSAGES = 200
 
 
-class Pair(Record):
+class ChatPair(Record):
     workspace: str
     chats: int
     sessions: list[str]
@@ -72,7 +72,7 @@ def touching(audit: Audit, rows: Touched) -> Found:
         yield from _shared_by_senders(audit, catch_alls, **scope)
 
 
-def _person(audit: Audit, pair: Pair) -> str | None:
+def _person(audit: Audit, pair: ChatPair) -> str | None:
     """Where neither names nor settings tell, it is the person who opens a chat."""
     agents = audit.settings.agents
     roles = {peer: role_in_session(peer, pair.settings[peer], agents) for peer in pair.opener_first}
@@ -83,10 +83,10 @@ def _person(audit: Audit, pair: Pair) -> str | None:
 
 
 def _shared_by_chats(audit: Audit, peers: list[str] | None, **scope: Any) -> Found:
-    found: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    found: dict[tuple[str, str], list[ChatPair]] = defaultdict(list)
     for pair in audit.db.rows(
         "checks/merged_people",
-        Pair,
+        ChatPair,
         peers=peers,
         channel=chats.CHANNEL,
         without_accounts=chats.WITHOUT_ACCOUNTS,
@@ -104,7 +104,7 @@ def _shared_by_chats(audit: Audit, peers: list[str] | None, **scope: Any) -> Fou
             f"{peer} may be several people: it writes from {most.chats:,} accounts on one "
             f"platform, in {named('session', most.sessions, most.chats)}.",
             sum(pair.chats for pair in pairs),
-            key=f"{peer}: direct chats",
+            keys=[f"{peer}: direct chats"],
             rows=of_kind("session", most.sessions),
             more=["messages", f"--peer={peer}"],
         )
@@ -135,7 +135,7 @@ def _shared_by_senders(audit: Audit, peers: list[str] | None, **scope: Any) -> F
             f"{minute(min(row.since for row in rows))}. It has sent "
             f"{counted(messages, 'message')} there since.",
             messages,
-            key=f"{peer}: senders",
+            keys=[f"{peer}: senders"],
             extent=Extent(newest=max(row.since for row in rows)),
             rows=[("session", rows[0].session), *of_kind("message", rows[0].examples)],
             more=["messages", f"--session={rows[0].session}"],

@@ -1,5 +1,5 @@
-from ..analysis import Audit, rooms_of, size_of
-from ..findings import Check, Combined, Found, of_kind, rows_named
+from ..analysis import Audit, session_groups_of, size_of
+from ..findings import Check, Found, of_kind, rows_named
 from ..honcho import Drawer
 from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
@@ -20,7 +20,7 @@ class Misfiled(Record):
 
 
 def find(audit: Audit) -> Found:
-    agents = rooms_of(audit).agents()
+    agents = session_groups_of(audit).agents()
 
     def matters(row: Misfiled) -> bool:
         if row.misfiled < FEWEST or (row.workspace, row.subject) not in agents:
@@ -31,7 +31,6 @@ def find(audit: Audit) -> Found:
     found = filter(matters, audit.db.rows("checks/misfiled_subject", Misfiled))
     for workspace, every in by_workspace(found).items():
         by_speaker = grouped(every, lambda row: row.observed)
-        combined = Combined(listed(by_speaker), sum(row.misfiled for row in every))
         for speaker, rows in by_speaker.items():
             pairs = listed(f"{r.misfiled:,} about {r.subject} under {speaker}" for r in rows)
             ids = [row_id for row in rows for row_id in row.examples]
@@ -45,5 +44,4 @@ def find(audit: Audit) -> Found:
                 extent=rows_named(ids),
                 doubted_observations=ids,
                 more=["drawers", speaker],
-                combined=combined,
             )

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from ..analysis import Audit, observed_speakers
-from ..findings import Check, Combined, Extent, Found, of_kind
+from ..findings import Check, Extent, Found, of_kind
 from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import listed, minute
@@ -11,7 +11,7 @@ FEWEST_MESSAGES = 20
 FEWEST_TOKENS = 1000
 
 
-class Run(Record):
+class UnderivedRun(Record):
     workspace: str
     speakers: list[str]
     messages: int
@@ -32,7 +32,7 @@ class Run(Record):
 def find(audit: Audit) -> Found:
     all_runs = audit.db.rows(
         "checks/silent_deriver",
-        Run,
+        UnderivedRun,
         fewest_messages=FEWEST_MESSAGES,
         fewest_tokens=FEWEST_TOKENS,
         **observed_speakers(audit),
@@ -41,17 +41,16 @@ def find(audit: Audit) -> Found:
         yield from _findings([run for run in every if run.sure] or every)
 
 
-def _speakers(runs: list[Run]) -> list[str]:
+def _speakers(runs: list[UnderivedRun]) -> list[str]:
     return sorted({speaker for run in runs for speaker in run.speakers})
 
 
-def _worst(runs: list[Run]) -> Run:
+def _worst(runs: list[UnderivedRun]) -> UnderivedRun:
     return max(runs, key=lambda run: (not run.ended, run.messages))
 
 
-def _findings(every: list[Run]) -> Found:
+def _findings(every: list[UnderivedRun]) -> Found:
     severity = Severity.ERROR if _speakers(every)[1:] else Severity.WARNING
-    combined = Combined(listed(_speakers(every)), _worst(every).messages)
     # Speakers whose runs overlap share one fault.
     shared = {speaker for run in every if run.speakers[1:] for speaker in run.speakers}
     for runs in grouped(every, lambda run: run.speakers[0] in shared or run.speakers[0]).values():
@@ -72,5 +71,4 @@ def _findings(every: list[Run]) -> Found:
             extent=Extent(newest=max(run.began_at for run in runs)),
             rows=of_kind("message", worst.examples),
             more=["pipeline"],
-            combined=combined,
         )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ...answers.config import ConfigAnswer, Feasible
-from ...honcho import CLEAN_FIRST, Repair
+from ...honcho import Repair
 from ...honcho.api import curl_for_each
 from ...text import listed, named
 from ..blocks import Block, Code, Heading, Paragraph, View
+from ..sentences.repairs import CLEAN_FIRST, limits_of, purpose_of
 
 SCREEN_CHANGES = 3
 SCREEN_SESSIONS = 8
@@ -29,7 +30,8 @@ def repair_blocks(answer: ConfigAnswer, view: View) -> Iterator[Block]:
     yield from note
     steps = [*(("Change", entry) for entry in needed), *(("Option", entry) for entry in options)]
     kept = sorted({entry.change.peer for entry in answer.options if not entry.change.advisable})
-    yield from [Heading("Other settings" if splits else "Repair")] if steps or kept else ()
+    if steps or kept:
+        yield Heading("Other settings" if splits else "Repair")
     changes, note = view.first(steps, SCREEN_CHANGES, "changes")
     for label, entry in changes:
         yield from _change(label, entry, view)
@@ -52,7 +54,8 @@ def _choices(
         f"Swapping one for another just loses the other half. {CLEAN_FIRST}",
         "A" if instead else "Ask",
     )
-    yield from [Paragraph(repair.by_plugin, " ")] if repair.by_plugin else ()
+    if repair.by_plugin:
+        yield Paragraph(repair.by_plugin, " ")
     if instead:
         peer = instead.change.peer
         yield from _change("B", instead, view)
@@ -67,10 +70,10 @@ def _choices(
 def _change(label: str, entry: Feasible, view: View) -> Iterator[Block]:
     change = entry.change
     if not change.sessions:
-        yield Paragraph(" ".join([f"{change.purpose}.", *entry.notes]), label)
+        yield Paragraph(" ".join([f"{purpose_of(change)}.", *entry.notes]), label)
         return
     shown, note = view.first(change.sessions, SCREEN_SESSIONS, "sessions")
-    yield Paragraph(f"{change.purpose}, in {named('session', change.sessions)}:", label)
+    yield Paragraph(f"{purpose_of(change)}, in {named('session', change.sessions)}:", label)
     yield Code(curl_for_each(change.call(shown[0]), shown), folds=True)
     yield from note
-    yield Paragraph(" ".join([change.will_not, *entry.notes]), " ")
+    yield Paragraph(" ".join([limits_of(change), *entry.notes]), " ")

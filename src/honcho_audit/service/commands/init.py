@@ -3,12 +3,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...analysis import Audit, rooms_of
+from ...analysis import Audit, session_groups_of
 from ...answers.init import InitAnswer, init_answer
 from ...checks.catalog import checks_of, needs_of
 from ...errors import UsageError
 from ...files import check_writable, write_file
 from ...present.screens.init import printed_screen, settings_text, written_screen
+from ...present.sentences import gaps
 from ...settings.files import read_env_file
 from ...settings.merge import merge_settings
 from ...settings.toml_file import DEFAULT_PATH
@@ -63,7 +64,7 @@ def _adopt_env_file(job: Job) -> None:
 
 def _with_clients(job: Job, audit: Audit) -> InitAnswer:
     if not job.settings.client_paths:
-        _adopt_clients(job, set(rooms_of(audit).by_workspace))
+        _adopt_clients(job, set(session_groups_of(audit).by_workspace))
     return init_answer(replace(audit, settings=job.settings))
 
 
@@ -72,7 +73,7 @@ def _adopt_clients(job: Job, workspaces: set[str]) -> None:
     paths: list[Path] = []
     for place in dict.fromkeys(usual_places()):
         loaded = load_clients([place])
-        job.warnings += [f"Left out: {problem}" for problem in loaded.problems]
+        job.warnings += map(gaps.client_left_out, loaded.problems)
         ours = (c for c in loaded.clients if c.workspace is None or c.workspace in workspaces)
         if not loaded.problems and any(client.reads for client in ours):
             paths.append(place)
