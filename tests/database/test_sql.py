@@ -144,10 +144,11 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
     brain.sql("INSERT INTO public.pages (slug, title) VALUES ('rye', 'Rye')")
     slots = {"observation": sample.tables["documents"][0]["id"], "brain": shlex.quote(brain.dsn)}
     database, compose, used, kept = load(sample), sql.compose, set(), set()
+    parsed = {name: sql.parse(name, text) for name, text in QUERIES.items()}
 
     def recording(name, facts, schema):
         used.add(name)
-        lines = enumerate(sql.parse(name, QUERIES[name]))
+        lines = enumerate(parsed[name])
         kept.update((name, n) for n, (_, g) in lines if all((f in facts) == g[f] for f in g))
         return compose(name, facts, schema)
 
@@ -185,5 +186,5 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
         }
         absent = vectors if "without" in shape else set()
         assert set(QUERIES) - used <= only_later | absent, shape
-    every_line = {(name, n) for name in QUERIES for n in range(len(sql.parse(name, QUERIES[name])))}
+    every_line = {(name, n) for name in QUERIES for n in range(len(parsed[name]))}
     assert every_line - kept == set()
