@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
+from tests.schemas import both_schemas
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -12,6 +13,7 @@ def talk(sample, turns, peer="ada", session="chat", tokens=60):
     return [sample.say(session, peer, f"Turn {n}.", token_count=tokens) for n in range(turns)]
 
 
+@both_schemas
 def test_one_speaker_is_a_warning(sample, findings):
     talk(sample, 20)
     assert [(f["severity"], f["count"]) for f in findings(sample, "silent-deriver")] == [
@@ -36,6 +38,7 @@ def test_a_run_before_the_first_observation_is_only_a_note(sample, findings):
 
 
 @pytest.mark.parametrize("case", ["short", "small talk", "unobserved", "queued", "broken", "dedup"])
+@pytest.mark.slow
 def test_near_misses(sample, findings, case):
     if case == "short":
         talk(sample, 19)
@@ -68,6 +71,8 @@ def verdicts(audit, findings, sample):
 
 
 @pytest.mark.parametrize("witness", ["same speaker", "other session", "heartbeat", "import"])
+@both_schemas
+@pytest.mark.slow
 def test_messages_that_were_never_queued(audit, sample, findings, witness):
     sample.purge()
     if witness != "same speaker":
@@ -85,6 +90,8 @@ def test_messages_that_were_never_queued(audit, sample, findings, witness):
     assert "LOST. It was said, but it was never queued" in audit(sample, "trace", "Turn 7").text
 
 
+@both_schemas
+@pytest.mark.slow
 def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
     audit, sample, findings
 ):
@@ -98,6 +105,7 @@ def test_an_item_that_waited_through_the_purge_vouches_for_no_other_session(
     assert "posted with reasoning off" in findings(sample, "silent-deriver")[0]["message"]
 
 
+@pytest.mark.slow
 def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, findings):
     sample.heartbeat()
     for message in talk(sample, 24):
@@ -106,6 +114,7 @@ def test_queued_messages_that_gave_nothing_leave_no_doubt(audit, sample, finding
     assert "reasoning off" not in findings(sample, "silent-deriver")[0]["message"]
 
 
+@pytest.mark.slow
 def test_a_clone_is_never_derived(audit, sample, findings):
     sample.derive(talk(sample, 24), "ada took turns.")
     sample.clone("chat", "copy")
@@ -115,6 +124,8 @@ def test_a_clone_is_never_derived(audit, sample, findings):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@both_schemas
+@pytest.mark.slow
 def test_exactly_the_listed_messages_count_as_derived(audit, sample, load, seed):
     chance = random.Random(seed)
     sample.session("long", {"cy": USER})

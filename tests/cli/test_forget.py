@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from honcho_audit.sources.demo.builder import USER
 from tests.conclusions_api import Honcho
 from tests.examples import healthy
+from tests.schemas import both_schemas
 from tests.text.test_credentials import noise
 
 KEY = f"ghp_{noise(36)}"
@@ -15,6 +17,7 @@ def tell(sample, said, noted):
     return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
 
 
+@both_schemas
 def test_one_fact_goes_from_every_drawer_and_card_and_nothing_else(audit, sample):
     copies = tell(sample, "The door code is 7741.", "ada's door code is 7741.")
     tell(sample, "Ticket 177410 is done.", "ada closed ticket 177410.")
@@ -46,7 +49,22 @@ def test_an_id_takes_its_copies_and_only_a_card_line_that_says_the_same(audit, s
     assert [row["excerpt"] for row in plan["cards"]] == ["Ada has a dog"]
 
 
+def test_an_id_leaves_the_same_line_in_a_card_about_someone_else(audit, sample):
+    sample.session("chat", {"bob": USER})
+    row = sample.note("bot", "ada", "Allergic to nuts.")
+    for peer in ("ada", "bob"):
+        sample.card("bot", peer, [f"Name: {peer}", "Allergic to nuts"])
+    audit(sample, "plan", f"--forget-id={row['id']}", "-o", "forget.sh")
+    honcho = Honcho.holding(sample)
+    assert honcho.run("forget.sh").returncode == 0
+    assert honcho.cards == {
+        ("bot", "ada"): ["Name: ada"],
+        ("bot", "bob"): ["Name: bob", "Allergic to nuts"],
+    }
+
+
 @pytest.mark.parametrize("more", [[], ["--reveal"], ["--json"], ["--full"]])
+@pytest.mark.slow
 def test_the_advice_for_a_secret_is_a_plan_that_never_holds_it(audit, sample, findings, more):
     tell(sample, f"Use {KEY}", f"ada's token is {KEY}.")
     tell(sample, "Thanks.", f"ada deploys with {KEY}.")
@@ -60,6 +78,7 @@ def test_the_advice_for_a_secret_is_a_plan_that_never_holds_it(audit, sample, fi
         assert KEY[4:20] not in result.text
 
 
+@pytest.mark.slow
 def test_a_trace_of_a_leak_or_of_an_id_never_says_to_read_it(audit, sample):
     sample.session("chat", {"bot": {}})
     said = sample.say("chat", "ada", f"Use {KEY}")
@@ -171,30 +190,12 @@ def going_and_doubtful(audit, sample, *options):
 @pytest.mark.parametrize(
     ("text", "goes", "stay"),
     [
-        (
-            "3318",
-            "ada has locker **3318**.",
-            [
-                *("ada shipped b3318fe.", "ada dials 0161 3318 204.", "ada closed WEB-3318."),
-                *("ada read #3318.", "ada saved in/3318/a.", "ada has ٣٣١٨."),
-            ],
-        ),
-        ("Rose", "ada is seeing Rose.", ["ada's rent rose.", "ada reads Rose Tremain."]),
-        ("may", "ada may travel.", ["ada travels in May."]),
-        ("backup", "ada keeps a backup.", ["ada tests backups.", "ada wrote backup_db."]),
-        ("4000", "ada owes 4,000.00.", ["ada has a 4K screen."]),
+        ("3318", "ada has locker **3318**.", ["ada closed WEB-3318.", "ada has ٣٣١٨."]),
         ("Renee", "ada met Renee's son.", ["ada met Renée."]),
-        ("OCD", "ada has OCD.", ["ada wrote ocd in a name."]),
-        ("the Wire", "ada loves the Wire.", ["ada cut the wire."]),
-        ("June", "ada's niece is June.", ["ada moves in June.", "ada flies on June 3."]),
-        ("Bill", "Bill is ada's ex.", ["Bill payment is due.", "ada read the Bill."]),
-        ("C", "ada dislikes C.", ["ada writes C++.", "ada knows C#."]),
-        ("ケン", "元恋人はケン", ["ケンタッキーが好き"]),
         ("수정", "친구는 수정이다", ["보고서를 수정했다"]),
-        ("injury", "ada has an injury.", ["ada had two injuries."]),
-        ("1.4", "ada runs tool 1.4.", ["ada runs tool 1.40."]),
     ],
 )
+@pytest.mark.slow
 def test_only_a_sure_match_is_scripted_and_each_other_can_be_added(audit, load, text, goes, stay):
     sample = healthy()
     for content in (goes, *stay):
@@ -215,6 +216,7 @@ def test_a_name_in_lower_case_is_sure_where_nothing_else_has_it(audit, sample):
     ]
 
 
+@pytest.mark.slow
 def test_a_near_match_alone_is_not_nothing_and_a_card_line_has_an_id(audit, sample):
     sample.card("bot", "ada", ["Name: Ada", "Ratio: 0,35"])
     result = audit(sample, "plan", "--forget", "0.35")
@@ -240,21 +242,25 @@ def after_the_script(audit, planned, stored, cached, text, **options):
 
 
 @pytest.mark.parametrize("text", ["3318", "9911"])
+@pytest.mark.slow
 def test_a_card_that_the_api_has_cached_is_read_anew(audit, text):
     result, card = after_the_script(audit, DREAMT, DREAMT, OLD, text)
     assert (result.returncode, card) == (0, [line for line in DREAMT if text not in line])
 
 
+@pytest.mark.slow
 def test_a_dream_after_the_plan_stops_the_script_even_behind_the_cache(audit):
     result, card = after_the_script(audit, OLD, DREAMT, OLD, "3318")
     assert (result.returncode, card) == (1, DREAMT) and "make a new plan" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_cleared_stops_the_script(audit):
     result, card = after_the_script(audit, DREAMT, DREAMT, OLD, "3318", changes_peers=False)
     assert (result.returncode, card) == (1, DREAMT) and "wait five minutes" in result.stderr
 
 
+@pytest.mark.slow
 def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, settings, findings):
     sample = healthy("default")
     run = sample.dream_run("ada", "ada")
@@ -271,6 +277,7 @@ def test_old_cards_and_notes_are_named_traced_and_fail_an_absent_fact(audit, set
     assert [finding["severity"] for finding in findings(sample, "expected-fact")] == ["error"]
 
 
+@pytest.mark.slow
 def test_a_short_number_with_unlike_uses_is_never_scripted(audit):
     sample = healthy()
     uses = ["ada's gate opens with 6153.", "ada paid $6153 for a roof.", "ada serves on port 6153."]

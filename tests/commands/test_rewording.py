@@ -9,6 +9,7 @@ import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.examples.base import write_search_hook
+from tests.schemas import both_schemas, only_3_6
 
 SUBJECTS = ("backup", "bread", "cat", "greeting", "train", "tax")
 KOREAN = {
@@ -70,6 +71,7 @@ def kinds(document):
 
 
 @pytest.mark.parametrize("shared", [0, 5], ids=["spread out", "all alike"])
+@both_schemas
 def test_a_translated_phrase_is_followed_by_its_vector(sample, trace, shared):
     _, noted = translated_talk(sample, shared)
     document = trace("주말엔")
@@ -123,6 +125,7 @@ def test_messages_beyond_the_limit_rule_out_probably_lost(sample, trace):
 @pytest.mark.parametrize(
     "odd", [None, "", "[]", "[1,2]", "[0,0,0,0,0,0,0]", "[NaN,1,1,1,1,1,1]", "[1e99]", "x", "[[1]]"]
 )
+@pytest.mark.slow
 def test_one_odd_vector_spoils_no_other(sample, trace, odd):
     _, noted = translated_talk(sample)
     sample.tables["message_embeddings"][-1]["embedding"] = odd
@@ -139,6 +142,8 @@ def test_a_long_message_counts_by_its_nearest_chunk(sample, trace):
     assert len(trace("고양이")["messages"][0]["became"]) == 2
 
 
+@both_schemas
+@pytest.mark.slow
 def test_every_command_names_the_same_source(audit, sample, trace):
     said, noted = translated_talk(sample)
     dreamt = sample.deduce(noted["cat"], "ada is patient.")
@@ -156,7 +161,8 @@ def test_every_command_names_the_same_source(audit, sample, trace):
         assert {r["id"]: (r["source_message"], r["source_basis"]) for r in rows} == expected
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
+@pytest.mark.slow
 def test_a_citation_wins(sample, trace):
     said, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -189,6 +195,7 @@ def test_the_sentence_around_the_phrase_orders_what_it_became(sample, trace):
 
 
 @pytest.mark.parametrize(("text", "dropped"), [("4471", True), ("locker", True), ("put up", False)])
+@pytest.mark.slow
 def test_a_kept_message_may_have_lost_the_detail(sample, trace, text, dropped):
     batch = english_talk(sample, ("ada", "We put up the new shed. My gym locker has code 4471."))
     sample.derive(batch, "ada built a new shed.")
@@ -217,6 +224,7 @@ def test_a_clause_that_left_no_word_may_have_been_dropped(sample, trace, text, u
         ("월세는 2만 5천 올랐어", "25,000 increase"),
     ],
 )
+@pytest.mark.slow
 def test_the_closest_message_is_found_in_other_forms(sample, trace, monkeypatch, said, typed):
     # So few that Postgres, too, has to rank it first.
     monkeypatch.setattr("honcho_audit.analysis.meaning.closest.MESSAGE_CANDIDATES", 1)
@@ -239,6 +247,7 @@ def test_a_message_is_found_by_its_observations_words(audit, sample, trace):
     assert "I like rye bread." in screen and "may be unrelated" in screen
 
 
+@pytest.mark.slow
 def test_nothing_is_close_without_a_telling_word(audit, sample, trace):
     for arguments in (["the lute"], ["what is it"], ["?!"], ["--regex", "rye.loaf"]):
         assert trace(*arguments)["closest"] == []
@@ -251,6 +260,8 @@ def test_a_short_reply_does_not_outrank_the_turn_that_has_the_words(sample, trac
     assert trace("surgeon brother")["closest"][0]["public_id"] == message["public_id"]
 
 
+@both_schemas
+@pytest.mark.slow
 def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace):
     _, noted = translated_talk(sample)
     for row in noted["backup"]:
@@ -262,7 +273,7 @@ def test_a_deleted_observation_is_not_blamed_on_the_deriver(audit, sample, trace
 
 
 @pytest.mark.parametrize("cited", [False, True])
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_deleted_message_casts_no_doubt_on_its_observation(sample, trace, cited):
     batch = english_talk(sample, ("ada", "I have a peanut allergy."), ("ada", "It is raining."))
     (row,) = sample.derive(batch, "ada has a severe peanut allergy.")
@@ -439,6 +450,7 @@ def test_a_joined_at_that_moved_hides_the_message(sample, trace):
     ("words", "loads"),
     [("trace 주말엔", True), ("drawers ada", True), ("export out", True), ("drawers", False)],
 )
+@pytest.mark.slow
 def test_a_dump_keeps_vectors_only_for_the_commands_that_compare_them(
     audit, sample, monkeypatch, words, loads
 ):
@@ -461,6 +473,7 @@ def test_a_dump_keeps_vectors_only_for_the_commands_that_compare_them(
 
 
 @pytest.mark.parametrize(("words", "loaded"), [("drawers", ""), ("trace rye", "Stemmer")])
+@pytest.mark.slow
 def test_the_libraries_load_only_when_needed(load, sample, words, loaded):
     program = (
         "import sys; from honcho_audit.cli.main import run; run(sys.argv[1:]); "

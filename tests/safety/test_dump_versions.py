@@ -6,7 +6,7 @@ import pytest
 
 from tests.dumps import messages, pg_dump, prepare, refusal, said, without_comments
 
-pytestmark = pytest.mark.parametrize("sample", [None], indirect=True)
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
