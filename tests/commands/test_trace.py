@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
+from tests.schemas import both_schemas, only_3_6
 
 
 @pytest.fixture
@@ -14,6 +15,7 @@ def fates(document):
     return [message["fate"] for message in document["messages"]]
 
 
+@both_schemas
 def test_a_derived_fact_names_its_drawers_and_latency(sample, trace):
     sample.derive([sample.say("chat", "ada", "Set it to 7.5.")], "ada set 7.5.", "bot", after=9)
     sample.say("chat", "ada", "Not 17.5 or 7.55.")
@@ -33,6 +35,7 @@ def test_copies_are_folded_on_the_screen(audit, sample):
     assert "ada's and bot's memory of ada" in screen
 
 
+@pytest.mark.slow
 def test_a_reader_without_a_copy_makes_it_stranded(sample, trace):
     sample.session("code", {"ada": UNSET, "coder": UNSET})
     sample.derive([sample.say("code", "coder", "Use port 8123.")], "coder chose port 8123.")
@@ -42,6 +45,7 @@ def test_a_reader_without_a_copy_makes_it_stranded(sample, trace):
     assert trace("8123", "--reader", "ada", "--reader", "home/coder")["verdict"] == "stored"
 
 
+@pytest.mark.slow
 def test_a_card_counts_as_stored_and_a_summary_as_lost(sample, trace):
     sample.card("bot", "ada", ["Plays the oboe"])
     sample.summary("chat", "They spoke of a tuba.")
@@ -59,6 +63,8 @@ def test_a_card_counts_as_stored_and_a_summary_as_lost(sample, trace):
         ({"task_type": "summary", "processed": False}, "no_observation", "lost", "today's"),
     ],
 )
+@both_schemas
+@pytest.mark.slow
 def test_the_queue_decides_a_fate(sample, trace, item, fate, verdict, words):
     row = sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada", "bot"], **item)
     sample.add("queue_item_batches", work_unit_key=row["work_unit_key"])
@@ -67,6 +73,7 @@ def test_the_queue_decides_a_fate(sample, trace, item, fate, verdict, words):
     assert words in document["messages"][0]["explanation"]
 
 
+@both_schemas
 def test_a_pending_item_becomes_overdue(sample, trace):
     row = sample.enqueue(sample.say("chat", "ada", "A walrus."), ["ada"], processed=False)
     sample.add("queue_item_batches", work_unit_key=row["work_unit_key"])
@@ -82,6 +89,8 @@ def test_settings_decide_a_fate_only_without_a_queue_row(sample, trace):
     assert fates(trace("walrus")) == ["reasoning_off", "not_observed", "no_observation"]
 
 
+@both_schemas
+@pytest.mark.slow
 def test_deleted_merged_and_unmatched(sample, trace):
     sample.derive(
         [sample.say("chat", "ada", "A walrus.")], "ada saw a walrus.", deleted_at=sample.now
@@ -116,6 +125,7 @@ def test_a_window_keeps_what_came_of_a_message_inside_it(sample, trace):
     assert trace("walrus", "--until", message["created_at"].isoformat())["verdict"] == "stored"
 
 
+@both_schemas
 def test_a_range_links_only_the_observed_peer_in_that_session(sample, trace):
     sample.session("other", {"ada": USER})
     first = sample.say("chat", "ada", "Hello.")
@@ -137,7 +147,7 @@ def test_a_backdated_message_has_no_latency(sample, trace, embedded):
     assert "backdated" in observation["no_latency_because"]
 
 
-@pytest.mark.parametrize("sample", ["default"], indirect=True)
+@only_3_6
 def test_a_citation_added_by_dedup_has_no_latency(sample, trace):
     (row,) = sample.derive([sample.say("chat", "ada", "A big seal.")], "ada saw a walrus.")
     repeat = sample.say("chat", "ada", "It was a walrus.")
@@ -165,6 +175,7 @@ def test_later_values_need_the_same_wording_and_peer(sample, trace):
     assert [row["content"] for row in later] == ["The pump runs version 2.10.1."]
 
 
+@both_schemas
 def test_an_id_walks_a_deduction_back_to_its_messages(sample, trace):
     said = sample.say("chat", "ada", "I bake at dawn.")
     premises = sample.derive([said], "ada bakes at dawn.")
@@ -201,6 +212,7 @@ def test_unmatched_outranks_pending(sample, trace):
     assert (document["verdict"], fates(document)) == ("unmatched", ["pending", "unmatched"])
 
 
+@pytest.mark.slow
 def test_a_reader_says_nothing_about_another_workspace(audit, sample, trace, findings, settings):
     sample.workspace = "work"
     sample.session("code", {"kim": UNSET})

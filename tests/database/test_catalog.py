@@ -1,8 +1,7 @@
 import pytest
 
 from honcho_audit.sources.demo.builder import USER
-
-only_3_6 = pytest.mark.parametrize("sample", ["default"], indirect=True)
+from tests.schemas import only_3_6
 
 
 def assert_refused(result, code, *words):
@@ -99,5 +98,6 @@ def test_a_missing_grant(audit, sample, load):
         (["--since", "2030-01-01"], "nothing to audit"),
     ],
 )
+@pytest.mark.slow
 def test_an_unknown_or_empty_scope(audit, sample, arguments, words):
     assert_refused(audit(sample, "drawers", *arguments), 3, words)
