@@ -2,7 +2,9 @@
 -- switches :labels
 CASE WHEN
   textsend(content) LIKE ANY (CAST(:pieces AS bytea[])) -- if :pieces
-  content COLLATE "C" ~ ANY (CAST(:values AS text[])) -- unless :pieces
+  -- unless :pieces
+  content COLLATE "C" ~ :value OR {{match/lowered}} LIKE ANY (CAST(:plain_value_pieces AS bytea[]))
+  -- end
 THEN
   true -- unless :labels
   -- if :labels

@@ -52,7 +52,8 @@ def _own(patterns: Iterable[str]) -> list[OwnPattern]:
 
 def _candidates(audit: Audit, pieces: Collection[str] = (), **values: Any) -> Iterator[StoredRow]:
     usual: dict[str, Any] = {
-        "values": _own(filters.VALUE),
+        "value": OwnPattern(filters.VALUE),
+        "plain_value_pieces": containing(filters.PLAIN_VALUE_PIECES),
         "labels": _own([*filters.PASSWORD_LABELS, *filters.OTHER_LABELS]),
         "switches": OwnPattern(filters.SWITCHES),
         "key_labels": _own(filters.KEY_LABELS),

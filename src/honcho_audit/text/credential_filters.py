@@ -4,11 +4,13 @@ Postgres builds a regex's states anew for each row, so one regex of all the labe
 as long as these small ones, which hold a piece of each. It folds the case of ASCII alone.
 """
 
-# A value that is more than a plain word, or a label after which a plain word can be a password.
-VALUE = [
-    "[A-Za-z][!#$%&*+@^~(=]?[0-9]|[0-9][A-Za-z]|[a-z][A-Z]|[A-Za-z][#$%&@^~]|[A-Za-z][!*+][A-Za-z]",
-    "[^#0-9][0-9]{5}|[a-z]-[0-9]{3}|://|[Ss][Ss][WwPp]|[Pp][Ww][Dd]|_[Pp][Aa][Ss]|[KS]IA|밀번|hras|emonic",
-]
+# A value that is more than a plain word.
+VALUE = (
+    "[A-Za-z][!#$%&*+@^~(=]?[0-9]|[0-9][A-Za-z]|[a-z][A-Z]|[A-Za-z][#$%&@^~]|[A-Za-z][!*+][A-Za-z]"
+    "|[^#0-9][0-9]{5}|[a-z]-[0-9]{3}|://|[A-Z]IA"
+)
+# Of labels after which plain words can be a secret. In VALUE, they would make it thrice as slow.
+PLAIN_VALUE_PIECES = ["ssw", "ssp", "pwd", "_pas", "밀번", "phras", "mnemo"]
 # What every random value has, and what a token without a label has besides.
 SWITCHES = "[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z][a-z]?[a-z]?[A-Z]|A[KS]IA"
 LONG_RUN = "[A-Za-z0-9_+/=.~%-]{20}"
