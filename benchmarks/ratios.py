@@ -85,8 +85,8 @@ def facts_table(dsn, folder, runs):
 def release_table(databases, other, runs):
     rows = []
     for shape, database in databases.items():
-        for name, text in TRACES.items():
-            theirs, ours = (_audit(database.dsn, "trace", text, program=p) for p in (other, AUDIT))
+        for name, words in COMMANDS.items():
+            theirs, ours = (_audit(database.dsn, *words, program=p) for p in (other, AUDIT))
             result = in_turns(theirs, ours, runs, (0, 1))
             rows.append([name, shape, result.theirs.seconds, result.ours.seconds, result.ratio])
     headers = ["Command", "Schema", "Other, s", "This, s", "Ratio"]

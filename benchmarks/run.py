@@ -113,7 +113,7 @@ def main():
     parser.add_argument("--dsn", help="a scratch en_US.utf8 server on which to keep the databases")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--runs", type=int, default=3, help="of which the median counts")
-    parser.add_argument("--against", type=Path, help="another release's audit, to compare traces")
+    parser.add_argument("--against", type=Path, help="another release's audit, to compare with")
     parser.add_argument(
         "--other-data",
         nargs=4,

@@ -391,6 +391,14 @@ def test_postgres_agrees_with_python(load):
     assert_postgres_agrees(load, healthy(None), seed=0)
 
 
+def test_a_large_database_finds_a_number_with_an_odd_character(audit, load, monkeypatch):
+    monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1)
+    sample = healthy()
+    for number in ("0.47\u200b15", "0.4\u00ad715", "0\uff0e4715", "0.47\uff115", "0.4 or 7 or 15"):
+        sample.say("chat", "ada", f"The ratio is {number} now.")
+    assert audit(load(sample), "grep", "0.4715", "--json").json["lists"]["messages"]["total"] == 4
+
+
 def test_in_a_large_database_a_rare_spelling_is_at_least_near(audit, load, monkeypatch):
     monkeypatch.setattr("honcho_audit.analysis.audit.LARGE_ROWS", 1)
     sample = healthy(None)

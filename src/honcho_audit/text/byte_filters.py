@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from .term_patterns import Pieces, without_last_zeros
 
 _MANY_TERMS = 6
+_TELLING_DIGITS = 3
 # In UTF-8 these bytes begin the invisible marks, full-width forms and ligatures that people meet,
 # and the parts of a decomposed Hangul syllable.
-_USUAL_ODD_BYTES = [b"%\xe2%", b"%\xef%", b"%\xc2\xad%"]
+_ANY_FULL_WIDTH = b"%\xef%"
+_USUAL_ODD_BYTES = [b"%\xe2%", _ANY_FULL_WIDTH, b"%\xc2\xad%"]
 _ANY_JAMO = b"%\xe1%"
 
 
@@ -75,9 +77,15 @@ def _shared_digits(outlines: Sequence[str]) -> list[bytes] | None:
     return None if left else byte_hints(chosen)
 
 
-def usual_odd_bytes(terms: Iterable[str]) -> list[bytes]:
-    has_hangul = any(re.search("[가-힣]", term) for term in terms)
-    return [*_USUAL_ODD_BYTES, _ANY_JAMO] if has_hangul else _USUAL_ODD_BYTES
+def with_usual_odd_bytes(filters: Sequence[bytes], terms: Iterable[str]) -> list[bytes]:
+    """One of these also fits a text that matches only when its usual odd characters are folded."""
+    digits = [re.findall(b"[0-9]", pattern) for pattern in filters]
+    if all(len(own) >= _TELLING_DIGITS for own in digits):
+        # Fewer passes over each row, and a curly quote lets none through.
+        return [*(b"%".join([b"", *own, b""]) for own in digits), _ANY_FULL_WIDTH]
+    if any(re.search("[가-힣]", term) for term in terms):
+        return [*filters, *_USUAL_ODD_BYTES, _ANY_JAMO]
+    return [*filters, *_USUAL_ODD_BYTES]
 
 
 def sure_filters(terms: Sequence[str]) -> list[bytes] | None:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ..errors import UsageError
 from .amount_patterns import any_scaled
-from .byte_filters import filters_for, outline, scattered, sure_filters, usual_odd_bytes
+from .byte_filters import filters_for, outline, scattered, sure_filters, with_usual_odd_bytes
 from .folding import CHANGEABLE, INVISIBLE, NEEDS_SEPARATOR, SEPARATOR, Span, fold, nfc, unfolded
 from .term_patterns import (
     Pieces,
@@ -171,7 +171,7 @@ class Needle:
         filters = None if self.regex else filters_for(outlines)
         with_odd_bytes = None
         if filters and quick and not self.near:
-            with_odd_bytes = [*filters, *usual_odd_bytes(self._cleaned)]
+            with_odd_bytes = with_usual_odd_bytes(filters, self._cleaned)
         return _FOLDING | {
             "regex": self.regex,
             "pattern": self.loose_pattern,
