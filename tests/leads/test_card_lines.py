@@ -41,6 +41,8 @@ def test_a_withdrawn_line(line, noted):
         (WORKS, "ada would quit Norvane."),
         (WORKS, "ada's sister left Norvane."),
         (WORKS, "ada left Norvane for lunch."),
+        (WORKS, "ada left for Norvane on Friday."),
+        (WORKS, "ada stopped by Norvane."),
         (WORKS, "ada left Norvane.", "ada is back at Norvane."),
         ("ATTRIBUTE: Lives in Ghent", "ada moved from Lille to Ghent."),
         ("ATTRIBUTE: Formerly at Norvane", "ada left Norvane."),

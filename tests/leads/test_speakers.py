@@ -38,6 +38,12 @@ WRONG = {
         "claude",
         1,
     ),
+    "an agent's own decision": (
+        ["bot: I decided to migrate the billing tables to SQLite.", AGENTS[3]],
+        ["kofi decided to migrate the billing tables to SQLite."],
+        "kofi",
+        1,
+    ),
     "after the last turn": (AGENTS[:3], CREDITED, "kofi", 2),
     "an echo": (
         ["mei: I keep bees on the roof.", "jarvis: I'll remember that you keep bees on the roof."],

@@ -87,6 +87,12 @@ def test_the_page_shows_the_example(run_example, check):
     assert_current(page, f"{written}\n\n## Example\n\n```text\n{shown}```\n")
 
 
+def test_a_check_names_only_commands_that_run_checks():
+    source = "".join(path.read_text() for path in ROOT.glob("src/honcho_audit/answers/*.py"))
+    running = set(re.findall(r'checks_of\("(\w+)"\)', source))
+    assert {name for check in all_checks().values() for name in check.also_in} <= running
+
+
 def test_the_index_is_current():
     rows = []
     for check in all_checks().values():

@@ -7,7 +7,7 @@ import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
 from tests.conclusions_api import Honcho
-from tests.examples import healthy
+from tests.examples import add_healthy_talk, healthy
 from tests.text.test_credentials import noise
 
 pytestmark = pytest.mark.slow
@@ -45,6 +45,15 @@ def test_no_command_prints_or_exports_it(audit, load, monkeypatch, value, large)
     audit(database, "export", "out")
     exported = "".join(path.read_text() for path in Path("out").glob("*.md"))
     assert "[masked] on the router" in exported and value not in exported
+
+
+def test_a_label_in_another_workspace_counts(audit, load):
+    sample = healthy()
+    sample.say("chat", "ada", "My password is Tr4ck3dOwl91")
+    sample.workspace = "shop"
+    add_healthy_talk(sample)
+    sample.note("ada", "ada", "ada types Tr4ck3dOwl91 daily.")
+    assert "[masked]" in audit(load(sample), "trace", "daily", "-w", "shop").out
 
 
 def test_every_row_with_it_is_counted_and_the_advice_removes_them(audit, findings):

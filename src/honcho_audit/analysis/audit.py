@@ -128,3 +128,9 @@ def quoter_of(audit: Audit) -> Quoter:
 def is_large(audit: Audit) -> bool:
     """Whether a second pass over all the text would be felt."""
     return bool(audit.db.value("is_large", rows=LARGE_ROWS, bytes=LARGE_BYTES))
+
+
+@once
+def is_large_as_a_whole(audit: Audit) -> bool:
+    """Whatever -w says."""
+    return bool(audit.db.value("is_large", rows=LARGE_ROWS, bytes=LARGE_BYTES, workspace=None))

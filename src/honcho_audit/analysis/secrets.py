@@ -14,7 +14,7 @@ from ..text.credential_context import asks_for_a_password
 from ..text.credential_values import Certainty
 from ..text.credentials import RANDOM_TOKEN
 from ..text.known_secrets import distinctive_words, is_distinctive, pieces_of, spellings_of
-from .audit import Audit, is_large, is_loaded, once, quoter_of
+from .audit import Audit, is_large, is_large_as_a_whole, is_loaded, once, quoter_of
 from .rows import Link, Message
 
 # Each costs a pass over the text, and this many cost as much as reading every label.
@@ -85,7 +85,12 @@ def _plain_words(audit: Audit) -> dict[str, Any]:
 
 def _widest(audit: Audit) -> dict[str, Any]:
     """Where that is cheap, rows outside the scope count too."""
-    return {} if is_large(audit) else UNSCOPED | _plain_words(audit) | {"deleted": True}
+    if is_large(audit):
+        return {}
+    values = UNSCOPED | _plain_words(audit) | {"deleted": True}
+    if audit.scope.workspace and not is_large_as_a_whole(audit):
+        values["workspace"] = None
+    return values
 
 
 @once

@@ -30,9 +30,8 @@ def parse_and_call(arguments: Sequence[str], chosen: Chosen) -> int:
     try:
         return int(build_app(arguments, chosen)(list(arguments), standalone_mode=False) or 0)
     except typer.TyperException as error:
-        raise UsageError(
-            error.format_message(), "See --help. Options go after the command."
-        ) from None
+        cause = error.format_message().replace("Value error, ", "")
+        raise UsageError(cause, "See --help. Options go after the command.") from None
     except typer.Abort:
         raise KeyboardInterrupt from None
 

@@ -51,7 +51,9 @@ _LOOSE_FACTORS: dict[str, int | Decimal] = {
     **_FACTORS,
     "hundred": 100,
     **dict.fromkeys(("grand", "тыс"), 1000),
-    **dict.fromkeys(("m", "млн"), 10**6),
+    **dict.fromkeys(("m", "mio", "млн"), 10**6),
+    "lakh": 10**5,
+    "crore": 10**7,
     **dict.fromkeys(("%", "percent", "퍼센트"), Decimal("0.01")),
 }
 _LOOSE_SCALE = re.compile(rf" ?((?ai:{'|'.join(_LOOSE_FACTORS)}))(?![A-Za-z])")

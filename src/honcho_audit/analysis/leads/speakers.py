@@ -178,9 +178,8 @@ def _overheard_weight(talk: BatchTalk, candidate: SpeakerCandidate) -> int | Non
     prompts = [turn.message for turn in earlier if turn.message.peer != other.message.peer]
     if prompts and prompts[-1].peer != talk.speaker:
         return _PROOF
-    # An answer may only put the peer's own point in better words, but a question makes no point.
-    was_asked = bool(prompts) and prompts[-1].content.endswith("?")
-    return _PROOF if was_asked and re.search(r"\bI\b", sentence) else _SIGN
+    # An answer may only put the peer's own point in better words, unless it speaks for itself.
+    return _PROOF if re.search(r"\bI\b", sentence) else _SIGN
 
 
 def _is_aside(talk: BatchTalk, turn: SpokenTurn) -> bool:

@@ -29,7 +29,8 @@ ENDINGS = (
 )
 _ENDING = re.compile(
     r"(?i)\b(?:no longer (?P<ceased>.+)|(?:not|\w+n't) (?P<denied>.+) any ?more"
-    r"|(?:stopped|quit|gave up|left) (?P<ended>.+)|(?:moved|switched) from (?P<moved>.+?) to\b)"
+    r"|(?:stopped|quit|gave up|left) (?!(?:at|by|for|in|to) )(?P<ended>.+)"
+    r"|(?:moved|switched) from (?P<moved>.+?) to\b)"
 )
 _CLAUSE_END = re.compile(r"[;,:(\u2014]|\.(?:\s|$)|\s(?:and|but|because)\b")
 _UNSETTLED = re.compile(r"\b(?:if|will|would|could|should)\b")
