@@ -2,6 +2,7 @@
 -- [first, last] ranges; dreams write an empty list and the API writes none.
 SELECT id, workspace_name AS workspace, observer, observed, session_name AS session, content,
        level, times_derived, created_at, deleted_at, sync_state, sync_attempts,
+       embedding IS NULL AS lacks_vector,
        internal_metadata, source_ids, internal_metadata -> 'message_ids' AS batch
 FROM {{schema}}.documents
 WHERE {{in_workspace}}

@@ -62,6 +62,8 @@ class Finding(Concern, kw_only=True):
     ongoing: ScreenOnly[bool] = True
     """False when the fault lies wholly in the past, so that waiting changes nothing."""
     failing: ScreenOnly[bool] = False
+    is_by_design: ScreenOnly[bool] = False
+    """A note on what a client does as it is shipped."""
     extent: ScreenOnly[Extent] = NO_EXTENT
     doubted_observations: ScreenOnly[Collection[str]] = ()
     """All that may be wrong, which no repair copies."""
@@ -134,6 +136,8 @@ class Check(Record):
     stage: Stage
     severity: Severity
     heuristic: bool = False
+    expects: ScreenOnly[str] = ""
+    """What holds when it passes, for `audit why`."""
     cause: ScreenOnly[str] = ""
     """Findings of one workspace with the same cause are shown together."""
     command: ScreenOnly[str] = "check"

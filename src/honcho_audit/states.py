@@ -15,6 +15,12 @@ class Severity(StrEnum):
 
 
 Stage = StrEnum("Stage", "CAPTURE QUEUE DERIVER DRAWER RECALL")
+# The stages of `audit why`, causes first.
+MemoryStage = StrEnum("MemoryStage", "SETTINGS CAPTURE QUEUE DERIVER DRAWER DREAM RECALL")
+# The worst first.
+BalanceState = StrEnum("BalanceState", "BROKEN ODD UNCHECKED OK")
+CallKind = StrEnum("CallKind", "POST JOIN CONTEXT CHAT LOOK_UP DELETE OTHER")
+WorkKind = StrEnum("WorkKind", "CHAT DERIVER SUMMARY DREAM")
 Outcome = StrEnum("Outcome", "PASSED FOUND PARTIAL SKIPPED ERRORED")
 Need = StrEnum("Need", "OBSERVATION_VECTORS MESSAGE_VECTORS READERS CLIENT_FILES LOG")
 VECTORS = (Need.OBSERVATION_VECTORS, Need.MESSAGE_VECTORS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated
 
 from ..analysis import (
     PERCENTILES,
@@ -12,12 +12,12 @@ from ..analysis import (
     dream_runs,
     dream_states,
     measure_latency,
-    observed_speakers,
     require_rows,
     session_groups_of,
     unread_history,
     work_units,
 )
+from ..analysis.ledger.rows import SpeakerCounts, speaker_counts
 from ..analysis.rows import Message, MessageHits, Observation
 from ..checks.catalog import all_checks, checks_of
 from ..checks.running import run_checks
@@ -44,19 +44,7 @@ TIMINGS = {
 Timings = Annotated[Mapping[str, float | None], Mark.INLINE, tuple(TIMINGS)]
 
 
-class SpeakerRow(Record):
-    workspace: str
-    speaker: str
-    stored: int
-    queued: int
-    derived: int
-    failed: int
-    waiting: int
-    no_observation: int
-    not_observed: int
-    not_queued: int
-    """Those of no_observation that never had a queue item."""
-    last_message_at: datetime
+class SpeakerRow(SpeakerCounts):
     timings: Timings
 
 
@@ -112,10 +100,10 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
     findings, checks = run_checks(audit, checks_of("pipeline"))
     now, thresholds, latency = audit.scope.as_of, audit.settings.thresholds, measure_latency(audit)
 
-    def speaker(**row: Any) -> SpeakerRow:
-        return SpeakerRow(**row, timings=_timings(latency.of(row["workspace"], row["speaker"])))
-
-    speakers = list(audit.db.stream("pipeline/speakers", speaker, **observed_speakers(audit)))
+    speakers = [
+        SpeakerRow(**vars(row), timings=_timings(latency.of(row.workspace, row.speaker)))
+        for row in speaker_counts(audit)
+    ]
     shown, signs = speakers[: audit.settings.limit_or(None)], deriver_signs(audit)
     life, units = signs.state(now, thresholds), work_units(audit)
     newest = _newest_rows(audit)

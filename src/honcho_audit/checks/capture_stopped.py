@@ -8,7 +8,13 @@ from ..states import Flow, Severity, Stage
 from ..text import counted, duration, listed, minute
 
 CHECK = Check(
-    "capture-stopped", 20, Stage.CAPTURE, Severity.WARNING, heuristic=True, flow=Flow.NOT_CAPTURING
+    "capture-stopped",
+    20,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    flow=Flow.NOT_CAPTURING,
+    expects="a client that is in use keeps posting",
 )
 FEWEST_SESSIONS = 4
 SHORTEST_SPREAD = timedelta(minutes=30)

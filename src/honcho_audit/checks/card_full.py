@@ -4,7 +4,9 @@ from ..honcho import InDrawer
 from ..records import by_workspace
 from ..states import Severity, Stage
 
-CHECK = Check("card-full", 52, Stage.DRAWER, Severity.WARNING)
+CHECK = Check(
+    "card-full", 52, Stage.DRAWER, Severity.WARNING, expects="a card has room for new lines"
+)
 CAP = 40
 
 

@@ -4,7 +4,14 @@ from ..states import Need, Severity, Stage
 from ..text import listed
 from .card_full import CardSize
 
-CHECK = Check("card-missing", 53, Stage.RECALL, Severity.INFO, needs=[Need.READERS])
+CHECK = Check(
+    "card-missing",
+    53,
+    Stage.RECALL,
+    Severity.INFO,
+    needs=[Need.READERS],
+    expects="a drawer that is read has a card once it has dreamt",
+)
 
 
 def find(audit: Audit) -> Found:
@@ -22,6 +29,8 @@ def find(audit: Audit) -> Found:
             continue
         state = dreams[drawer]
         others = sorted(c.observer for c in cards if c[::2] == drawer[::2])
+        if not (others or state.last_dream_at or state.undreamt >= thresholds.dream_documents):
+            continue
         yield CHECK.finding(
             drawer.workspace,
             [drawer.argument],

@@ -19,6 +19,7 @@ CHECK = Check(
     command="clients",
     also_in=["check"],
     needs=[Need.CLIENT_FILES],
+    expects="the rows agree with the client's file",
 )
 _STOP_SAVING = (
     "Restart the client, or turn its Honcho plugin off: Hermes ignores saveMessages in 0.19 and "

@@ -13,10 +13,36 @@ from ..text import duration, listed
 from . import unread_drawer
 
 _client_check = partial(Check, command="clients")
-LEVEL_MISMATCH = _client_check("level-mismatch", 70, Stage.RECALL, Severity.WARNING, heuristic=True)
-LEVEL_CAPPED = _client_check("level-capped", 71, Stage.RECALL, Severity.WARNING)
-SHORT_TIMEOUT = _client_check("short-timeout", 72, Stage.RECALL, Severity.WARNING, heuristic=True)
-CAPTURE_BLOCKED = _client_check("capture-blocked", 69, Stage.CAPTURE, Severity.WARNING)
+LEVEL_MISMATCH = _client_check(
+    "level-mismatch",
+    70,
+    Stage.RECALL,
+    Severity.WARNING,
+    heuristic=True,
+    expects="each client asks at one level",
+)
+LEVEL_CAPPED = _client_check(
+    "level-capped",
+    71,
+    Stage.RECALL,
+    Severity.WARNING,
+    expects="chat runs at the level that was chosen",
+)
+SHORT_TIMEOUT = _client_check(
+    "short-timeout",
+    72,
+    Stage.RECALL,
+    Severity.WARNING,
+    heuristic=True,
+    expects="a hook waits long enough for an answer",
+)
+CAPTURE_BLOCKED = _client_check(
+    "capture-blocked",
+    69,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    expects="the host lets its plugin see the conversation",
+)
 USUAL_ANSWER_SECONDS = 15
 
 

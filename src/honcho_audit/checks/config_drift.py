@@ -9,7 +9,14 @@ from ..records import by_workspace
 from ..states import Severity, Stage
 from ..text import counted, named
 
-CHECK = Check("config-drift", 14, Stage.DRAWER, Severity.WARNING, also_in=ROUTING)
+CHECK = Check(
+    "config-drift",
+    14,
+    Stage.DRAWER,
+    Severity.WARNING,
+    also_in=ROUTING,
+    expects="a peer has the same settings in all its sessions",
+)
 
 
 def drifts(audit: Audit) -> Iterator[tuple[Change, int]]:

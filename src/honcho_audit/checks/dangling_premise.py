@@ -4,7 +4,9 @@ from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted
 
-CHECK = Check("dangling-premise", 51, Stage.DRAWER, Severity.WARNING)
+CHECK = Check(
+    "dangling-premise", 51, Stage.DRAWER, Severity.WARNING, expects="a deduction's premises exist"
+)
 
 
 class Dangling(Record):

@@ -12,7 +12,13 @@ from ..states import Severity, Stage
 from ..text import counted, minute
 
 CHECK = Check(
-    "double-dream", 51, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace", "memory"]
+    "double-dream",
+    51,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace", "memory"],
+    expects="a dream runs once",
 )
 # Closer than this, two writes are steps of one run.
 SHORTEST_GAP = timedelta(seconds=15)

@@ -5,7 +5,14 @@ from ..records import by_workspace
 from ..states import DreamEnd, Severity, Stage
 from ..text import duration, minute
 
-CHECK = Check("dream-overdue", 50, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
+CHECK = Check(
+    "dream-overdue",
+    50,
+    Stage.DERIVER,
+    Severity.WARNING,
+    also_in=["pipeline"],
+    expects="a dream comes when it is due",
+)
 _SCHEDULE = (
     "POST /v3/workspaces/WORKSPACE/schedule_dream with the observer, the observed peer and "
     'dream_type "omni". A dream may remove or merge observations in that drawer.'

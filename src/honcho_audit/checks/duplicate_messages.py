@@ -7,7 +7,14 @@ from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted, minute
 
-CHECK = Check("duplicate-messages", 22, Stage.CAPTURE, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "duplicate-messages",
+    22,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    expects="each turn is stored once",
+)
 SHORTEST_BYTES = 20
 
 

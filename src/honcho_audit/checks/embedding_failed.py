@@ -6,7 +6,14 @@ from ..records import Record, by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed, minute
 
-CHECK = Check("embedding-failed", 34, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
+CHECK = Check(
+    "embedding-failed",
+    34,
+    Stage.DERIVER,
+    Severity.WARNING,
+    also_in=["pipeline"],
+    expects="each row has a vector",
+)
 
 
 class Stuck(Record):
@@ -24,7 +31,7 @@ def find(audit: Audit) -> Found:
         yield CHECK.finding(
             workspace,
             ["embeddings"],
-            f"Embedding failed for {listed(counted(row.rows, row.kind) for row in rows)}, the "
+            f"There is no vector for {listed(counted(row.rows, row.kind) for row in rows)}, the "
             f"newest from {minute(max(row.last_at for row in rows))}.",
             sum(row.rows for row in rows),
             extent=Extent(newest=max(row.last_at for row in rows)),

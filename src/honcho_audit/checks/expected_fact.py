@@ -18,7 +18,13 @@ from ..settings.scope import ANY_TIME
 from ..states import Severity, Stage, Verdict
 from ..text import Needle, Quote, counted, duration, listed, named, nfc, tallied
 
-CHECK = Check("expected-fact", 60, Stage.RECALL, Severity.ERROR)
+CHECK = Check(
+    "expected-fact",
+    60,
+    Stage.RECALL,
+    Severity.ERROR,
+    expects="each expected fact is where its reader looks",
+)
 _ROWS, _ALL_ROWS = 20, 2000
 _PENDING = (
     "Set DERIVER_FLUSH_ENABLED=true on a staging server and use --wait; otherwise a short message "

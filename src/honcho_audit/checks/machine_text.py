@@ -10,7 +10,13 @@ from ..states import Severity, Stage
 from ..text import byte_hints, listed, minute, tallied
 
 CHECK = Check(
-    "machine-text", 21, Stage.CAPTURE, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "machine-text",
+    21,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace"],
+    expects="only speech is stored as speech",
 )
 _KINDS = {"message": "message", "observation": "observation", "summary": "session"}
 

@@ -20,6 +20,7 @@ CHECK = Check(
     Severity.WARNING,
     heuristic=True,
     also_in=["trace", "memory"],
+    expects="each person has a peer of their own",
 )
 # A newcomer can have the last word, and the one before it.
 FEWEST_MESSAGES = 3

@@ -5,7 +5,14 @@ from ..records import Record, by_workspace, grouped
 from ..states import Severity, Stage
 from ..text import listed
 
-CHECK = Check("misfiled-subject", 40, Stage.DERIVER, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "misfiled-subject",
+    40,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    expects="observations are in a drawer about their subject",
+)
 FEWEST = 3
 SHARE_ABOUT_AN_AGENT = 0.05
 

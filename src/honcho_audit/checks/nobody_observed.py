@@ -5,7 +5,14 @@ from ..records import by_workspace
 from ..states import Severity, Stage
 from ..text import counted, listed
 
-CHECK = Check("nobody-observed", 13, Stage.QUEUE, Severity.ERROR, also_in=[*ROUTING, "pipeline"])
+CHECK = Check(
+    "nobody-observed",
+    13,
+    Stage.QUEUE,
+    Severity.ERROR,
+    also_in=[*ROUTING, "pipeline"],
+    expects="someone in each session is observed",
+)
 
 
 def is_unobserved(group: SessionGroup) -> bool:

@@ -11,7 +11,13 @@ from ..text import counted, listed, minute, named
 from .distrust import DOUBTING, distrusted
 
 CHECK = Check(
-    "observer-gap", 15, Stage.DRAWER, Severity.WARNING, also_in=ROUTING, relies_on=DOUBTING
+    "observer-gap",
+    15,
+    Stage.DRAWER,
+    Severity.WARNING,
+    also_in=ROUTING,
+    relies_on=DOUBTING,
+    expects="an observer holds all that was derived in its sessions",
 )
 
 

@@ -12,7 +12,13 @@ from ..states import Severity, Stage
 from ..text import minute
 
 CHECK = Check(
-    "one-sided-session", 24, Stage.CAPTURE, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "one-sided-session",
+    24,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace"],
+    expects="both prompts and replies are stored",
 )
 # claude-honcho marks the one reply that ends a turn. Other clients may save many for one prompt.
 FEWEST_FINAL_REPLIES = 30

@@ -6,7 +6,13 @@ from ..states import Severity, Stage
 from ..text import byte_hints, counted
 
 CHECK = Check(
-    "prompt-example", 42, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "prompt-example",
+    42,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace"],
+    expects="the deriver's own examples are not stored",
 )
 _NEW_YORK = r"nyc|new york|\mny\M|manhattan|brooklyn|queens|bronx|harlem|nueva york|뉴욕|纽约|нью"
 _DOG = (

@@ -8,7 +8,14 @@ from ..records import Record
 from ..states import Flow, Severity, Stage
 from ..text import counted, minute
 
-CHECK = Check("queue-errors", 30, Stage.DERIVER, Severity.ERROR, flow=Flow.FAILING)
+CHECK = Check(
+    "queue-errors",
+    30,
+    Stage.DERIVER,
+    Severity.ERROR,
+    flow=Flow.FAILING,
+    expects="no queue item ends in an error",
+)
 _ADVICE = {
     "AuthenticationError": "Check the provider's key, and that DERIVER_MODEL_CONFIG__* names the "
     "provider you mean: with old flat keys, calls go to OpenAI. Then say the facts again.",

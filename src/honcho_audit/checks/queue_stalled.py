@@ -5,7 +5,14 @@ from ..records import by_workspace
 from ..states import Flow, Life, Severity, Stage
 from ..text import counted, duration
 
-CHECK = Check("queue-stalled", 31, Stage.QUEUE, Severity.ERROR, flow=Flow.STALLED)
+CHECK = Check(
+    "queue-stalled",
+    31,
+    Stage.QUEUE,
+    Severity.ERROR,
+    flow=Flow.STALLED,
+    expects="work that is due is done within minutes",
+)
 _FIXES = {
     Life.ALIVE: "If this is Honcho 3.0.10 or older, upgrade or set DERIVER_FLUSH_ENABLED=true. "
     "Otherwise the deriver is behind, or its thresholds are not those assumed: pass --env-file.",

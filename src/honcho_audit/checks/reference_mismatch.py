@@ -7,7 +7,13 @@ from ..states import Severity, Stage
 from ..text import listed, named
 
 CHECK = Check(
-    "reference-mismatch", 11, Stage.DRAWER, Severity.WARNING, cause="split", also_in=ROUTING
+    "reference-mismatch",
+    11,
+    Stage.DRAWER,
+    Severity.WARNING,
+    cause="split",
+    also_in=ROUTING,
+    expects="each agent observes others, as the reference agent does",
 )
 
 

@@ -19,6 +19,7 @@ CHECK = Check(
     Severity.WARNING,
     heuristic=True,
     also_in=["trace", "memory"],
+    expects="an agent's words are not stored as a person's",
 )
 SHORTEST_BYTES = 80
 FEWEST_TOKENS = 16

@@ -17,6 +17,7 @@ CHECK = Check(
     heuristic=True,
     also_in=["trace"],
     needs=[Need.OBSERVATION_VECTORS],
+    expects="a fact is stored once",
 )
 NEWEST, EACH_PEER, MOST_TRACED_PEERS = 20_000, NEWEST_FOR_CLOSE_PAIRS, 3
 

@@ -8,7 +8,14 @@ from ..states import Severity, Stage
 from ..text import command, listed, tallied
 from ..text.credential_values import Certainty
 
-CHECK = Check("secret-stored", 24, Stage.CAPTURE, Severity.ERROR, heuristic=True)
+CHECK = Check(
+    "secret-stored",
+    24,
+    Stage.CAPTURE,
+    Severity.ERROR,
+    heuristic=True,
+    expects="no credential is stored",
+)
 
 # A longer command could not be pasted.
 MOST_IDS = 100

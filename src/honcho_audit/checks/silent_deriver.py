@@ -6,7 +6,15 @@ from ..records import Record, by_workspace, grouped
 from ..states import Flow, Severity, Stage
 from ..text import listed, minute
 
-CHECK = Check("silent-deriver", 32, Stage.DERIVER, Severity.ERROR, heuristic=True, flow=Flow.SILENT)
+CHECK = Check(
+    "silent-deriver",
+    32,
+    Stage.DERIVER,
+    Severity.ERROR,
+    heuristic=True,
+    flow=Flow.SILENT,
+    expects="talk gives observations",
+)
 FEWEST_MESSAGES = 20
 FEWEST_TOKENS = 1000
 

@@ -4,7 +4,14 @@ from ..findings import Check, Extent, Found, Skipped, Unchecked
 from ..states import Severity, Stage
 from ..text import counted, duration
 
-CHECK = Check("slow-derivation", 33, Stage.DERIVER, Severity.WARNING, also_in=["pipeline"])
+CHECK = Check(
+    "slow-derivation",
+    33,
+    Stage.DERIVER,
+    Severity.WARNING,
+    also_in=["pipeline"],
+    expects="messages are derived within --max-latency",
+)
 
 
 def find(audit: Audit) -> Found:

@@ -10,8 +10,19 @@ from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, grouped
 from ..states import Severity, Stage
 from ..text import listed, named
+from . import expected_fact
+from .as_shipped import as_a_note, is_split_as_shipped
 
-CHECK = Check("split-drawer", 10, Stage.DRAWER, Severity.ERROR, cause="split", also_in=ROUTING)
+CHECK = Check(
+    "split-drawer",
+    10,
+    Stage.DRAWER,
+    Severity.ERROR,
+    cause="split",
+    also_in=ROUTING,
+    relies_on=[expected_fact.CHECK],
+    expects="someone in each session observes the others, or a reader asks each drawer",
+)
 # A person has a few agents, each set up on its own. An agent with many users is set up once.
 MOST_PARTNERS = 10
 
@@ -59,11 +70,11 @@ def find(audit: Audit) -> Found:
             # A split stays the same one while any two of its speakers do.
             pairs = {pair for group in groups for pair in combinations(_speakers(group)[:12], 2)}
             repair = asking_repair(audit, list(sizes), {drawer.observer for drawer in sizes})
-            yield CHECK.finding(
+            finding = CHECK.finding(
                 workspace,
                 [drawer.observer for drawer in sizes],
                 f"In {named('session', sessions)}, no speaker observes another. Memory is split "
-                f"between the own drawers of {held}. claude-honcho and Codex default to this.",
+                f"between the own drawers of {held}.",
                 len(sessions),
                 keys=[", ".join(pair) for pair in pairs],
                 rows=of_kind("session", sessions),
@@ -71,3 +82,4 @@ def find(audit: Audit) -> Found:
                 more=["config"],
                 repair=repair,
             )
+            yield as_a_note(finding) if is_split_as_shipped(audit, groups) else finding

@@ -10,7 +10,14 @@ from ..records import columns
 from ..states import Severity, Stage
 from ..text import listed
 
-CHECK = Check("split-identity", 23, Stage.CAPTURE, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "split-identity",
+    23,
+    Stage.CAPTURE,
+    Severity.WARNING,
+    heuristic=True,
+    expects="each person has one peer",
+)
 # What Hermes and claude-honcho call the user when no name is set.
 _FALLBACK = re.compile(r"user(-default-.*|-user)?")
 _PLATFORM_ID = re.compile(r"(?:user-[a-z]+-|[a-z]+[-_])?(\d{6,})")

@@ -11,7 +11,13 @@ from ..text import counted
 from .ungrounded_card import unread_parts
 
 CHECK = Check(
-    "stale-card", 54, Stage.DRAWER, Severity.INFO, heuristic=True, also_in=["trace", "memory"]
+    "stale-card",
+    54,
+    Stage.DRAWER,
+    Severity.INFO,
+    heuristic=True,
+    also_in=["trace", "memory"],
+    expects="a card drops what has been withdrawn",
 )
 NEWEST = 2000
 

@@ -7,7 +7,14 @@ from ..records import Record
 from ..states import Severity, Stage
 from ..text import counted
 
-CHECK = Check("summary-corrupt", 43, Stage.DERIVER, Severity.WARNING, heuristic=True)
+CHECK = Check(
+    "summary-corrupt",
+    43,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    expects="a summary is plain prose",
+)
 _TAG = "think|thinking|reasoning|thought"
 _REASONING = re.compile(
     rf"\A\s*<(?:{_TAG})>(?! tag)"

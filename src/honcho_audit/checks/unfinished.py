@@ -7,3 +7,4 @@ CLIENT_FILE = Check("client-file", 90, Stage.RECALL, Severity.ERROR, command="cl
 DATABASE = Check("database", 91, Stage.DRAWER, Severity.ERROR, command="clients")
 TRANSCRIPTS = Check("transcripts", 92, Stage.CAPTURE, Severity.ERROR, command="capture")
 EXPORT = Check("export", 93, Stage.DRAWER, Severity.ERROR, command="export")
+INSTALL_FILE = Check("install-file", 94, Stage.CAPTURE, Severity.ERROR, command="why")

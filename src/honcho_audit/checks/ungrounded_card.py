@@ -17,6 +17,7 @@ CHECK = Check(
     Severity.WARNING,
     heuristic=True,
     also_in=["trace", "memory"],
+    expects="each name and number on a card was said",
 )
 
 

@@ -10,7 +10,13 @@ from ..text import counted
 from ..text.numbers import ungrounded_values
 
 CHECK = Check(
-    "ungrounded-value", 41, Stage.DERIVER, Severity.WARNING, heuristic=True, also_in=["trace"]
+    "ungrounded-value",
+    41,
+    Stage.DERIVER,
+    Severity.WARNING,
+    heuristic=True,
+    also_in=["trace"],
+    expects="each number in an observation was said",
 )
 
 

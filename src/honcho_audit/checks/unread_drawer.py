@@ -12,6 +12,8 @@ from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, columns
 from ..states import Need, Severity, Stage
 from ..text import counted, listed
+from . import expected_fact
+from .as_shipped import as_a_note, is_unread_as_shipped
 
 CHECK = Check(
     "unread-drawer",
@@ -21,6 +23,8 @@ CHECK = Check(
     cause="split",
     also_in=ROUTING,
     needs=[Need.READERS],
+    relies_on=[expected_fact.CHECK],
+    expects="each observation is in a drawer that is read",
 )
 
 
@@ -56,7 +60,7 @@ def find(audit: Audit) -> Found:
                 f"Have the client also ask {row.drawer.chat_call}. Swapping one drawer for "
                 "another only loses the other half."
             )
-            yield CHECK.finding(
+            finding = CHECK.finding(
                 workspace,
                 [row.observed],
                 f"No reader's drawer holds {counted(row.unread, 'observation')} about "
@@ -69,6 +73,9 @@ def find(audit: Audit) -> Found:
                 more=["drawers", row.drawer.argument],
                 repair=repair,
             )
+            groups = session_groups_of(audit).by_workspace.get(workspace, [])
+            own = [g for g in groups if (member := g.member(row.observed)) and member.spoke]
+            yield as_a_note(finding) if is_unread_as_shipped(audit, own, row.observed) else finding
     yield from _empty_readers(audit)
 
 

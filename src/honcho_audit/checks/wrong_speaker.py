@@ -15,6 +15,7 @@ CHECK = Check(
     Severity.WARNING,
     heuristic=True,
     also_in=["trace", "memory"],
+    expects="a peer is credited only with its own words",
 )
 NEWEST, MOST_BATCHES = 6000, 1500
 

@@ -40,6 +40,30 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "why": Command(
+        group=START,
+        help="Say which stage explains a complaint, with the evidence and one next step.\n\n"
+        "It reads the rows, and whatever it finds of Honcho's log and settings, the clients' "
+        "settings and their transcripts.",
+        examples=[
+            'audit why "it forgot when to water" --demo',
+            'audit why "it asks for a model that I never set" --from ~/honcho --from ~/.hermes',
+        ],
+        options=[
+            argument("words", "WORDS", "What it forgot or got wrong, in any language.", TEXTS),
+            Option(
+                "places",
+                "--from PATH",
+                "A log, settings or transcripts, or a folder with any of them. Repeatable.",
+                PATHS,
+            ),
+            Option("expect", "--expect TEXT", "The right value. Repeatable.", TEXTS),
+            Option("reject", "--reject TEXT", "The wrong value. Repeatable.", TEXTS),
+            switch("verbose", "-v, --verbose", "Add every balance, and a digest of the install."),
+            FULL,
+            *DATABASE,
+        ],
+    ),
     "drawers": Command(
         group=FIND,
         help="Count observations per drawer, and show which drawers are read.",

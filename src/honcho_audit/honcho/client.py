@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..records import Record
 from .drawer import Reader
+from .promises import Promises, RecallHook
 from .routing import SessionGroup
 
 LEVELS = ("minimal", "low", "medium", "high", "max")
@@ -54,10 +55,17 @@ class Client(Record):
 
     searches_with_perspective: bool = False
     """A hook that searches messages, and names peer_perspective."""
+    promises: Promises | None = None
+    """Only a plugin has any."""
+    recall_hooks: tuple[RecallHook, ...] = ()
 
     @property
     def heuristic(self) -> bool:
         return self.kind == "hook"
+
+    @property
+    def is_plugin(self) -> bool:
+        return self.kind not in ("hook", "unknown")
 
     @property
     def understood(self) -> bool:

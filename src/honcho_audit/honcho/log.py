@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from .drawer import Drawer
+from .log_digest import Digest
 
 LOG_CLIENT = "the client in the log"
 _NAMED = {
@@ -125,9 +126,16 @@ class Log:
     """The statuses, by workspace and observer."""
     dialectic: Calls = field(default_factory=Calls)
     deriver: Calls = field(default_factory=Calls)
+    refused_paths: dict[tuple[str, int], str] = field(default_factory=dict)
+    """By route and status, the first path as it was requested."""
+    digest: Digest | None = None
+    """Filled only if it is there when the log is read."""
 
-    def add_refusal(self, request: LoggedRequest, status: int, time: datetime | None) -> None:
+    def add_refusal(
+        self, request: LoggedRequest, status: int, time: datetime | None, path: str
+    ) -> None:
         self.requests += 1
+        self.refused_paths.setdefault((request.route, status), path)
         self.refused[request.workspace, request.route, status].append(_seconds(time))
         if request.workspace and (asked := request.asks):
             self.refused_reads.setdefault((request.workspace, asked[0]), Counter())[status] += 1

@@ -108,6 +108,8 @@ class SessionGroup(Record):
     messages: int = 0
     dormant: bool = False
     of_subagent: bool = False
+    by_claude_plugin: bool = False
+    """The messages of each session bear claude-honcho's mark."""
     reasoning: Setting = field(init=False)
     participants: list[Member] = field(init=False)
     _watching: tuple[str, ...] = field(init=False)

@@ -42,10 +42,7 @@ class Thresholds(Record):
     dream_idle_minutes: int = field(default=60, metadata=_from("DREAM_IDLE_TIMEOUT_MINUTES"))
     dream_min_hours: int = field(default=8, metadata=_from("DREAM_MIN_HOURS_BETWEEN_DREAMS"))
     cards_enabled: bool = field(default=True, metadata=_from("PEER_CARD_ENABLED"))
-    # config.toml has it under [app], whose variables take no prefix.
-    observers_limit: int = field(
-        default=10, metadata=_from("SESSION_OBSERVERS_LIMIT", "APP_SESSION_OBSERVERS_LIMIT")
-    )
+    observers_limit: int = field(default=10, metadata=_from("SESSION_OBSERVERS_LIMIT"))
     origins: dict[str, str] = field(default_factory=dict)
     """The file that gave each field that is not assumed."""
 

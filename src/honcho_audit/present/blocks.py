@@ -55,6 +55,28 @@ class Paragraph(Block):
     text: str
     label: str = ""
     tone: Tone = "plain"
+    starts_a_group: bool = False
+    """A terminal leaves a line before it, also after another with a label."""
+
+
+class Quoted(Block):
+    """A line of the log or of stored text."""
+
+    text: str
+
+
+class FlowStep(Record):
+    name: str
+    count: int | None
+    lost: int
+    """On the way here."""
+    tone: Tone
+
+
+class Flow(Block):
+    """A picture, which only a page draws."""
+
+    steps: Sequence[FlowStep]
 
 
 def aside(text: str, label: str = "") -> Paragraph:
@@ -114,6 +136,8 @@ class Screen(Record):
     """Parts of the answer, or dicts. Without columns, CSV lists the findings."""
     script_lines: Sequence[str] = ()
     """Kept apart, so that masking cannot take one line for the value that another announces."""
+    provenance: str = ""
+    """A screen with a line of its own on what was read also places its warnings and its end."""
 
     @property
     def script(self) -> str:

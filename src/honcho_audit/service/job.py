@@ -50,6 +50,7 @@ class Job:
     tell: Callable[[str], None]
     reads_log: bool = True
     """A command that has no use for a log must not wait for one that the settings file names."""
+    reads_clients: bool = True
     other_databases: Sequence["StoreFile"] = ()
     client_problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -64,7 +65,7 @@ class Job:
 
             with own_time.bounded(settings.timeout):
                 settings = replace(settings, log=read_logs(settings.log_paths))
-        if settings.client_paths:
+        if settings.client_paths and self.reads_clients:
             settings = replace(settings, clients=self.read_clients(settings.client_paths))
         note_inputs(*(path for path in settings.also if isinstance(path, Path)))
         self.files.configured_format = settings.format

@@ -134,6 +134,10 @@ def _named_source(
         return LiveSource(values["dsn"], origin)
     if given:
         return DumpSource(values["dump"]) if "dump" in values else DemoSource()
+    return source_in(servers)
+
+
+def source_in(servers: Iterable[ServerFile]) -> Source | None:
     for server in servers:
         for name in DSN_VARIABLES:
             if name in server.values:

@@ -1,5 +1,6 @@
 """Honcho's own configuration: its .env and its config.toml."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import field
 from pathlib import Path
@@ -7,36 +8,55 @@ from typing import Any
 
 from ..errors import UsageError
 from ..honcho import LEVELS, VARIABLES, Thresholds, as_flag
+from ..honcho.server_keys import DEFAULT_MODEL, SECTIONS
 from ..records import Record
 from .files import read_env_file, read_toml
 
-_DEFAULT_MODEL = "gpt-5.4-mini"
+_SECTION = re.compile(f"^({'|'.join(SECTIONS)})__")
 _TOOL_ITERATIONS = dict(zip(LEVELS, (1, 5, 2, 4, 10), strict=True))
 
 
 class ServerFile(Record):
-    """Keys are variable names with `__` written as `_`, whichever format the file has."""
+    """Keys are spelt as Honcho's variables, whichever format the file has."""
 
     path: Path
     values: Mapping[str, object] = field(repr=False)
-
     is_toml: bool = False
 
     @classmethod
     def read(cls, path: Path, *, is_toml: bool = False) -> "ServerFile":
         if is_toml or path.suffix.lower() == ".toml":
-            return cls(path, dict(_flatten(read_toml(path))), is_toml=True)
-        return cls(path, {k.replace("__", "_"): v for k, v in read_env_file(path).items()})
+            return cls(path, dict(_as_variables(read_toml(path))), is_toml=True)
+        return cls.of_variables(path, read_env_file(path))
+
+    @classmethod
+    def of_variables(cls, path: Path, variables: Mapping[str, str]) -> "ServerFile":
+        # Honcho also takes two underscores after a section's name.
+        named = {_SECTION.sub(r"\1_", name.upper()): value for name, value in variables.items()}
+        return cls(path, named)
 
 
 def is_server_file(path: Path) -> bool:
     return path.suffix.lower() in (".toml", ".env") or path.name.startswith(".env")
 
 
-def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+def _as_variables(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """A key under a heading that Honcho lacks keeps that heading, in brackets."""
+    for heading, table in document.items():
+        if not isinstance(table, dict):
+            yield f"[]{heading.upper()}", table
+        elif heading == "app":
+            yield from _flatten(table, "")
+        elif heading.islower() and heading.upper() in SECTIONS:
+            yield from _flatten(table, f"{heading.upper()}_")
+        else:
+            yield from _flatten(table, f"[{heading.upper()}]_")
+
+
+def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, object]]:
     for key, value in table.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key.upper()}_")
+            yield from _flatten(value, f"{prefix}{key.upper()}__")
         else:
             yield prefix + key.upper(), value
 
@@ -84,18 +104,16 @@ def reasoning_levels(files: list[ServerFile]) -> list[Level]:
     files = sorted(files, key=lambda file: file.is_toml)
     levels = []
     for level, iterations in _TOOL_ITERATIONS.items():
-        prefix = f"DIALECTIC_LEVELS_{level.upper()}_"
+        prefix = f"DIALECTIC_LEVELS__{level.upper()}__"
         shared_cap = (
             None if level == "minimal" else first_value(files, "DIALECTIC_MAX_OUTPUT_TOKENS")
         )
         given = {
-            # Early 3.0 releases have no MODEL_CONFIG.
-            "model": first_value(files, f"{prefix}MODEL_CONFIG_MODEL")
-            or first_value(files, f"{prefix}MODEL"),
+            "model": first_value(files, f"{prefix}MODEL_CONFIG__MODEL"),
             "tool_iterations": first_value(files, f"{prefix}MAX_TOOL_ITERATIONS"),
             "output_tokens": first_value(files, f"{prefix}MAX_OUTPUT_TOKENS") or shared_cap,
         }
-        defaults = (_DEFAULT_MODEL, iterations, 250 if level == "minimal" else 8192)
+        defaults = (DEFAULT_MODEL, iterations, 250 if level == "minimal" else 8192)
         values: dict[str, Any] = {
             key: default if value is None else int(value) if value.isdecimal() else value
             for (key, value), default in zip(given.items(), defaults, strict=True)

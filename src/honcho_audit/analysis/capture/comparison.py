@@ -1,24 +1,28 @@
 """Reads transcripts in batches, and keeps counts and the first examples of each outcome."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from logging import getLogger
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ...records import Inline, Record, ScreenOnly
-from ...sources.stores.discovery import StoreFile, store_files
+from ...sources.stores.discovery import StoreFile, Transcript, store_files
 from ...sources.stores.model import NO_TEXT, Entry, HookRun, Unreadable
 from ...states import Arrival
+from ...traits import Trait, script_of
 from ..audit import Audit, quoter_of
 from ..elsewhere import Hit, hit_of
 from .candidates import Stored, find_candidates
 from .expected import opted_out
 from .hook_runs import HookRuns
-from .pairing import pair_turns
+from .pairing import Pairing, pair_turns
 
 BATCH_TURNS = 5000
+MOST_TYPED = 10_000
+_KEPT_OF_A_LOST_TURN = 2000
 BATCH_CHARACTERS = 3 * 2**20
 
 
@@ -27,6 +31,17 @@ class FaultyTurn(Record):
     entry: Inline[Hit]
     messages: Sequence[str]
     stored: ScreenOnly[Sequence[Stored]]
+
+
+class TypedTurn(NamedTuple):
+    """What a person typed, and what became of it."""
+
+    arrival: Arrival
+    client: Transcript | None
+    workspace: str | None
+    """Where its conversation was stored, if any of it was."""
+    traits: Mapping[Trait, Any]
+    lost: tuple[StoreFile, Entry] | None
 
 
 @dataclass
@@ -44,6 +59,8 @@ class Capture:
     unreadable: list[Unreadable] = field(default_factory=list)
     not_saved: Counter[str] = field(default_factory=Counter)
     """By client: missing turns that its saveMessages explains."""
+    typed: deque[TypedTurn] = field(default_factory=lambda: deque(maxlen=MOST_TYPED))
+    conversations: Counter[Transcript | None] = field(default_factory=Counter)
 
     def compare(self, paths: Iterable[Path]) -> None:
         batch: list[tuple[StoreFile, Entry]] = []
@@ -84,6 +101,28 @@ class Capture:
     def _hit(self, file: StoreFile, entry: Entry) -> Hit:
         return hit_of(file, entry, quoter_of(self.audit).quote(entry.text))
 
+    def _note_typed(self, file: StoreFile, pairings: list[Pairing]) -> None:
+        stored = next((row for pairing in pairings for row in pairing.messages), None)
+        self.conversations[file.transcript] += 1
+        # A turn with two faults comes twice.
+        prompts = {id(p.turn): p for p in pairings if p.turn.role == "user" and p.turn.expected}
+        for position, pairing in enumerate(prompts.values(), 1):
+            turn, lost = pairing.turn, None
+            traits = {
+                Trait.SESSION: stored and stored.session,
+                Trait.PROJECT: file.path.parent.name if file.path.suffix == ".jsonl" else None,
+                Trait.SCRIPT: script_of(len(turn.text), len(turn.text.encode(errors="replace"))),
+                Trait.TIME: turn.time,
+                Trait.POSITION: position,
+                Trait.LENGTH: len(turn.text),
+            }
+            if pairing.arrival is Arrival.LOST:
+                # Masked before it is cut, so that no cut exposes a secret.
+                text = quoter_of(self.audit).hide(turn.text)[:_KEPT_OF_A_LOST_TURN]
+                lost = (file, replace(turn, text=text, joined=()))
+            workspace = stored.workspace if stored else None
+            self.typed.append(TypedTurn(pairing.arrival, file.transcript, workspace, traits, lost))
+
     def _judge(self, batch: list[tuple[StoreFile, Entry]]) -> None:
         if not batch:
             return
@@ -92,7 +131,10 @@ class Capture:
             turns = list({turn.record_id or id(turn): turn for _, turn in rows}.values())
             self.turns += len(turns)
             not_saving = opted_out(file, self.audit.settings.clients)
-            for pairing in pair_turns(turns, candidates):
+            pairings = list(pair_turns(turns, candidates))
+            if not not_saving:
+                self._note_typed(file, pairings)
+            for pairing in pairings:
                 arrival, time = pairing.arrival, pairing.turn.time
                 if arrival is Arrival.LOST and not_saving:
                     arrival = Arrival.LEFT_OUT

@@ -15,6 +15,10 @@ _SAVERS = {
 }
 
 
+def saves(client: Client, transcript: Transcript | None) -> bool:
+    return client.stores and transcript is not None and client.kind in _SAVERS[transcript]
+
+
 def opted_out(file: StoreFile, clients: Sequence[Client]) -> list[Client]:
     """The clients whose saveMessages is false, if no other could have saved this transcript."""
     kinds = _SAVERS[file.transcript] if file.transcript else ()

@@ -24,6 +24,17 @@ class CloseMatch(Record):
     id: int
     shared: list[Word]
     """The searched words that it or its observations have. Others may be in a turn beside it."""
+    score: float
+    answers: int | None
+    """The turn before it, if that is a question."""
+
+
+class Closeness(Record):
+    messages: list[CloseMatch]
+    """Best first."""
+    observations: dict[str, set[str]]
+    """By id, the searched terms that each has itself."""
+    rarity: Rarity
 
 
 class _NearbyTurn(Record):
@@ -42,9 +53,13 @@ class _SimilarObservation(Record):
 
 def closest_messages(audit: Audit, text: str) -> list[CloseMatch]:
     """Best first. They share words with the text, and may still be about something else."""
+    return closeness_to(audit, text).messages[:MOST_CLOSEST]
+
+
+def closeness_to(audit: Audit, text: str) -> Closeness:
     words = list({word.term: word for word in words_in(text)}.values())
     if all(word.is_fragment for word in words):
-        return []
+        return Closeness([], {}, Rarity(()))
     db, wanted = audit.db, {word.term for word in words}
     said: list[str] = db.column("meaning/sample_messages", most=SAMPLE_ROWS)
     noted: list[str] = db.column("meaning/sample_observations", most=SAMPLE_ROWS)
@@ -56,7 +71,7 @@ def closest_messages(audit: Audit, text: str) -> list[CloseMatch]:
     sought = [word for word in words if rarity.count(word.term) or not is_whole]
     values = overlap_values(sought, rarity) | {"usual_length": usual_length}
     if not values["roots"] and not is_whole:
-        return []
+        return Closeness([], {}, rarity)
 
     became: dict[int, set[str]] = defaultdict(set)
     rows = db.rows(
@@ -68,7 +83,7 @@ def closest_messages(audit: Audit, text: str) -> list[CloseMatch]:
             became[origin] |= terms[row_id]
     ids = [*db.column("meaning/similar_messages", **values, most=MESSAGE_CANDIDATES), *became]
     ranked = sorted(_scored(audit, ids, words, became, rarity, usual_length), key=lambda s: s[:2])
-    return [close for *_, close in ranked[::-1][:MOST_CLOSEST]]
+    return Closeness([close for *_, close in reversed(ranked)], terms, rarity)
 
 
 def _scored(
@@ -82,6 +97,7 @@ def _scored(
     """The candidates, and the turn after each."""
     wanted, has = {word.term for word in words}, dict[int, set[str]]()
     around: dict[int, dict[int, int]] = defaultdict(dict)
+    questions: set[int] = set()
     lengths, speakers, in_scope = dict[int, float](), dict[int, set[str]](), set[int]()
     for turn in audit.db.stream("meaning/neighbours", _NearbyTurn, ids=ids):
         around[turn.centre][turn.distance] = turn.id
@@ -89,6 +105,8 @@ def _scored(
             has[turn.id] = terms_among(turn.content, wanted)
             speakers[turn.id] = terms_among(turn.peer, wanted)
             lengths[turn.id] = len(turn.content.encode()) / usual_length
+            if turn.content.rstrip().endswith(("?", "？")):
+                questions.add(turn.id)
             if turn.in_scope:
                 in_scope.add(turn.id)
     places = {turns[at]: (turns, at) for turns in around.values() for at in (0, 1) if at in turns}
@@ -116,4 +134,5 @@ def _scored(
             lender = scores.get(turns.get(at - 1, number), score)
             scores[number] = score if own else min(score, lender * 0.99)
             shared = shared or [Word(word.term, word.term) for word in characters]
-            yield scores[number], number, CloseMatch(number, shared)
+            asked = turns.get(at - 1) if turns.get(at - 1) in questions else None
+            yield scores[number], number, CloseMatch(number, shared, scores[number], asked)

@@ -7,7 +7,18 @@ from collections.abc import Iterator
 from tabulate import tabulate
 
 from ...text import code_block, code_span, visible
-from ..blocks import Block, Code, Event, FindingBlock, Heading, Lead, Paragraph, Table, cell_text
+from ..blocks import (
+    Block,
+    Code,
+    Event,
+    FindingBlock,
+    Heading,
+    Lead,
+    Paragraph,
+    Quoted,
+    Table,
+    cell_text,
+)
 from ..report import Report
 
 # An underscore between two letters is never emphasis, so names such as observe_me stay readable.
@@ -35,9 +46,15 @@ def _block(block: Block) -> Iterator[str]:
         case Heading(text):
             yield f"### {escape(text)}"
         case Paragraph(text, label):
-            yield f"**{escape(label)}:** {escape(text)}" if label.strip() else escape(text)
+            yield (
+                f"**{escape(' '.join(label.split()))}:** {escape(text)}"
+                if label.strip()
+                else escape(text)
+            )
         case Code(text):
             yield code_block(text, "sh")
+        case Quoted(text):
+            yield f"> {escape(text)}"
         case Table(columns, rows) if rows:
             yield tabulate(
                 [[escape(cell_text(cell)) for cell in row] for row in rows],

@@ -11,7 +11,19 @@ from rich.console import Console
 from rich.text import Text
 
 from ...text import Quote, visible
-from ..blocks import Block, Code, Event, FindingBlock, Heading, Lead, Paragraph, Table, cell_text
+from ..blocks import (
+    Block,
+    Code,
+    Event,
+    FindingBlock,
+    Flow,
+    Heading,
+    Lead,
+    Paragraph,
+    Quoted,
+    Table,
+    cell_text,
+)
 from ..report import Report
 from ..shell_lines import folded
 
@@ -28,23 +40,28 @@ def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
     answer = report.answer
     screen = Terminal(max(width, _NARROWEST), colour)
     lines = list(screen.wrap(report.headline, style=f"bold {STYLES[report.tone]}"))
-    lines += screen.wrap(report.provenance, style="dim")
-    for warning in answer.warnings:
+    own_provenance = report.screen.provenance
+    lines += screen.wrap(own_provenance or report.provenance, style="dim")
+    for warning in () if own_provenance else answer.warnings:
         lines += screen.labelled("Warning", warning, "yellow")
     for check in answer.errored:
         lines += screen.labelled("FAILED", f"{check.id}: {check.reason}", "bold red")
     previous: Block | None = None
     for block in report.body:
-        if _needs_gap(previous, block):
+        if needs_gap(previous, block):
             lines.append(Text())
         lines += screen.block(block)
         previous = block
-    if answer.findings or answer.exit_code:
+    if (answer.findings or answer.exit_code) and not own_provenance:
         lines += [Text(), *screen.wrap(report.outcome, style="bold")]
     return screen.to_string(lines)
 
 
-def _needs_gap(previous: Block | None, block: Block) -> bool:
+def needs_gap(previous: Block | None, block: Block) -> bool:
+    if isinstance(block, Quoted | Flow):
+        return False
+    if isinstance(block, Paragraph) and block.starts_a_group:
+        return True
     if isinstance(block, FindingBlock):
         return not (block.brief and isinstance(previous, FindingBlock))
     if previous is None or isinstance(block, Heading):
@@ -113,6 +130,8 @@ class Terminal:
                 for line in (f"  {visible(line)}" for line in text.split("\n")):
                     parts = folded(line, self.width) if folds else [line]
                     yield from (Text(part, "cyan") for part in parts)
+            case Quoted(text):
+                yield from self.stored(text, 4)
             case Table():
                 yield from self.table(block)
             case Event():

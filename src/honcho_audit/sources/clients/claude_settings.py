@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ...errors import UsageError
 from ...files import expanded
 from ...honcho import Client, dig
+from ...honcho.promises import RecallHook
 from ...records import grouped
 from ...settings.files import read_text
 from .claude_layers import environment_of
@@ -32,6 +33,7 @@ class WalkedHook(NamedTuple):
     name: str
     walk: Walk
     timeout: float | None
+    started_by: RecallHook | None = None
 
 
 def hook_clients(
@@ -46,7 +48,8 @@ def hook_clients(
             if isinstance(found, UsageError):
                 yield found
             else:
-                runs.append(found)
+                started_by = RecallHook(event, is_async=handler.get("async") is True)
+                runs.append(found._replace(started_by=started_by))
     # A command that cannot be read must not pass for part of one that can.
     readable = {run.name for run in runs if run.walk.calls and run.walk.path == path}
     runs = [
@@ -59,6 +62,8 @@ def hook_clients(
         reading = [run for run in same if any(call.kind == "read" for call in run.walk.calls)]
         timeout = min((run.timeout for run in reading or same if run.timeout), default=None)
         if client := client_of([run.walk for run in same], name, timeout):
+            events = dict.fromkeys(run.started_by for run in reading if run.started_by)
+            client = replace(client, recall_hooks=tuple(events) if enabled else ())
             if not enabled:
                 notes = ("disableAllHooks is on.",)
                 client = replace(

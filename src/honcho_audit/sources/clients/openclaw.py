@@ -10,6 +10,7 @@ from ...errors import UsageError
 from ...honcho import Client, member_flags
 from .documents import Layers, read_json
 from .host_block import not_understood
+from .promises import openclaw_promises
 
 _PLUGIN = "openclaw-honcho"
 _INCLUDE = "$include"
@@ -83,6 +84,7 @@ def _agents_clients(document: _Document) -> Iterator[Client]:
             users_from="guess",
             notes=("hooks.allowConversationAccess is false.",) if access is False else (),
             blocked=blocked,
+            promises=openclaw_promises(config.table()),
         )
 
 

@@ -13,6 +13,7 @@ from . import schema_1, schema_2
 from .documents import Layers
 from .hermes import hermes_client
 from .host_block import HostBlock, not_understood
+from .promises import promises_in
 
 _HERMES_KEYS = {
     "recallMode", "dialecticReasoningLevel", "reasoningLevelCap", "observation",
@@ -61,9 +62,9 @@ def _clients(host: HostBlock, *, is_hermes: bool) -> Iterator[Client]:
         workspace = None if overridden else host.own.text("workspace")
         yield not_understood(f"hosts.{host.key}", host.path, workspace, why)
     elif is_hermes:
-        yield _with_notes(hermes_client(host))
+        yield _completed(hermes_client(host), host)
     elif reader:
-        yield from (_with_notes(_switched(client, host)) for client in reader(host))
+        yield from (_completed(_switched(client, host), host) for client in reader(host))
 
 
 def _obstacle(host: HostBlock, *, has_reader: bool) -> str:
@@ -107,11 +108,17 @@ def _switched(client: Client, host: HostBlock) -> Client:
     return replace(client, stores=saves, opted_out=not saves, notes=notes)
 
 
-def _with_notes(client: Client) -> Client:
+def _completed(client: Client, host: HostBlock) -> Client:
+    promises = promises_in(host, client.kind)
     notes = ["Config schema 2: each peer observes only itself."] if client.schema > 1 else []
     if client.linked_workspaces:
         notes.append(f"It also reads its user's own drawer in {listed(client.linked_workspaces)}.")
     names = filter(None, (client.workspace, client.agent, *client.users))
     if refused := [repr(name) for name in names if not re.fullmatch(r"[A-Za-z0-9_-]+", name)]:
         notes.append(f"Honcho refuses {listed(refused)}: a name has only A-Z, a-z, 0-9, _ and -.")
-    return replace(client, notes=(*notes, *client.notes))
+    if promises.saves_late and client.stores:
+        notes.append(
+            "It saves nothing of a conversation before the model first uses a Honcho tool, unless "
+            "initOnSessionStart is true."
+        )
+    return replace(client, notes=(*notes, *client.notes), promises=promises)

@@ -99,6 +99,10 @@ def _opencode(host: HostBlock) -> Iterator[Client]:
     name = given or "user"
     # The prefix stays where the user would otherwise be the agent.
     is_bare = host.own.flag(False, "removeUserPrefix") and name != agent
+    flags = member_flags((True, False), (host.own.flag(False, "agentObserveMe"), True))
+    if host.own.value("agentObserveMe") is None:
+        # 0.1.3 lacks the key and observes its agent, which later releases do not.
+        del flags["agent", "observe_me"]
     yield Client(
         "opencode",
         "opencode",
@@ -108,7 +112,7 @@ def _opencode(host: HostBlock) -> Iterator[Client]:
         (name if is_bare else _lower_id(f"user:{name}"),),
         # It reads all three when a session starts, whatever its mode.
         ((None, None), (agent, agent), (agent, None)),
-        flags=member_flags((True, False), (host.own.flag(False, "agentObserveMe"), True)),
+        flags=flags,
         users_from="file" if given else "default",
     )
 

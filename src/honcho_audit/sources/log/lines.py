@@ -42,6 +42,7 @@ _OWN_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?=,\d{3} - )")
 class Line(NamedTuple):
     text: str
     prefix: re.Match[str]
+    number: int
 
     @property
     def writer(self) -> tuple[str | None, ...]:
@@ -76,18 +77,28 @@ def name_of(path: Path) -> str:
     return "The log on standard input" if path == STANDARD_INPUT else str(path)
 
 
-def lines_of(path: Path) -> Iterator[Line]:
+def lines_of(path: Path, skipped_bytes: int = 0) -> Iterator[Line]:
     try:
         with ExitStack() as stack:
-            text = io.TextIOWrapper(_opened(path, stack), encoding="utf-8-sig", errors="replace")
+            file = _opened(path, stack)
+            number = 1 + _lines_skipped(file, skipped_bytes)
+            text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
             for line in iter(partial(text.readline, _LONGEST_LINE), ""):
                 plain = (_COLOUR.sub("", line) if "\x1b" in line else line).rstrip()
                 if prefix := _PREFIX.match(plain):
-                    yield Line(plain[prefix.end() :], prefix)
+                    yield Line(plain[prefix.end() :], prefix, number)
+                number += line.endswith("\n")
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise UsageError(f"{name_of(path)} is cut short or damaged.", "Copy it again.") from None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+
+
+def _lines_skipped(file: IO[bytes], size: int) -> int:
+    """It stops at the start of a line."""
+    pieces = (file.read(min(size - start, 2**20)) for start in range(0, size, 2**20))
+    lines = sum(piece.count(b"\n") for piece in pieces)
+    return lines + file.readline(_LONGEST_LINE).count(b"\n") if size else 0
 
 
 def _opened(path: Path, stack: ExitStack) -> IO[bytes]:

@@ -1,0 +1,195 @@
+"""`audit why`: seven stages, each judged by its balances, and the one that leads."""
+
+from collections.abc import Sequence
+from logging import getLogger
+from pathlib import Path
+
+from ..analysis import Audit, readers_of, require_rows
+from ..analysis.ignoring import heeded
+from ..analysis.ledger.accounts import Account, accounts_of, compared
+from ..analysis.ledger.logged import logged_entries
+from ..analysis.ledger.rows import speaker_counts
+from ..analysis.ledger.totals import Ledger, ledger_of, summed
+from ..balances.balance import Balance, Step
+from ..balances.catalog import Scales, by_likelihood
+from ..balances.of_findings import stage_of_check
+from ..balances.stranded import stranded
+from ..checks.catalog import checks_of
+from ..checks.client_files import file_findings
+from ..checks.running import run_checks
+from ..checks.unfinished import INSTALL_FILE
+from ..findings import Check, CheckResult
+from ..honcho import DEFAULT_REFERENCE
+from ..present.sentences import stages as sentences
+from ..records import Record, ScreenOnly, by_workspace
+from ..settings.scope import ANY_TIME
+from ..settings.server_setup import ServerSetup
+from ..sources.install import UnreadFile
+from ..states import BalanceState, MemoryStage, Outcome
+from .base import Answer
+from .why_digest import InstallDigest, digest_of
+from .why_matches import LooseRow, MatchRow, matches_of
+
+
+class Inquiry(Record):
+    """What was asked, and the files that were found, beyond those in the settings."""
+
+    words: str
+    expect: Sequence[str]
+    reject: Sequence[str]
+    server: ServerSetup
+    transcripts: Sequence[Path]
+    read: Sequence[Path]
+    unread: Sequence[UnreadFile]
+    """Those that were named, without which the audit is not complete."""
+    passed_over: Sequence[UnreadFile]
+    """Those that were merely found."""
+
+
+class StageRow(Record):
+    stage: MemoryStage
+    state: BalanceState
+    summary: str
+    balances: Sequence[Balance]
+    """The most likely cause first."""
+
+
+class WhyAnswer(Answer, kw_only=True):
+    about_text = True
+    findings_can_fail = False
+
+    stage: MemoryStage | None
+    """The one most likely behind the trouble."""
+    stages: Sequence[StageRow]
+    matches: Sequence[MatchRow]
+    underived: LooseRow | None
+    """A message or typed turn that fits the words better, and gave no such observation."""
+    steps: Sequence[Step]
+    ledgers: Sequence[Ledger]
+    read: Sequence[str]
+    """The files that were read."""
+    digest: InstallDigest | None
+    """Only with --verbose."""
+    lead: ScreenOnly[Balance | None]
+    total: ScreenOnly[Ledger]
+    was_asked: ScreenOnly[bool]
+    designs: ScreenOnly[Sequence[str]]
+    """What only looks like a fault, since a client is shipped that way."""
+    would_tell_more: ScreenOnly[str]
+    asides: ScreenOnly[Sequence[str]]
+    """The warnings that only --verbose shows."""
+
+
+def why_checks() -> list[Check]:
+    return checks_of("check")
+
+
+def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
+    # With a log or a client's file, an empty database is itself the thing to explain.
+    if not inquiry.read:
+        require_rows(audit, **ANY_TIME)
+    settings = audit.settings
+    findings, checks = run_checks(audit, [c for c in why_checks() if c.id not in settings.skip])
+    reference = (settings.reference or DEFAULT_REFERENCE).rpartition("/")[2]
+    findings += file_findings(settings.clients, reference)
+    capture = compared(audit, inquiry.transcripts) if inquiry.transcripts else None
+    getLogger(__name__).info("Drawing up the ledger")
+    accounts, scales = accounts_of(audit, inquiry.server, capture), Scales(audit)
+    scales.weigh(inquiry.server, accounts, heeded(settings, findings))
+    matches, underived = matches_of(audit, accounts, inquiry.words, inquiry.expect, inquiry.reject)
+    designs = [finding for finding in heeded(settings, findings) if finding.is_by_design]
+    balances = by_likelihood([*scales.balances, *stranded(matches, designs)])
+
+    speakers = by_workspace(speaker_counts(audit))
+    ledgers = [ledger_of(account, speakers.get(account.workspace, [])) for account in accounts]
+    damaged = [
+        UnreadFile(file.path, sentences.unreadable(file.path, file.reason), (MemoryStage.CAPTURE,))
+        for file in (capture.unreadable if capture else ())
+    ]
+    gaps = _gaps(audit, inquiry, accounts, damaged, checks, scales)
+    total = summed(ledgers)
+    stages = [_stage(audit, stage, balances, total, gaps.get(stage)) for stage in MemoryStage]
+    lead = _lead(balances, matches)
+    failures = [INSTALL_FILE.result(failure=file.problem) for file in inquiry.unread]
+    worst = {"error": [BalanceState.BROKEN], "warning": [BalanceState.BROKEN, BalanceState.ODD]}
+    steps = (balance.step for balance in [lead, *balances] if balance and balance.is_off)
+    return WhyAnswer(
+        stage=lead.stage if lead else None,
+        stages=stages,
+        matches=matches,
+        underived=underived,
+        steps=list({s.text: s for s in steps if s}.values())[:5] or [_step_without_a_lead(matches)],
+        ledgers=ledgers,
+        read=list(map(str, inquiry.read)),
+        digest=digest_of(audit, inquiry.server, accounts) if settings.verbose else None,
+        lead=lead,
+        total=total,
+        was_asked=bool(inquiry.words or inquiry.expect or inquiry.reject),
+        designs=[sentences.as_shipped(designs)] if designs else [],
+        would_tell_more=sentences.would_tell_more(
+            has_log=bool(settings.log),
+            has_server=bool(inquiry.server),
+            has_client=bool(settings.clients),
+            has_transcripts=bool(total.typed),
+        ),
+        asides=readers_of(audit).warnings,
+        findings=findings,
+        checks=[*checks, *failures, *(result for _, result in scales.failures)],
+        warnings=[file.problem for file in (*inquiry.passed_over, *damaged)],
+        missed=any(row.state in worst.get(settings.fail_on, ()) for row in stages),
+    )
+
+
+def _lead(balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | None:
+    """Among several workspaces, that of the fact which was asked about comes first."""
+    off = [balance for balance in balances if balance.is_off]
+    homes = [None, *(match.workspace for match in matches[:1] if match.is_sure)]
+    near = [balance for balance in off if balance.workspace in homes and homes[1:]]
+    return next(iter(near or off), None)
+
+
+def _step_without_a_lead(matches: Sequence[MatchRow]) -> Step:
+    if matches:
+        words = ["trace", f"--id={matches[0].id}", "-w", matches[0].workspace]
+        return Step(sentences.FOLLOW_THE_MATCH, ["audit", *words])
+    return Step(sentences.READ_THE_DIGEST)
+
+
+def _gaps(
+    audit: Audit,
+    inquiry: Inquiry,
+    accounts: list[Account],
+    damaged: list[UnreadFile],
+    checks: list[CheckResult],
+    scales: Scales,
+) -> dict[MemoryStage, str]:
+    """The stages that cannot be called ok, each with what it lacks."""
+    gaps: dict[MemoryStage, str] = {}
+    if not (inquiry.server or audit.settings.clients):
+        gaps[MemoryStage.SETTINGS] = sentences.NO_SETTINGS
+    if not (logged_entries(audit).calls or any(account.capture for account in accounts)):
+        gaps[MemoryStage.RECALL] = sentences.no_recalls(
+            knows_a_reader=bool(readers_of(audit).drawers)
+        )
+    if not any(account.messages for account in accounts):
+        gaps |= dict.fromkeys(list(MemoryStage)[1:-1], sentences.NO_MESSAGES)
+    for file in (*inquiry.unread, *inquiry.passed_over, *damaged):
+        gaps |= dict.fromkeys(file.stages, sentences.lacks(file.path))
+    errored = [(stage_of_check(c.id), c) for c in checks if c.outcome is Outcome.ERRORED]
+    for stage, result in (*errored, *scales.failures):
+        gaps[stage] = sentences.did_not_finish(result.id)
+    return gaps
+
+
+def _stage(
+    audit: Audit, stage: MemoryStage, balances: list[Balance], total: Ledger, gap: str | None
+) -> StageRow:
+    own = [balance for balance in balances if balance.stage is stage]
+    if own and own[0].is_off:
+        return StageRow(stage, own[0].state, own[0].summary, own)
+    if gap:
+        return StageRow(stage, BalanceState.UNCHECKED, gap, own)
+    settings = audit.settings
+    files = [*(file.path for file in settings.servers), *(c.path for c in settings.clients)]
+    summary = sentences.in_order(stage, vars(total), audit.scope.as_of, files)
+    return StageRow(stage, BalanceState.OK, summary, own)

@@ -1,0 +1,159 @@
+"""Each message of a person is queued, and the deriver draws something from most of them."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..analysis.apart import set_apart
+from ..analysis.ledger.accounts import Account
+from ..analysis.ledger.logged import logged_entries
+from ..analysis.ledger.rows import LedgerMessage
+from ..honcho import error_class
+from ..present.sentences.apart import apart
+from ..states import BalanceState, Fate, MemoryStage, WorkKind
+from ..text import counted, listed
+from ..traits import Trait
+from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
+from .capture import scripted
+from .quoting import complaint_lines, error_text
+
+_TERSE_TOKENS = 5
+_FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
+
+
+def _why_unobserved(account: Account, messages: list[LedgerMessage]) -> Iterator[str]:
+    for session, peer in dict.fromkeys((m.session, m.peer) for m in messages):
+        group = account.group_of.get(session)
+        member = group.member(peer) if group else None
+        if group and not group.reasoning.effective:
+            layer = "server" if group.reasoning.layer == "default" else group.reasoning.layer
+            yield f"reasoning is off on the {layer}"
+        elif member and not member.observe_me.effective:
+            yield f"{peer}'s observe_me is false on the {member.observe_me.layer}"
+
+
+def queued(account: Account) -> Balances:
+    spoken = [message for message in account.spoken if message.tokens > _TERSE_TOKENS]
+    for fate in (Fate.NOT_OBSERVED, Fate.NOT_QUEUED):
+        left = [m for m in spoken if m.fate is fate and not m.is_cloned]
+        if len(left) < max(3, len(spoken) / 10):
+            continue
+        part = share(len(left), len(spoken), "message")
+        distinction = what_sets_apart(spoken, lambda m, f=fate: m.fate is f, "message")  # type: ignore[misc]
+        why = listed(dict.fromkeys(_why_unobserved(account, left)), 2)
+        why = why or "they were posted with reasoning off, or queueing them failed"
+        yield Balance(
+            stage=MemoryStage.QUEUE,
+            what="What people say is queued",
+            expected="a queue item for each message of a person",
+            seen=f"{part} by people got none. {distinction}",
+            state=BalanceState.ODD,
+            basis="Honcho's routing",
+            summary=f"{part} by people are never derived",
+            cause=f"{part.capitalize()} by people are stored and never derived: {why}.",
+            step=step(
+                "If that is not meant, turn it on. Only new messages are derived. See:",
+                "config",
+                workspace=account.workspace,
+            ),
+            weight=Weight.CAUSE,
+        )
+
+
+def _extra_passes(account: Account, failed: list[LedgerMessage]) -> str:
+    """After a failure the queue drops one item, and sends the rest to the model again."""
+    ids = {message.id for message in failed}
+    passes = Counter(
+        work.name
+        for work in logged_entries(account.audit).work_of(WorkKind.DERIVER)
+        if work.metrics.get("ending_message_id") in ids
+    )
+    most = max(passes.values(), default=0)
+    return f" The model was called {most:,} times for one batch." if most > 1 else ""
+
+
+def failures(account: Account) -> Balances:
+    failed = [message for message in account.messages if message.fate is Fate.FAILED]
+    if not failed:
+        return
+    audit, ids = account.audit, [message.id for message in failed[-200:]]
+    errors = audit.db.column("ledger/errors", ids=ids)
+    kinds = listed(dict(Counter(map(error_class, errors)).most_common()), 2)
+    logged = [
+        occurrence
+        for occurrence in logged_entries(audit).complaints
+        if occurrence.stage is MemoryStage.DERIVER and occurrence.complaint.is_error
+        if occurrence.workspace in (None, account.workspace)
+    ]
+    routed = [m for m in account.messages if m.fate in (Fate.FAILED, Fate.DERIVED)]
+    distinction = what_sets_apart(routed, lambda message: message.fate is Fate.FAILED, "message")
+    is_over = any(m.fate is Fate.DERIVED and m.id > failed[-1].id for m in routed)
+    again = _extra_passes(account, failed)
+    yield Balance(
+        stage=MemoryStage.DERIVER,
+        what="Each queued message is derived",
+        expected="no queue item ends in an error",
+        seen=f"{counted(len(failed), 'message')} failed. {distinction}{again}"
+        + (" Later ones were derived." if is_over else ""),
+        state=BalanceState.BROKEN,
+        basis="Honcho's queue",
+        evidence=complaint_lines(audit, logged, 2)
+        or [f"queue.error: {error_text(audit, error)}" for error in errors[-1:]],
+        summary=f"{share(len(failed), len(routed), 'message')} failed with {kinds}",
+        cause=f"Deriving failed with {kinds} for {counted(len(failed), 'message')}, and Honcho "
+        f"does not try them again.{again}",
+        step=step(
+            "Mend what the error names, then say those things again. To see one:",
+            "trace",
+            f"--id={failed[-1].public_id}",
+            workspace=account.workspace,
+        ),
+        weight=Weight.CAUSE,
+        covers=["queue-errors"],
+    )
+
+
+def fruit(account: Account) -> Balances:
+    """Questions and small talk give nothing, so it takes many messages, or a pattern among them."""
+    by_a_job = {message.id for message in scripted(account)}
+    talk = [m for m in account.spoken if m.tokens > _TERSE_TOKENS and m.id not in by_a_job]
+    fruitful = [message for message in talk if message.fate is Fate.DERIVED]
+    silent = [m for m in talk if m.fate is Fate.NO_OBSERVATION and not m.is_a_question]
+    total = len(silent) + len(fruitful)
+    if not total:
+        return
+    found = set_apart([m.traits for m in silent], [m.traits for m in fruitful])
+    tokens = sum(message.tokens for message in silent)
+    is_much = len(silent) >= _FEWEST_SILENT and tokens >= _FEWEST_SILENT_TOKENS
+    has_a_pattern = bool(found.conditions) and _is_telling(silent, fruitful)
+    is_off = is_much and (len(silent) >= 0.7 * total or has_a_pattern)
+    is_one_subject = any(condition.trait is Trait.SESSION for condition in found.conditions)
+    part = share(len(silent), total, "message")
+    logged = [o for o in logged_entries(account.audit).complaints if o.stage is MemoryStage.DERIVER]
+    yield Balance(
+        stage=MemoryStage.DERIVER,
+        what="Talk gives observations",
+        expected="observations from most of what people say",
+        seen=f"{part} by people gave none, and no queue error. {apart(found, 'message')}"
+        if is_off
+        else f"{share(len(fruitful), total, 'message')} by people gave some.",
+        state=broken_if(not fruitful and len(silent) >= 10) if is_off else BalanceState.OK,
+        basis="healthy installs",
+        evidence=complaint_lines(account.audit, logged, 2) if is_off else (),
+        summary=f"{part} by people gave no observation",
+        cause=f"The deriver drew nothing from {part} by people. Unless they are small talk, its "
+        "model's answers are empty, cut off or not the JSON that Honcho asks for.",
+        step=step(
+            "Try STRUCTURED_OUTPUT_MODE json_object or a higher output cap for the deriver's "
+            "model. To see one:",
+            "trace",
+            f"--id={silent[-1].public_id if silent else ''}",
+            workspace=account.workspace,
+        ),
+        weight=Weight.REMARK if is_one_subject else Weight.SYMPTOM,
+    )
+
+
+def _is_telling(silent: list[LedgerMessage], fruitful: list[LedgerMessage]) -> bool:
+    """That short messages give nothing is no news."""
+    usual = sum(message.tokens for message in fruitful) / len(fruitful)
+    return sum(message.tokens for message in silent) / len(silent) >= 0.7 * usual

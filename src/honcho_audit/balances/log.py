@@ -1,0 +1,218 @@
+"""The log is clean: no lasting error, refusal or restart, and no call that ends at its cap."""
+
+import re
+from collections import Counter
+from datetime import timedelta
+from itertools import pairwise
+from statistics import median
+
+from ..analysis import Audit
+from ..analysis.ledger.logged import LoggedEntries, logged_entries
+from ..honcho import error_class
+from ..honcho.log_digest import HttpCall, ModelWork, Occurrence
+from ..present.sentences.apart import span
+from ..records import grouped
+from ..settings.server_setup import ServerSetup
+from ..states import BalanceState, CallKind, MemoryStage, WorkKind
+from ..text import counted, duration, listed, minute, tallied
+from .balance import Balance, Balances, Weight, broken_if, share, step
+from .quoting import MOST_LINES, call_line, complaint_lines
+
+BASIS = "a healthy Honcho's log"
+LONG_AGO = timedelta(days=2)
+_FEWEST_REPEATS = 3
+_MINIMAL_CAP = 250
+# The deriver says so of all small talk. The rows tell better whether it is too often.
+_ROUTINE = re.compile(r"Deriver generated zero observations|No access token|Deleting workspace")
+_RETRY = re.compile(r"(?i)\battempt \d+/\d+")
+_STATUS = re.compile(r"Error code: (\d{3})")
+_CALLS = {
+    CallKind.POST: (MemoryStage.CAPTURE, "post", "those turns were not stored"),
+    CallKind.JOIN: (MemoryStage.CAPTURE, "request to join a session", "members are missing"),
+    CallKind.CONTEXT: (MemoryStage.RECALL, "context call", "the agent got no memory"),
+    CallKind.CHAT: (MemoryStage.RECALL, "chat call", "the agent got no answer"),
+    CallKind.LOOK_UP: (MemoryStage.RECALL, "look-up", "the agent got no result"),
+}
+_OTHER_CALL = (MemoryStage.SETTINGS, "request", "the client's set-up is not applied")
+_WORK = {
+    WorkKind.CHAT: (MemoryStage.RECALL, "chat answer"),
+    WorkKind.DREAM: (MemoryStage.DREAM, "dream step"),
+}
+_FOR_STATUS = {
+    401: "Give the client a key that this server accepts, or see to AUTH_USE_AUTH.",
+    403: "Give the client a key for this workspace and peer.",
+    404: "Compare the path with the client's address, workspace and release.",
+    405: "Compare the path with the client's address and release.",
+    422: "Honcho rejects the request's body or a name in it. The client's own log has the field.",
+}
+_MEANT_FOR_HONCHO = re.compile(r"/(?:workspaces|peers|sessions|apps|messages)\b")
+
+
+def complaints(audit: Audit, _: ServerSetup) -> Balances:
+    log = logged_entries(audit)
+    found = (o for o in log.complaints if not _ROUTINE.match(o.complaint.text))
+    for stage, here in grouped(found, lambda o: o.stage or MemoryStage.DERIVER).items():
+        yield _complaints_of(audit, log, stage, here)
+
+
+def _complaints_of(
+    audit: Audit, log: LoggedEntries, stage: MemoryStage, found: list[Occurrence]
+) -> Balance:
+    errors = [occurrence for occurrence in found if occurrence.complaint.is_error]
+    times = [o.place.time for o in errors or found if o.place.time]
+    is_over = bool(times and log.last_time and log.last_time - max(times) > LONG_AGO)
+    counts = tallied({"error": len(errors), "warning": len(found) - len(errors)})
+    kind = _kind_of([*errors, *found])
+    state = BalanceState.OK
+    if errors:
+        state = broken_if(len(errors) > 1 and not is_over)
+    elif _warnings_matter(log, found):
+        state = BalanceState.ODD
+    when = f", {span(min(times), max(times))}" if times else ""
+    loggers = Counter(o.complaint.logger.removeprefix("src.") for o in errors or found)
+    source = f" in {listed(filter(None, dict(loggers.most_common())), 2)}" if any(loggers) else ""
+    return Balance(
+        stage=stage,
+        what="The log is clean",
+        expected="no lasting warning or error",
+        seen=f"{counts}{when}." + (" None came since." if is_over else ""),
+        state=state,
+        basis=BASIS,
+        evidence=complaint_lines(audit, found),
+        summary=f"{counts} in the log{kind and f': {kind}'}",
+        cause=f"Honcho logs {counts}{source}{kind and f', with {kind}'}.",
+        step=step("Mend what the quoted line names, and restart Honcho if you change a setting."),
+        weight=Weight.REMARK if is_over else Weight.USUAL if errors else Weight.SYMPTOM,
+    )
+
+
+def _warnings_matter(log: LoggedEntries, found: list[Occurrence]) -> bool:
+    """A call that worked at its second attempt did no harm, unless most calls need one."""
+    retries = sum(bool(_RETRY.search(o.complaint.text)) for o in found)
+    return len(found) - retries >= _FEWEST_REPEATS or retries >= max(6, len(log.work) / 2)
+
+
+def _kind_of(found: list[Occurrence]) -> str:
+    """Such as 'RateLimitError 429'. Unlike an error's own words, it cannot hold stored text."""
+    for complaint in dict.fromkeys(occurrence.complaint for occurrence in found):
+        name = error_class(complaint.reason)
+        status = _STATUS.search(f"{complaint.reason} {complaint.text}")
+        if words := [*([] if " " in name else [name]), *([status[1]] if status else [])]:
+            return " ".join(words)
+    return ""
+
+
+def refusals(audit: Audit, _: ServerSetup) -> Balances:
+    calls = [c for c in logged_entries(audit).calls if _MEANT_FOR_HONCHO.search(c.path)]
+    for (workspace, kind), alike in grouped(calls, lambda c: (c.workspace, c.kind)).items():
+        if refused := [call for call in alike if not call.succeeded]:
+            yield _refusals_of(audit, workspace, kind, alike, refused)
+
+
+def _refusals_of(
+    audit: Audit,
+    workspace: str | None,
+    kind: CallKind,
+    calls: list[HttpCall],
+    refused: list[HttpCall],
+) -> Balance:
+    stage, noun, harm = _CALLS.get(kind, _OTHER_CALL)
+    by_route = sorted(
+        grouped(refused, lambda c: (c.status, c.path.rpartition("/")[2])).values(), key=len
+    )[::-1]
+    status, count = by_route[0][0].status, len(refused)
+    is_a_probe = count < _FEWEST_REPEATS and kind is not CallKind.POST
+    is_a_probe = is_a_probe and all(call.status < 500 for call in refused)
+    is_common = 5 * count >= len(calls) or (count >= _FEWEST_REPEATS and not calls[-1].succeeded)
+    is_common = is_common or (kind is CallKind.POST and count >= _FEWEST_REPEATS)
+    state = broken_if(is_common and (kind in _CALLS or count == len(calls)))
+    times = [call.place.time for call in refused if call.place.time]
+    when = f", {span(min(times), max(times))}" if times else ""
+    sessions = {call.session for call in refused if call.names_session and call.session}
+    where = ""
+    if sessions and sessions < {call.session for call in calls}:
+        where = f" They are in {listed(sorted(sessions), 2)} alone."
+    statuses = listed(sorted({str(call.status) for call in refused}))
+    part = share(count, len(calls), noun).replace("request to join a sessions", "joins")
+    return Balance(
+        stage=stage,
+        workspace=workspace,
+        what=f"Each {noun} is answered",
+        expected=f"each {noun} succeeds",
+        seen=f"{part} got {statuses}{when}.{where}",
+        state=BalanceState.OK if is_a_probe else state,
+        basis=BASIS,
+        evidence=[call_line(audit, alike) for alike in by_route[:MOST_LINES]],
+        summary=f"{part} failed with {statuses}",
+        cause=f"Honcho refused {part} with status {statuses}, so {harm}.",
+        step=step(_FOR_STATUS.get(status, "Mend what the quoted line names.")),
+        weight=Weight.CAUSE if status < 500 else Weight.USUAL,
+    )
+
+
+def restarts(audit: Audit, _: ServerSetup) -> Balances:
+    for process, starts in grouped(logged_entries(audit).starts, lambda start: start[0]).items():
+        times = sorted({place.time for _, place in starts if place.time})[-10:]
+        gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
+        if len(gaps) >= 4 and median(gaps) < 600:
+            yield Balance(
+                stage=MemoryStage.QUEUE if process == "deriver" else MemoryStage.SETTINGS,
+                what="Honcho stays up",
+                expected=f"the {process} starts once",
+                seen=f"It started {len(starts):,} times, about every {duration(median(gaps))}, "
+                f"the last at {minute(times[-1])} ({starts[-1][1]}).",
+                state=BalanceState.ODD,
+                basis=BASIS,
+                summary=f"the {process} started {len(starts):,} times",
+                cause=f"The {process} keeps restarting.",
+                step=step("See why it stops: read the lines before a start, and `docker ps -a`."),
+            )
+
+
+def caps(audit: Audit, server: ServerSetup) -> Balances:
+    """Answers vary in length, so several of one round length were cut there."""
+    known = {part.output_cap: part.name for part in server.model_parts() if part.output_cap}
+    if cap := server.number("DIALECTIC_MAX_OUTPUT_TOKENS", "api"):
+        known[cap] = "chat"
+    known.setdefault(_MINIMAL_CAP, "chat minimal")
+    for kind, (stage, noun) in _WORK.items():
+        done = [w for w in logged_entries(audit).work_of(kind) if "output_tokens" in w.metrics]
+        for workspace, work in grouped(done, lambda entry: entry.workspace).items():
+            yield _cap_of(audit, work, known, stage, noun, workspace)
+
+
+def _cap_of(
+    audit: Audit,
+    work: list[ModelWork],
+    known: dict[int, str],
+    stage: MemoryStage,
+    noun: str,
+    workspace: str | None,
+) -> Balance:
+    lengths = Counter(entry.metrics["output_tokens"] for entry in work)
+    round_ones = (n for n in lengths if n in known or not n or (n > 32 and not (n % 50 and n % 64)))
+    cap = max(round_ones, key=lengths.__getitem__, default=0)
+    count, state = lengths[cap], BalanceState.OK
+    if count >= max(2 if cap in known else _FEWEST_REPEATS, len(work) / 5):
+        state = broken_if(2 * count > len(work) and (cap in known or not cap))
+    part = share(count, len(work), noun)
+    ending = f"ended at exactly {cap:,} tokens" if cap else "had no token"
+    whose = f", the cap of {known[cap].replace('chat ', 'level ')}" if cap in known else ""
+    choosing = (c for c in audit.settings.clients if f"chat {c.reasoning_level}" == known.get(cap))
+    chosen = next((f" {c.path.name} has {c.name} ask at that level." for c in choosing), "")
+    first = next((e.place for e in work if e.metrics["output_tokens"] == cap), None)
+    return Balance(
+        stage=stage,
+        workspace=workspace,
+        what="No call ends at its cap",
+        expected=f"each {noun} ends by itself",
+        seen=f"{part} {ending} ({first}).{chosen}"
+        if state is not BalanceState.OK
+        else f"{counted(len(work), noun)} of {min(lengths):,} to {max(lengths):,} tokens.",
+        state=state,
+        basis="Honcho's output caps",
+        summary=f"{part} {ending}",
+        cause=f"{part.capitalize()} {ending}{whose}, so they came back cut off or empty.",
+        step=step("Ask at a higher reasoning level, or raise that part's MAX_OUTPUT_TOKENS."),
+        weight=Weight.CAUSE,
+    )

@@ -1,0 +1,238 @@
+"""The screen of `audit why`."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...answers.why import StageRow, WhyAnswer
+from ...answers.why_matches import LooseRow, MatchRow
+from ...balances.balance import Balance, Step
+from ...honcho import memory_of
+from ...records import plain
+from ...states import Arrival, BalanceState, Fate, MemoryStage
+from ...text import counted, listed, named
+from ..blocks import (
+    Block,
+    Code,
+    Event,
+    Flow,
+    FlowStep,
+    Heading,
+    Paragraph,
+    Quoted,
+    Screen,
+    Tone,
+    View,
+    aside,
+)
+from ..fitting import Budget
+
+MOST_LINES, MOST_CHARACTERS = 40, 9000
+COLUMNS = ("stage", "workspace", "state", "what", "expected", "seen", "basis", "evidence")
+_LONGEST_SUMMARY = 80
+_TONES: dict[BalanceState, Tone] = {
+    BalanceState.BROKEN: "bad",
+    BalanceState.ODD: "warn",
+    BalanceState.UNCHECKED: "quiet",
+    BalanceState.OK: "plain",
+}
+_FATES = {
+    Arrival.LOST: "It was typed, and never reached Honcho.",
+    Fate.PENDING: "It is still waiting for the deriver.",
+    Fate.FAILED: "Deriving it failed.",
+    Fate.NOT_OBSERVED: "Nobody observes its speaker, so it was not derived.",
+    Fate.NOT_QUEUED: "It was never queued, so it was not derived.",
+    Fate.NO_OBSERVATION: "Nothing was derived from it.",
+}
+
+
+def screen(answer: WhyAnswer, view: View) -> Screen:
+    headline, lead = _headline(answer), answer.lead
+    opening = [*map(_stage_line, answer.stages), Flow(_flow(answer))]
+    closing = list(_step(answer.steps[0]))
+    warnings = [warning for warning in answer.warnings if warning not in answer.asides]
+    notes = [*answer.designs, *filter(None, [answer.would_tell_more])]
+    others = [b for row in answer.stages for b in row.balances if b.is_off and b is not lead]
+    beside = [b for b in others if lead and (b.stage, b.workspace) == (lead.stage, lead.workspace)]
+    where = _where(answer)
+    failures = [f"{check.id}: {check.reason}" for check in answer.errored]
+    budget = Budget(
+        lines=None if view.verbose else MOST_LINES,
+        characters=MOST_CHARACTERS,
+        texts=[f"INCOMPLETE. So far: {headline}" if failures else headline, where, *failures],
+        blocks=[*opening, *closing],
+    )
+    # In the order in which they get room, which is not that of the screen.
+    cause = budget.take(_expanded(lead, False, headline) if lead else ())
+    remarks = budget.take(Paragraph(warning, "Note", "warn") for warning in warnings[:2])
+    topic = budget.take_whole(_topic(answer))
+    for balance in beside[:2]:
+        told = " ".join([balance.cause, *(lead.evidence if lead else ())])
+        also = Paragraph(balance.cause, "Also", starts_a_group=True)
+        cause += budget.take_whole([[also, *_expanded(balance, False, told)[1:]]])
+    remarks += budget.take(aside(note, "Note") for note in notes)
+    more: list[Block] = []
+    if view.verbose:
+        shown = [lead, *beside[:2]]
+        remarks += budget.take(aside(text, "Note") for text in [*warnings[2:], *answer.asides])
+        more = _everything(answer, [b for b in others if b not in shown], budget)
+    return Screen(
+        headline,
+        _TONES[lead.state] if lead else "good",
+        [*opening, *cause, *topic, *more, *remarks, *closing],
+        COLUMNS,
+        [{"stage": row.stage} | entry for row in answer.stages for entry in _csv_rows(row)],
+        provenance=where,
+    )
+
+
+def _csv_rows(row: StageRow) -> list[dict[str, object]]:
+    return [{"state": row.state, "seen": row.summary}, *plain(row.balances)]
+
+
+def _headline(answer: WhyAnswer) -> str:
+    if lead := answer.lead:
+        home = f"In workspace {lead.workspace}: " if lead.workspace and answer.ledgers[1:] else ""
+        return home + lead.cause.strip()
+    unchecked = [row.stage for row in answer.stages if row.state is BalanceState.UNCHECKED]
+    if unchecked:
+        return f"What could be checked adds up, but {listed(unchecked, 7)} could not be."
+    return "Every stage adds up."
+
+
+def _where(answer: WhyAnswer) -> str:
+    paths = list(map(Path, answer.read))
+    names = Counter("transcript" if path.suffix == ".jsonl" else path.name for path in paths)
+    files = [counted(n, name) if name == "transcript" else name for name, n in names.items()]
+    workspaces = named("workspace", [ledger.workspace for ledger in answer.ledgers])
+    return (
+        f"{workspaces} · {answer.source.partition(' · -')[0]} · read: {listed(['rows', *files], 8)}"
+    )
+
+
+def _stage_line(row: StageRow) -> Paragraph:
+    state = row.state.upper() if row.state is BalanceState.BROKEN else row.state
+    summary = row.summary
+    if len(summary) > _LONGEST_SUMMARY:
+        clause = re.match(r".{35,79}?(?=[,:] | \()", summary)
+        summary = clause[0] if clause else summary[:_LONGEST_SUMMARY].rpartition(" ")[0] + "…"
+    return Paragraph(summary, f"{row.stage:<9}{state:<9}", _TONES[row.state])
+
+
+def _expanded(balance: Balance, names_workspace: bool, told: str = "") -> list[Block]:
+    """Less the sentences and quotes that `told` has."""
+    first, *rest = re.split(r"(?<=\.) (?=[A-Z])", balance.seen.strip())
+    seen = " ".join([first, *(sentence for sentence in rest if sentence not in told)])
+    home = f" (workspace {balance.workspace})" if names_workspace and balance.workspace else ""
+    return [
+        Paragraph(f"{balance.expected}{home}", "expected", starts_a_group=True),
+        Paragraph(seen, "seen    "),
+        *(Quoted(line) for line in balance.evidence if line not in told),
+    ]
+
+
+def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
+    if answer.underived:
+        yield [Heading("Closest to your words"), _loose_event(answer.underived)]
+    sure = [match for match in answer.matches if match.is_sure]
+    for number, match in enumerate(sure[:3] or answer.matches[: not answer.underived]):
+        is_first = not number and not answer.underived
+        yield [*[Heading("Closest to your words")] * is_first, *_match_events(match, is_first)]
+    if answer.was_asked and not (answer.matches or answer.underived):
+        yield [aside("No stored text shares a telling word with yours.", "Note")]
+
+
+def _loose_event(row: LooseRow) -> Event:
+    note = _FATES.get(row.fate or Fate.DERIVED, "No observation resembles it.")
+    what = "typed" if row.fate is Arrival.LOST else "said"
+    return Event(row.created_at, what, row.speaker or "", row.place, row.excerpt, [note], "warn")
+
+
+def _match_events(match: MatchRow, with_source: bool) -> Iterator[Event]:
+    if with_source and (said := match.said):
+        yield Event(said.created_at, "said", said.peer, said.public_id, said.excerpt)
+    held = memory_of(match.observers, match.observed)
+    note = {
+        True: f"It is in {held}, and a recall reads that.",
+        False: f"It is only in {held}, which no recall reads.",
+        None: f"It is in {held}{' alone' * (len(match.observers) == 1)}; no reader is known.",
+    }[match.delivered]
+    if match.has_vector is False:
+        note += " It has no vector, so no search finds it."
+    if match.is_rejected:
+        note += " It has the wrong value."
+    is_lost = match.delivered is False or match.has_vector is False or match.is_rejected
+    who, tone = f"about {match.observed}", _TONES[BalanceState.ODD] if is_lost else "plain"
+    yield Event(match.created_at, "noted", who, match.id, match.excerpt, [note], tone)
+
+
+def _step(step: Step) -> Iterator[Block]:
+    yield Paragraph(step.text, "Next", starts_a_group=True)
+    if step.command:
+        yield Code(shlex.join(step.command))
+
+
+def _everything(answer: WhyAnswer, off: Sequence[Balance], budget: Budget) -> list[Block]:
+    """The digest gets its room before the balances that add up."""
+    is_narrow = len(answer.ledgers) > 1
+    titled = (
+        [
+            Paragraph(b.what, f"{b.stage} {b.state}", starts_a_group=True),
+            *_expanded(b, is_narrow)[1:],
+        ]
+        for b in off
+    )
+    blocks = budget.take_whole(titled, share=0.35)
+    sections = (
+        {
+            "Warnings and errors in the log": answer.digest.log,
+            "Settings that are not the defaults": answer.digest.settings,
+            "Requests": answer.digest.requests,
+            "Model calls": answer.digest.model_calls,
+            "Sessions, with each member's messages": answer.digest.sessions,
+            "Drawers": answer.digest.drawers,
+            "The newest rows": answer.digest.newest,
+        }
+        if answer.digest
+        else {}
+    )
+    filled = [(title, lines) for title, lines in sections.items() if lines]
+    digest: list[Block] = []
+    for number, (title, lines) in enumerate(filled):
+        fair = min(1.5 / (len(filled) - number + 1), 0.7)
+        shown = budget.take([Heading(title), *map(Quoted, lines)], share=fair)
+        left = len(lines) + 1 - len(shown)
+        digest += [*shown, *budget.take([aside(f"{left:,} more with --json.")] if left else ())]
+    sound = [b for row in answer.stages for b in row.balances if not b.is_off]
+    told = (aside(f"{b.what}: {b.seen}", f"{b.stage:<8}") for b in sound)
+    return [*blocks, *budget.take([Heading("What adds up"), *told] if sound else ()), *digest]
+
+
+def _flow(answer: WhyAnswer) -> list[FlowStep]:
+    total = answer.total
+    tones = {row.stage: _TONES[row.state] for row in answer.stages}
+
+    def step(stage: MemoryStage, name: str, count: int | None, lost: int | None = 0) -> FlowStep:
+        return FlowStep(name, count, lost or 0, tones[stage])
+
+    never_arrived = total.typed - (total.arrived or 0) if total.typed else 0
+    not_embedded = (total.observations or 0) - (total.embedded or 0)
+    return [
+        step(MemoryStage.CAPTURE, "turns typed", total.typed),
+        step(MemoryStage.CAPTURE, "posts", total.posts, total.posts_refused),
+        step(MemoryStage.CAPTURE, "messages stored", total.stored, never_arrived),
+        step(MemoryStage.QUEUE, "queued", total.queued),
+        step(MemoryStage.DERIVER, "derived", total.derived, total.failed),
+        step(MemoryStage.DRAWER, "observations embedded", total.embedded, not_embedded),
+        step(
+            MemoryStage.DREAM,
+            "sessions summarised",
+            total.summarised,
+            (total.summaries_due or 0) - (total.summarised or 0),
+        ),
+        step(MemoryStage.DREAM, "drawers dreamt", total.dreamt, total.dreamt_in_vain),
+        step(MemoryStage.RECALL, "recalls", total.recalls, total.recalls_refused),
+        step(MemoryStage.RECALL, "injections", total.injected),
+    ]

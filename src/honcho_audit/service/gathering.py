@@ -1,0 +1,162 @@
+"""The files that `audit why` reads: those of --from, else the settings', else those it finds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from time import time
+
+from .. import own_time
+from ..answers.why import Inquiry
+from ..errors import UsageError
+from ..files import note_inputs
+from ..honcho import Client, Thresholds
+from ..honcho.log import Log
+from ..honcho.log_digest import Digest
+from ..present.sentences import stages as sentences
+from ..settings.merge import require_one_reader_of_stdin, source_in
+from ..settings.model import DemoSource
+from ..settings.server import first_value, read_thresholds
+from ..settings.server_setup import ServerSetup
+from ..sources.clients.loading import load_clients, usual_places
+from ..sources.install import (
+    LOG_STAGES,
+    Install,
+    UnreadFile,
+    install_at,
+    install_here,
+    usual_transcripts,
+)
+from ..sources.log.entries import read_log
+from ..sources.stores.discovery import StoreFile, store_files
+from ..states import MemoryStage
+from .job import Job
+
+LOG_MEGABYTES = 8
+RECENT_TRANSCRIPTS = timedelta(days=14)
+_OF_A_CLIENT = (MemoryStage.SETTINGS, MemoryStage.RECALL)
+
+
+class Gathering:
+    """Puts what it finds into the job's settings, where every check sees it."""
+
+    def __init__(self, job: Job, places: Sequence[Path]) -> None:
+        self._job = job
+        job.reads_log = job.reads_clients = False
+        self._asked_since = job.settings.since
+        # The user's own files describe another database than the demo's.
+        self._searches = not places and not isinstance(job.settings.source, DemoSource)
+        self._named = install_at(places)
+        self._found = install_here() if self._searches else Install()
+        note_inputs(*self._named.logs, *self._found.logs, *self._named.transcripts)
+        self._server = self._adopt_server()
+        require_one_reader_of_stdin([job.settings.source], self._named.logs)
+
+    def _adopt_server(self) -> ServerSetup:
+        settings = self._job.settings
+        install = self._found if self._searches and not settings.servers else self._named
+        files = {file.path.resolve(): file for file in (*settings.servers, *install.servers)}
+        server = ServerSetup(list(files.values()), install.services)
+        layers = server.layers("deriver")
+        found, given = read_thresholds(layers), settings.thresholds
+        kept = {name: getattr(given, name) for name in given.origins}
+        thresholds: Thresholds = replace(found, **kept, origins=found.origins | given.origins)
+        settings = replace(settings, servers=tuple(server.files), thresholds=thresholds)
+        if settings.source is None and install is self._named:
+            schema = settings.schema or first_value(layers, "DB_SCHEMA")
+            settings = replace(settings, source=source_in(install.servers), schema=schema)
+        self._job.settings = settings
+        return server
+
+    def inquiry(
+        self, workspaces: set[str], words: str, expect: list[str], reject: list[str]
+    ) -> Inquiry:
+        """`workspaces` are those of the database."""
+        with own_time.bounded(self._job.settings.timeout):
+            logs = self._adopt_logs()
+        clients = self._adopt_clients(workspaces)
+        transcripts = self._transcripts(clients)
+        server_files = [*self._server.files, *(s.environment for s in self._server.services)]
+        read = [*logs, *(f.path for f in server_files), *(c.path for c in clients), *transcripts]
+        return Inquiry(
+            words=words,
+            expect=expect,
+            reject=reject,
+            server=self._server,
+            transcripts=transcripts,
+            read=list(dict.fromkeys(read)),
+            unread=self._named.unread,
+            passed_over=self._found.unread,
+        )
+
+    def _adopt_logs(self) -> list[Path]:
+        settings, log, read = self._job.settings, Log(digest=Digest()), []
+        named = [*settings.log_paths, *self._named.logs]
+        install = self._named if named else self._found
+        paths = {path.resolve(): path for path in named or self._found.logs}.values()
+        # A rotated log goes before the one that followed it.
+        for path in sorted(paths, key=_written_at):
+            try:
+                read_log(path, log, self._bytes_to_skip(path))
+            except UsageError as error:
+                install.unread.append(UnreadFile(path, str(error), LOG_STAGES))
+            else:
+                read.append(path)
+        if read:
+            self._job.settings = replace(settings, log=log, log_paths=tuple(read))
+        return read
+
+    def _bytes_to_skip(self, path: Path) -> int:
+        if self._asked_since or path.suffix == ".gz" or not path.is_file():
+            return 0
+        if (excess := path.stat().st_size - LOG_MEGABYTES * 2**20) > 0:
+            self._job.warnings.append(sentences.end_of_the_log(path, LOG_MEGABYTES))
+        return max(excess, 0)
+
+    def _adopt_clients(self, workspaces: Collection[str]) -> list[Client]:
+        settings = self._job.settings
+        named = [*settings.client_paths, *self._named.clients]
+        install = self._named if named or not self._searches else self._found
+        paths = named or (usual_places() if self._searches else [])
+        loaded = load_clients(paths)
+        if not loaded.clients and not loaded.problems:
+            loaded = load_clients(self._named.scripts)
+            loaded.problems = []
+            loaded.clients = [client for client in loaded.clients if client.reads or client.stores]
+        for problem in loaded.problems:
+            path = next((path for path in paths if str(path) in problem), Path("a client's file"))
+            install.unread.append(UnreadFile(path, problem, _OF_A_CLIENT))
+        here = {None, settings.workspace} if settings.workspace else {None, *workspaces}
+        clients = [client for client in loaded.clients if client.workspace in here]
+        others = [client for client in loaded.clients if client not in clients]
+        if others and not clients and install is self._named:
+            names = [f"{client.name} ({client.workspace})" for client in others]
+            self._job.warnings.append(sentences.left_out(names))
+        self._job.settings = replace(settings, clients=tuple(clients))
+        return clients
+
+    def _transcripts(self, clients: list[Client]) -> list[Path]:
+        places = self._named.transcripts
+        if not self._named.transcripts and self._searches:
+            places = [place for place in self._job.settings.also if isinstance(place, Path)]
+            savers = (client for client in clients if client.stores)
+            places = places or [p for c in savers for p in usual_transcripts(c.kind, c.path)]
+        files = [f for f in store_files(dict.fromkeys(places)) if _is_a_transcript(f)]
+        paths = list(dict.fromkeys(file.path for file in files))
+        if self._searches and not self._asked_since:
+            start = time() - RECENT_TRANSCRIPTS.total_seconds()
+            return [path for path in paths if _written_at(path) >= start]
+        return paths
+
+
+def _is_a_transcript(file: object) -> bool:
+    """One that cannot be read counts if it lies where transcripts do, so that it is named."""
+    if isinstance(file, StoreFile):
+        return file.transcript is not None
+    path: Path = getattr(file, "path", Path())
+    is_in_place = not {"projects", "sessions", "agent"}.isdisjoint(path.parts[-5:-1])
+    return path.is_file() and path.stat().st_size > 0 and (is_in_place or path.name == "state.db")
+
+
+def _written_at(path: Path) -> float:
+    return path.stat().st_mtime if path.is_file() else time()

@@ -1,0 +1,178 @@
+"""The files of an install, told apart by what they hold."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from ..errors import UsageError
+from ..files import STANDARD_INPUT, expanded
+from ..honcho.server_keys import is_honchos
+from ..records import Record
+from ..settings.files import read_text
+from ..settings.server import ServerFile, read_thresholds
+from ..settings.server_setup import Service
+from ..states import MemoryStage
+from .log.entries import is_honchos_log
+
+MOST_FILES = 100_000
+_NOT_IN_USE = re.compile(r"(?i)[._-](?:example|template|sample|dist|bak|old|orig|lock)(?:\.|$)|~$")
+_NOT_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", "marketplaces"}
+_CLIENT_NAMES = ("honcho.json", "openclaw.json", "hooks.json")
+_TRANSCRIPT_SUFFIXES = (".jsonl", ".db", ".sqlite", ".sqlite3")
+_SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts")
+_LOG_NAME = re.compile(r"(?i)log|\.(?:txt|out|err|gz)$")
+_NAMED_AS_OURS = re.compile(r"(?i)honcho|deriver|^api\b")
+_ASSIGNMENT = re.compile(r"(?m)^(?:export +)?[A-Za-z]\w*=")
+_HEADING = re.compile(r"(?m)^\[+[a-z_.]+\]")
+_IN_THE_FOLDER = (".env", "config.toml", "*compose*.y*ml", "*.log")
+
+
+class UnreadFile(Record):
+    path: Path
+    problem: str
+    stages: tuple[MemoryStage, ...]
+    """Those that it would have told about."""
+
+
+LOG_STAGES = tuple(stage for stage in MemoryStage if stage is not MemoryStage.SETTINGS)
+
+
+@dataclass
+class Install:
+    servers: list[ServerFile] = field(default_factory=list)
+    services: list[Service] = field(default_factory=list)
+    logs: list[Path] = field(default_factory=list)
+    clients: list[Path] = field(default_factory=list)
+    scripts: list[Path] = field(default_factory=list)
+    """Those that no settings may start. One that is not named counts only without any client."""
+    transcripts: list[Path] = field(default_factory=list)
+    unread: list[UnreadFile] = field(default_factory=list)
+
+
+def install_at(paths: Iterable[Path]) -> Install:
+    install = Install()
+    for given in dict.fromkeys(paths):
+        if given == STANDARD_INPUT:
+            install.logs.append(given)
+        elif not os.path.lexists(given):
+            raise UsageError(f"There is no {given}.", "Check the path after --from.")
+        elif not given.is_dir():
+            _sort(given, install, is_named=True)
+        else:
+            files = list(islice(_files_under(given, install), MOST_FILES + 1))
+            if len(files) > MOST_FILES:
+                raise UsageError(
+                    f"{given} holds over {MOST_FILES:,} files.",
+                    "Name Honcho's folder and each client's, with a --from for each.",
+                )
+            for file in files:
+                _sort(file, install, is_named=False)
+    return install
+
+
+def install_here() -> Install:
+    """The server's files in the current folder."""
+    install = Install()
+    for file in (file for pattern in _IN_THE_FOLDER for file in sorted(Path().glob(pattern))):
+        _sort(file, install, is_named=False)
+    return install
+
+
+def usual_transcripts(client_kind: str, client_file: Path) -> list[Path]:
+    home = expanded("~")
+    places = {
+        "claude-honcho": Path(os.getenv("CLAUDE_CONFIG_DIR") or home / ".claude") / "projects",
+        "codex": Path(os.getenv("CODEX_HOME") or home / ".codex") / "sessions",
+        "hermes": client_file.with_name("state.db"),
+        "openclaw": client_file.with_name("agents"),
+        "opencode": home / ".local/share/opencode/opencode.db",
+    }
+    place = places.get("claude-honcho" if client_kind == "hook" else client_kind)
+    return [place] if place and place.exists() else []
+
+
+def _files_under(root: Path, install: Install) -> Iterator[Path]:
+    def failed(error: OSError) -> None:
+        problem = f"Cannot read {error.filename}: {error.strerror}."
+        install.unread.append(UnreadFile(Path(error.filename), problem, (MemoryStage.SETTINGS,)))
+
+    for name, folders, files in os.walk(root, onerror=failed):
+        # Honcho's own checkout is full of other people's settings, as examples and tests.
+        is_checkout = Path(name, "src", "deriver").is_dir()
+        wanted = (f for f in folders if f not in _NOT_WALKED and ("log" in f or not is_checkout))
+        folders[:] = sorted(wanted)
+        yield from (Path(name, file) for file in sorted(files))
+
+
+def _sort(path: Path, install: Install, *, is_named: bool) -> None:
+    if not is_named and (_NOT_IN_USE.search(path.name) or not path.is_file()):
+        return
+    suffix = path.suffix.lower()
+    is_a_log_by_name = suffix not in (".json", ".toml", ".yml", ".yaml") and bool(
+        _LOG_NAME.search(path.name)
+    )
+    stages = LOG_STAGES if is_a_log_by_name else (MemoryStage.SETTINGS,)
+    try:
+        if suffix in _TRANSCRIPT_SUFFIXES:
+            install.transcripts.append(path)
+        elif suffix in _SCRIPT_SUFFIXES:
+            (install.clients if is_named else install.scripts).append(path)
+        elif not path.is_file() or ((is_a_log_by_name or is_named) and is_honchos_log(path)):
+            # A pipe can be read only once, and is taken for a log.
+            install.logs.append(path)
+        elif is_a_log_by_name and _NAMED_AS_OURS.search(path.name) and not _is_empty(path):
+            install.logs.append(path)
+        elif not _sort_settings(path, install, is_named=is_named) and is_named:
+            raise UsageError(
+                f"{path} is not Honcho's log or settings, a client's settings or a transcript.",
+                "Check the path.",
+            )
+    except UsageError as error:
+        if is_named or _is_ours_by_name(path):
+            install.unread.append(UnreadFile(path, str(error), stages))
+
+
+def _is_empty(path: Path) -> bool:
+    return not path.stat().st_size
+
+
+def _is_ours_by_name(path: Path) -> bool:
+    name = path.name
+    is_a_server_file = name in (".env", "config.toml") or "compose" in name
+    return is_a_server_file or name in _CLIENT_NAMES or bool(_NAMED_AS_OURS.search(name))
+
+
+def _sort_settings(path: Path, install: Install, *, is_named: bool) -> bool:
+    suffix = path.suffix.lower()
+    is_env = suffix == ".env" or path.name.startswith(".env")
+    if not (is_named or is_env or suffix in (".json", ".json5", ".toml", ".yml", ".yaml")):
+        return False
+    text = read_text(path)
+    if text.lstrip().startswith("{") or suffix in (".json", ".json5"):
+        is_a_client = "honcho" in f"{path.parent.name} {text}".lower() or '"hosts"' in text
+        if is_named or is_a_client or path.name in (*_CLIENT_NAMES, "settings.json"):
+            install.clients.append(path)
+        return True
+    if suffix in (".yml", ".yaml") or re.search("(?m)^services:", text):
+        return "services" in text and _add_services(path, install)
+    is_toml = suffix == ".toml" or bool(_HEADING.search(text))
+    if not (is_toml or _ASSIGNMENT.search(text)):
+        return False
+    server = ServerFile.read(path, is_toml=is_toml)
+    if not any(is_honchos(key.replace("[", "").replace("]", "")) for key in server.values):
+        return False
+    read_thresholds([server])
+    install.servers.append(server)
+    return True
+
+
+def _add_services(path: Path, install: Install) -> bool:
+    from ..settings.compose import read_services
+
+    services = read_services(path)
+    read_thresholds([file for s in services for file in (s.environment, *s.env_files)])
+    install.services += services
+    return bool(services)
