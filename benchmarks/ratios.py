@@ -6,6 +6,7 @@ import sys
 from tabulate import tabulate
 
 from benchmarks import dataset
+from benchmarks.logs import write_log
 from benchmarks.measure import AUDIT, in_turns
 
 TRACES = {
@@ -64,6 +65,20 @@ def other_data_table(dsn, as_of, number, word, binaries, runs):
     results = against_psql(dsn, binaries, runs, commands, number, as_of)
     rows = [[n, r.theirs.seconds, r.ours.seconds, r.ratio] for n, r in results.items()]
     return tabulate(rows, ["Command", "psql, s", "s", "Of psql"], "github", floatfmt=".2f")
+
+
+def why_table(databases, binaries, folder, runs, log_megabytes):
+    """The log grows with the rows."""
+    rows, most = [], max(size for _, size in databases)
+    for (shape, size), database in databases.items():
+        log = write_log(folder / "honcho.log", log_megabytes * size / most)
+        bare = ["why", "--from", log]
+        commands = {"why": bare, "why WORDS": [*bare, dataset.DESCRIPTIONS["English"]]}
+        for name, result in against_psql(database.dsn, binaries, runs, commands).items():
+            ours, label = result.ours, f"{name}, {size:,} messages on {shape}"
+            rows.append([label, result.theirs.seconds, ours.seconds, result.ratio, ours.megabytes])
+    headers = ["Command", "psql, s", "s", "Of psql", "MB"]
+    return tabulate(rows, headers, "github", floatfmt=("", ".2f", ".2f", ".2f", ".0f"))
 
 
 def facts_table(dsn, folder, runs):

@@ -11,13 +11,24 @@ from tabulate import tabulate
 
 import honcho_audit
 from benchmarks import dataset, growth, ratios, stores
-from benchmarks.measure import AUDIT, median, once
+from benchmarks.measure import AUDIT, in_turns, median, once
 from honcho_audit.sources.database.dsn import parse_dsn
 from honcho_audit.sources.demo.story import founding_case
 from tests.clusters import cluster, installations
 from tests.servers import Database
 
-PARTS = ["commands", "facts", "shapes", "long", "users", "memory", "dump", "startup", "transcripts"]
+PARTS = [
+    "commands",
+    "why",
+    "facts",
+    "shapes",
+    "long",
+    "users",
+    "memory",
+    "dump",
+    "startup",
+    "transcripts",
+]
 SHAPES = ("3.0", "3.6")
 LIBRARIES = "import typer, pydantic.main, rich.console, psycopg, sqlalchemy.dialects.postgresql"
 
@@ -67,7 +78,13 @@ def startup_rows(admin):
         small.load(founding_case().dump())
         audit = median([AUDIT, "drawers", "--dsn", small.dsn], 11, codes=(1,))
     bare = median([sys.executable, "-c", LIBRARIES], 11)
-    return [["drawers on the demo's rows", audit], ["importing its libraries", bare]]
+    typer = in_turns([sys.executable, "-c", "import typer, rich.console"], [AUDIT, "--help"], 11)
+    return [
+        ["drawers on the demo's rows", audit],
+        ["importing its libraries", bare],
+        ["--help", typer.ours],
+        ["importing typer and rich.console", typer.theirs],
+    ]
 
 
 def transcript_rows(admin, megabytes):
@@ -93,6 +110,10 @@ def tables(options, admin, binaries, folder):
         databases = {case: database_for(admin, *case) for case in cases}
         results = {k: ratios.against_psql(db.dsn, binaries, runs) for k, db in databases.items()}
         yield ratios.command_table(results, sizes)
+    if "why" in parts:
+        cases = [("3.0", sizes[0]), *((shape, sizes[-1]) for shape in SHAPES)]
+        databases = {case: database_for(admin, *case) for case in cases}
+        yield ratios.why_table(databases, binaries, folder, runs, log_megabytes=100)
     if "facts" in parts:
         yield ratios.facts_table(database_for(admin, "3.0", sizes[-1]).dsn, folder, runs)
     if options.other_data:

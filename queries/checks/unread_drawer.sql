@@ -1,6 +1,7 @@
 -- Observations about each peer that no drawer of a reader holds, copies counted once.
 -- Dreams reword each drawer in their own way, so where a reader has a drawer about the peer,
 -- deductions do not count, nor do observations from sessions that its dreams have consolidated.
+-- switches :since
 WITH reader AS (
   SELECT * FROM unnest(CAST(:reader_workspaces AS text[]), CAST(:reader_observers AS text[]),
                        CAST(:reader_observed AS text[])) AS r(workspace, observer, observed)
@@ -25,6 +26,10 @@ WITH reader AS (
   FROM {{observations}} d
   JOIN neighbour USING (workspace, observed)
   LEFT JOIN followed f USING (workspace, observed, session)
+  -- if :since
+  WHERE hashtextextended(content COLLATE "C", 0) IN (
+    SELECT hashtextextended(content COLLATE "C", 0) FROM {{scope/observations}} d)
+  -- end
 ), unread AS (
   SELECT workspace, observed, min(id COLLATE "C") AS id, min(observer COLLATE "C") AS observer,
          bool_or(observer = observed) AS in_own_drawer, min(created_at) AS created_at

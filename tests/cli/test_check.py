@@ -158,7 +158,8 @@ def test_list_and_explain_need_no_database(audit):
 
 
 @pytest.mark.parametrize(
-    "name", ["capture", "recall", "client-file", "database", "transcripts", "export"]
+    "name",
+    ["capture", "recall", "client-file", "database", "transcripts", "export", "install-file"],
 )
 def test_every_id_that_a_report_can_show_is_explained(audit, name):
     assert audit("explain", name, "--json").json["check"]["fix"]

@@ -79,6 +79,7 @@ SHAPES = {
 }
 _SCOPE = "-w home -s chat -p ada --since 2020-01-01 --until 2030-01-01"
 LINES = [
+    *("why rye --expect 1520 -v", f"why rye {_SCOPE}"),
     *("drawers --by day", "drawers ada --by day", "drawers ada", "messages", "export {folder}"),
     *("trace rye 7", "trace 호밀", "trace x", "trace --regex ry.", "trace Hello --limit 1"),
     *(

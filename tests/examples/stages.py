@@ -241,6 +241,12 @@ def client_file(sample, faulty):
 
 
 @example
+def install_file(sample, faulty):
+    Path("config.toml").write_text("[deriver]\nworkers = " + ("two" if faulty else "2"))
+    return ["--from", "config.toml"]
+
+
+@example
 def database(sample, faulty):
     return [_hermes(), "--schema", "memory" if faulty else "public"]
 

@@ -14,6 +14,7 @@ HOSTILE = "=SUM(A1) quokka [/bold] \x1b[2J\x9b\u202e <script>x</script> | a |\n:
 COMMANDS = [
     ("grep", "quokka", "--in", "all", "--full"),
     ("trace", "quokka"),
+    ("why", "quokka", "--verbose"),
     ("drawers",),
     ("config",),
     ("check",),

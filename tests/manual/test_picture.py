@@ -1,7 +1,8 @@
-"""The README's picture of a trace."""
+"""The README's picture of `audit why`."""
 
 import io
 import re
+import shlex
 import sys
 from xml.etree import ElementTree
 
@@ -11,14 +12,14 @@ from rich.text import Text
 
 from tests.generated import ROOT, updating
 
-COMMAND = ("trace", "0.72", "--reader", "sam", "--demo")
+COMMAND = ("why", "it forgot which cut-off we set", "--reader", "sam", "--demo")
 
 
 def picture(screen):
     console = Console(file=io.StringIO(), record=True, width=80, color_system="standard")
-    console.print(Text.from_ansi(f"$ audit {' '.join(COMMAND)}\n{screen}"))
+    console.print(Text.from_ansi(f"$ audit {shlex.join(COMMAND)}\n{screen}"))
     # Rich would load a font from the network.
-    svg = re.sub(r"(?s)@font-face \{.*?\}\s*", "", console.export_svg(title="", unique_id="trace"))
+    svg = re.sub(r"(?s)@font-face \{.*?\}\s*", "", console.export_svg(title="", unique_id="why"))
     # Without this, some viewers drop the indents.
     return re.sub(r"(?m) +$", "", svg.replace("<svg ", '<svg xml:space="preserve" ', 1))
 
@@ -34,7 +35,7 @@ def test_the_picture_shows_todays_trace(audit, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    svg, path = picture(audit(*COMMAND).out), ROOT / "docs/trace.svg"
+    svg, path = picture(audit(*COMMAND).out), ROOT / "docs/why.svg"
     if updating():
         path.write_text(svg, encoding="utf-8")
     # Only the words are compared, since the drawing varies with Rich's version.

@@ -1,6 +1,7 @@
 """Every command that reads a database, with arguments that suit the `sample` fixture."""
 
 DATABASE_COMMANDS = {
+    "why": "why rye --from {transcript} --from {client} --verbose {source} --json",
     "drawers": "drawers {source} --json",
     "one drawer": "drawers bot:ada -w home {source} --json",
     "growth": "drawers --by day {source} --json",

@@ -20,6 +20,7 @@ from tests.vectors import add_replayable_prompt
 PASSWORD = "Mo7th3Bark52"
 SOURCE = Path(honcho_audit.__file__).parent
 OPTIONS = {
+    "why": {"words": ["router"], "places": [Path("talk.jsonl")], "verbose": True},
     "drawers": {"drawer": "ada"},
     "trace": {"terms": ["router"]},
     "grep": {"terms": ["router"], "within": ["all"]},

@@ -8,8 +8,8 @@ from ..traits import ORDERED, Condition, Distinction, Trait
 
 Traits = Mapping[Trait, Any]
 GOOD_FIT = 0.85
-# A second condition can fit anything a little better, so it has to fit much better.
-_WORTH_A_SECOND = 0.08
+# A second condition can fit anything a little better, so it has to fit much better, or exactly.
+_WORTH_A_SECOND, _NEARLY_EXACT, _EXACT = 0.08, 0.95, 0.999
 _FEWEST_ROWS, _MOST_VALUES = 2, 3
 
 
@@ -48,8 +48,8 @@ def _conditions(rows: list[_Row], failing: int) -> list[Condition]:
         # Traits come with the most telling first, so a later one has to be plainly better.
         if fit.score > best_score + 0.02:
             best_score, best = fit.score, [fit.condition]
-    to_beat = best_score + _WORTH_A_SECOND
-    for first in fits if to_beat < 1 else ():
+    to_beat = min(best_score + _WORTH_A_SECOND, _EXACT)
+    for first in fits if best_score < _NEARLY_EXACT else ():
         narrowed = [row for row in rows if first.condition.holds(row.traits)]
         for second in _fits(narrowed, failing):
             if second.score > to_beat and second.condition.trait is not first.condition.trait:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..analysis import Audit, quoter_of
+from ..analysis.apart import set_apart
 from ..analysis.capture.comparison import Capture, FaultyTurn
 from ..analysis.capture.hook_runs import Durations, Runs
 from ..analysis.elsewhere import Hit
@@ -14,6 +15,7 @@ from ..present.sentences import gaps
 from ..records import IfAny, Inline, Record, ScreenOnly
 from ..sources.stores.model import Unreadable
 from ..states import FAULTY_ARRIVALS, Arrival, HookEnd
+from ..traits import Distinction
 from .base import DEFAULT_LIMIT, Answer, cut
 from .elsewhere import unread_warnings
 
@@ -42,6 +44,8 @@ class CaptureAnswer(Answer):
     unreadable: Sequence[Unreadable]
     injected: IfAny[Sequence[Hit]]
     files: ScreenOnly[int]
+    lost_prompts: ScreenOnly[Distinction]
+    """What sets the typed turns that never arrived apart from the others."""
 
 
 def _hook_row(capture: Capture, hook: str, runs: Runs) -> HookRow:
@@ -85,6 +89,10 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
         unreadable=capture.unreadable,
         injected=capture.injected if injected else None,
         files=capture.files,
+        lost_prompts=set_apart(
+            [turn.traits for turn in capture.typed if turn.lost],
+            [turn.traits for turn in capture.typed if not turn.lost],
+        ),
         findings=findings,
         checks=[capture_check.CHECK.result(findings), *(TRANSCRIPTS.result([], u) for u in unread)],
         lists=lists,

@@ -45,6 +45,8 @@ class ClientRow(Record):
     hook_timeout_seconds: float | None
     http_timeout_seconds: float | None
     store: bool
+    stores_late: bool
+    """It stores nothing of a conversation before the model first uses a Honcho tool."""
     recall: bool
     notes: Sequence[str]
 
@@ -104,6 +106,7 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         hook_timeout_seconds=client.hook_timeout,
         http_timeout_seconds=client.http_timeout,
         store=client.stores,
+        stores_late=bool(client.stores and client.promises and client.promises.saves_late),
         recall=bool(client.reads or client.may_read_anything),
         notes=client.notes,
     )

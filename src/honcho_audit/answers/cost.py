@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal
 
-from ..analysis import Audit
+from ..analysis import Audit, quoter_of
 from ..analysis.logged_calls import CallTotals, in_window
 from ..honcho.log import Log
 from ..present.sentences import gaps
@@ -64,6 +64,8 @@ class Refused(Record):
     route: str
     status: int
     requests: int
+    path: str
+    """The first of them, as it was requested."""
 
 
 class Cost(Record):
@@ -161,8 +163,10 @@ def _days(derived: dict[date, _DerivedOnDay], logged: list[dict[date, int]]) -> 
 
 def _refused(audit: Audit, log: Log) -> list[Refused]:
     counts: Counter[tuple[str, int]] = Counter()
+    paths: dict[tuple[str, int], str] = {}
     for (workspace, route, status), times in log.refused.items():
         if workspace is None or audit.scope.workspace in (None, workspace):
+            paths.setdefault((route, status), log.refused_paths[workspace, route, status])
             counts[route, status] += int(in_window(times, audit.scope).sum())
     ordered = sorted(+counts, key=lambda key: (-counts[key], key))
-    return [Refused(*key, counts[key]) for key in ordered]
+    return [Refused(*key, counts[key], quoter_of(audit).error(paths[key])) for key in ordered]

@@ -17,7 +17,7 @@ from ..analysis import (
     unread_history,
     work_units,
 )
-from ..analysis.ledger.rows import SpeakerCounts, speaker_counts
+from ..analysis.ledger.rows import SpeakerCounts, drawer_contents, speaker_counts
 from ..analysis.rows import Message, MessageHits, Observation
 from ..checks.catalog import all_checks, checks_of
 from ..checks.running import run_checks
@@ -64,6 +64,8 @@ class DreamRow(Record):
     drawer: Inline[Drawer]
     last_dream_at: datetime | None
     new_observations: int
+    left_nothing: bool
+    """It has no conclusion or card from its dreams, which may have failed."""
 
 
 class NewestRows(Record):
@@ -120,7 +122,7 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         speakers=shown,
         latency=LatencyRow(_timings(latency.of()), latency.histogram, latency.of()),
         deriver=DeriverRow(life, signs.last_seen, deriver_status(signs, now, thresholds)),
-        dreams=[DreamRow(d.drawer, d.last_dream_at, d.undreamt) for d in dream_states(audit)],
+        dreams=_dreams(audit),
         dream_runs=dream_runs(audit),
         cost=cost_of(audit),
         newest=newest,
@@ -139,6 +141,15 @@ def pipeline_answer(audit: Audit) -> PipelineAnswer:
         warnings=[*unread_history(audit, "dream_runs"), *cost_warnings(audit)],
         lists={"speakers": cut(shown, len(speakers))},
     )
+
+
+def _dreams(audit: Audit) -> list[DreamRow]:
+    rows = []
+    for state in dream_states(audit):
+        contents = drawer_contents(audit).get(state.drawer) if state.last_dream_at else None
+        left_nothing = contents is not None and not contents.dream_left_something
+        rows.append(DreamRow(state.drawer, state.last_dream_at, state.undreamt, left_nothing))
+    return rows
 
 
 def _last_before_the_window(audit: Audit) -> MessageRow | None:

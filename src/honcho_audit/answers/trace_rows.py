@@ -111,7 +111,7 @@ def traced_message(
     rewording: Rewording, case: Case, fate: Fate, row: MessageRow | None = None
 ) -> TracedMessage:
     audit, message = rewording.trace.audit, case.message
-    error = quoter_of(audit).excerpt(message.error or "") if fate is Fate.FAILED else None
+    error = quoter_of(audit).error(message.error or "") if fate is Fate.FAILED else None
     return TracedMessage(
         message=row or Quoting(audit, rewording.trace.needle).message(message),
         fate=Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,

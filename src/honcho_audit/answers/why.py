@@ -1,6 +1,7 @@
 """`audit why`: seven stages, each judged by its balances, and the one that leads."""
 
 from collections.abc import Sequence
+from dataclasses import field
 from logging import getLogger
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ..analysis.ledger.accounts import Account, accounts_of, compared
 from ..analysis.ledger.logged import logged_entries
 from ..analysis.ledger.rows import speaker_counts
 from ..analysis.ledger.totals import Ledger, ledger_of, summed
-from ..balances.balance import Balance, Step
+from ..balances.balance import Balance, Step, Weight
 from ..balances.catalog import Scales, by_likelihood
 from ..balances.of_findings import stage_of_check
 from ..balances.stranded import stranded
@@ -35,15 +36,17 @@ class Inquiry(Record):
     """What was asked, and the files that were found, beyond those in the settings."""
 
     words: str
-    expect: Sequence[str]
-    reject: Sequence[str]
-    server: ServerSetup
-    transcripts: Sequence[Path]
-    read: Sequence[Path]
-    unread: Sequence[UnreadFile]
+    expect: Sequence[str] = ()
+    reject: Sequence[str] = ()
+    server: ServerSetup = field(default_factory=ServerSetup)
+    transcripts: Sequence[Path] = ()
+    read: Sequence[Path] = ()
+    unread: Sequence[UnreadFile] = ()
     """Those that were named, without which the audit is not complete."""
-    passed_over: Sequence[UnreadFile]
+    passed_over: Sequence[UnreadFile] = ()
     """Those that were merely found."""
+    is_windowed: bool = False
+    """The audit chose --since itself."""
 
 
 class StageRow(Record):
@@ -96,9 +99,15 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     getLogger(__name__).info("Drawing up the ledger")
     accounts, scales = accounts_of(audit, inquiry.server, capture), Scales(audit)
     scales.weigh(inquiry.server, accounts, heeded(settings, findings))
-    matches, underived = matches_of(audit, accounts, inquiry.words, inquiry.expect, inquiry.reject)
+    # A forgotten fact is often an old one.
+    with audit.db.binding(since=None if inquiry.is_windowed else audit.scope.since):
+        matches, underived = matches_of(
+            audit, accounts, inquiry.words, inquiry.expect, inquiry.reject
+        )
     designs = [finding for finding in heeded(settings, findings) if finding.is_by_design]
-    balances = by_likelihood([*scales.balances, *stranded(matches, designs)])
+    balances = by_likelihood(scales.balances)
+    if not any(balance.is_off and balance.weight > Weight.SYMPTOM for balance in balances):
+        balances = by_likelihood([*balances, *stranded(matches, designs)])
 
     speakers = by_workspace(speaker_counts(audit))
     ledgers = [ledger_of(account, speakers.get(account.workspace, [])) for account in accounts]

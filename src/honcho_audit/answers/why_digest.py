@@ -8,7 +8,7 @@ from statistics import median
 from ..analysis import Audit, quoter_of, readers_of
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
-from ..balances.quoting import complaint_lines, message_lines, observation_lines
+from ..balances.quoting import complaint_lines, message_lines, observation_lines, waiting_units
 from ..honcho import server_keys
 from ..honcho.log_digest import HttpCall
 from ..present.sentences import digest as sentences
@@ -17,7 +17,6 @@ from ..settings.server_setup import PROCESSES, GivenValue, ServerSetup, host_of
 from ..text import MASK
 
 MOST_LINES = 30
-_SECRET = re.compile("KEY$|SECRET|PASSWORD|TOKEN$|HEADERS|DSN|AUTHORIZATION")
 _ADDRESS = re.compile("UR[LI]$|ENDPOINT$|HOST$")
 
 
@@ -30,23 +29,26 @@ class InstallDigest(Record):
     requests: Sequence[str]
     model_calls: Sequence[str]
     sessions: Sequence[str]
+    queue: Sequence[str]
+    """The work that waits, oldest first."""
     drawers: Sequence[str]
     newest: Sequence[str]
 
 
 def digest_of(audit: Audit, server: ServerSetup, accounts: list[Account]) -> InstallDigest:
     busiest = sorted(accounts, key=lambda account: -len(account.messages))[:MOST_LINES]
-    whole = quoter_of(audit).whole
+    whole, log = quoter_of(audit).whole, logged_entries(audit)
     newest = [
         *(message_lines(audit, account.spoken[-2:]) for account in busiest[:1]),
         *(observation_lines(audit, [o.id for o in a.observations[-6:][::2]]) for a in busiest[:1]),
     ]
     return InstallDigest(
-        log=complaint_lines(audit, logged_entries(audit).complaints, MOST_LINES),
+        log=complaint_lines(audit, [*log.complaints, *log.client_complaints], MOST_LINES),
         settings=[whole(line) for line in _settings(audit, server, busiest)][:MOST_LINES],
         requests=[whole(line) for line in _requests(audit)][:MOST_LINES],
         model_calls=list(_model_calls(audit)),
         sessions=[line for account in busiest for line in _sessions(account)][:MOST_LINES],
+        queue=[whole(line) for line in waiting_units(audit, None, MOST_LINES)],
         drawers=[line for account in busiest for line in _drawers(account)][:MOST_LINES],
         newest=[line for lines in newest for line in lines],
     )
@@ -61,7 +63,7 @@ def _shown(given: GivenValue) -> str | None:
         return None
     if server_keys.is_read(key) and key.endswith(("__MODEL", "__TRANSPORT", "__BASE_URL")):
         return None
-    if _SECRET.search(key):
+    if server_keys.holds_a_secret(key):
         value = MASK
     elif _ADDRESS.search(key):
         value = host_of(value)

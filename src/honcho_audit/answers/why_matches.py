@@ -35,7 +35,9 @@ class MatchRow(Record):
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
     is_sure: ScreenOnly[bool]
-    """It shares enough with the words to be acted on."""
+    """It shares more than a stray word."""
+    is_the_fact: ScreenOnly[bool]
+    """It has so much of the words that advice can rest on it."""
 
     @property
     def drawers(self) -> list[Drawer]:
@@ -86,6 +88,7 @@ def _match(audit: Audit, account: Account | None, found: Topical, wrong: Needle 
         excerpt=shown.excerpt,
         said=quoting.behind(found.source.message, row.content) if found.source else None,
         is_sure=found.has_text or found.shared >= 2,
+        is_the_fact=found.has_text or (found.shared >= 2 and found.coverage >= 1 / 3),
     )
 
 

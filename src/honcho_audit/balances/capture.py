@@ -17,7 +17,7 @@ from .balance import Balance, Balances, Weight, broken_if, share, step, what_set
 from .quoting import message_lines
 
 _FEWEST_COPIES, _SHORTEST_SCRIPT = 5, 40
-_SHORTEST_CAP = 100
+_SHORTEST_CAP = 200
 _BEFORE_THE_CLIENT = timedelta(hours=1)
 
 
@@ -196,7 +196,9 @@ def whole_messages(account: Account) -> Balances:
         longest = max(message.characters for message in own)
         cut = [message for message in own if message.characters >= longest - 1]
         near = sum(0.97 * longest <= message.characters for message in own)
-        is_a_wall = len(cut) >= max(3, 0.8 * near) and longest >= _SHORTEST_CAP
+        is_a_wall = (
+            len(cut) >= max(3, 0.8 * near) and len(cut) < len(own) and longest >= _SHORTEST_CAP
+        )
         if is_a_wall and min(-longest % 50, longest % 50, longest % 128) <= 3:
             yield Balance(
                 stage=MemoryStage.CAPTURE,

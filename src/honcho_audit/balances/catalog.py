@@ -22,7 +22,7 @@ OF_THE_SETTINGS = (
     server.processes,
     server.limits,
 )
-OF_THE_LOG = (log.refusals, log.caps, log.complaints, log.restarts)
+OF_THE_LOG = (log.refusals, log.caps, log.complaints, log.clients_complaints, log.restarts)
 OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
     MemoryStage.SETTINGS: (clients.keys, clients.presence, clients.cadence, clients.sessions),
     MemoryStage.CAPTURE: (
@@ -42,6 +42,7 @@ OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
         recall.empty_reads,
         recall.timeouts,
         recall.token_cap,
+        recall.clients_cap,
         recall.audience,
         recall.crowding,
         hooks.injections,

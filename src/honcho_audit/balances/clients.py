@@ -84,7 +84,7 @@ def presence(account: Account) -> Balances:
                 what=f"{client.name} posts here",
                 expected=f"messages of {client.agent}, the agent in {client.path.name}",
                 seen=f"There is none; the speakers are {others}. {where}",
-                state=BalanceState.ODD,
+                state=broken_if(address in (None, "production")),
                 basis=client.path.name,
                 summary=f"no message here is by {client.name}'s agent, {client.agent}",
                 cause=f"Nothing that {client.name} says arrives in this workspace. {where}",

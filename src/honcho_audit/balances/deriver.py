@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..analysis import quoter_of
 from ..analysis.apart import set_apart
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
@@ -14,7 +15,7 @@ from ..text import counted, listed
 from ..traits import Trait
 from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
 from .capture import scripted
-from .quoting import complaint_lines, error_text
+from .quoting import complaint_lines
 
 _TERSE_TOKENS = 5
 _FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
@@ -97,7 +98,7 @@ def failures(account: Account) -> Balances:
         state=BalanceState.BROKEN,
         basis="Honcho's queue",
         evidence=complaint_lines(audit, logged, 2)
-        or [f"queue.error: {error_text(audit, error)}" for error in errors[-1:]],
+        or [f"queue.error: {quoter_of(audit).error(error)}" for error in errors[-1:]],
         summary=f"{share(len(failed), len(routed), 'message')} failed with {kinds}",
         cause=f"Deriving failed with {kinds} for {counted(len(failed), 'message')}, and Honcho "
         f"does not try them again.{again}",

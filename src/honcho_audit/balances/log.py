@@ -16,7 +16,7 @@ from ..settings.server_setup import ServerSetup
 from ..states import BalanceState, CallKind, MemoryStage, WorkKind
 from ..text import counted, duration, listed, minute, tallied
 from .balance import Balance, Balances, Weight, broken_if, share, step
-from .quoting import MOST_LINES, call_line, complaint_lines
+from .quoting import call_line, complaint_lines
 
 BASIS = "a healthy Honcho's log"
 LONG_AGO = timedelta(days=2)
@@ -25,10 +25,12 @@ _MINIMAL_CAP = 250
 # The deriver says so of all small talk. The rows tell better whether it is too often.
 _ROUTINE = re.compile(r"Deriver generated zero observations|No access token|Deleting workspace")
 _RETRY = re.compile(r"(?i)\battempt \d+/\d+")
+_ERROR_NAME = re.compile(r"\b[A-Z][A-Za-z]{2,40}(?:Error|Exception)\b")
 _STATUS = re.compile(r"Error code: (\d{3})")
 _CALLS = {
     CallKind.POST: (MemoryStage.CAPTURE, "post", "those turns were not stored"),
-    CallKind.JOIN: (MemoryStage.CAPTURE, "request to join a session", "members are missing"),
+    CallKind.OPEN: (MemoryStage.CAPTURE, "session set-up", "those conversations were not stored"),
+    CallKind.JOIN: (MemoryStage.CAPTURE, "member set-up", "members are missing"),
     CallKind.CONTEXT: (MemoryStage.RECALL, "context call", "the agent got no memory"),
     CallKind.CHAT: (MemoryStage.RECALL, "chat call", "the agent got no answer"),
     CallKind.LOOK_UP: (MemoryStage.RECALL, "look-up", "the agent got no result"),
@@ -38,12 +40,21 @@ _WORK = {
     WorkKind.CHAT: (MemoryStage.RECALL, "chat answer"),
     WorkKind.DREAM: (MemoryStage.DREAM, "dream step"),
 }
+_PARTS = {
+    MemoryStage.SETTINGS: "The server",
+    MemoryStage.CAPTURE: "Storing messages",
+    MemoryStage.QUEUE: "The queue",
+    MemoryStage.DERIVER: "Deriving",
+    MemoryStage.DRAWER: "Filing or embedding",
+    MemoryStage.DREAM: "A dream or summary",
+    MemoryStage.RECALL: "Recall",
+}
 _FOR_STATUS = {
     401: "Give the client a key that this server accepts, or see to AUTH_USE_AUTH.",
     403: "Give the client a key for this workspace and peer.",
     404: "Compare the path with the client's address, workspace and release.",
     405: "Compare the path with the client's address and release.",
-    422: "Honcho rejects the request's body or a name in it. The client's own log has the field.",
+    422: "See the client's log for the field. A name has only A-Z, a-z, 0-9, _ and -.",
 }
 _MEANT_FOR_HONCHO = re.compile(r"/(?:workspaces|peers|sessions|apps|messages)\b")
 
@@ -80,7 +91,8 @@ def _complaints_of(
         basis=BASIS,
         evidence=complaint_lines(audit, found),
         summary=f"{counts} in the log{kind and f': {kind}'}",
-        cause=f"Honcho logs {counts}{source}{kind and f', with {kind}'}.",
+        cause=f"{_PARTS[stage]} {'fails' if errors else 'has trouble'}{kind and f' with {kind}'}: "
+        f"Honcho logs {counts}{source}.",
         step=step("Mend what the quoted line names, and restart Honcho if you change a setting."),
         weight=Weight.REMARK if is_over else Weight.USUAL if errors else Weight.SYMPTOM,
     )
@@ -95,11 +107,34 @@ def _warnings_matter(log: LoggedEntries, found: list[Occurrence]) -> bool:
 def _kind_of(found: list[Occurrence]) -> str:
     """Such as 'RateLimitError 429'. Unlike an error's own words, it cannot hold stored text."""
     for complaint in dict.fromkeys(occurrence.complaint for occurrence in found):
-        name = error_class(complaint.reason)
+        named = _ERROR_NAME.search(complaint.text)
+        name = error_class(complaint.reason or (named[0] if named else ""))
         status = _STATUS.search(f"{complaint.reason} {complaint.text}")
         if words := [*([] if " " in name else [name]), *([status[1]] if status else [])]:
             return " ".join(words)
     return ""
+
+
+def clients_complaints(audit: Audit, _: ServerSetup) -> Balances:
+    for stage, found in grouped(logged_entries(audit).client_complaints, lambda o: o.stage).items():
+        times = [occurrence.place.time for occurrence in found if occurrence.place.time]
+        is_over = bool(times) and audit.scope.as_of - max(times) > LONG_AGO
+        count, file = counted(len(found), "warning"), found[0].place.file
+        doing = "stores turns" if stage is MemoryStage.CAPTURE else "recalls"
+        state = broken_if(len(found) >= _FEWEST_REPEATS and not is_over)
+        yield Balance(
+            stage=stage,
+            what="The client's log is clean",
+            expected="no warning about Honcho in the client's own log",
+            seen=f"{count}{f', {span(min(times), max(times))}' if times else ''}.",
+            state=state if found[1:] else BalanceState.OK,
+            basis=file,
+            evidence=complaint_lines(audit, found),
+            summary=f"{count} about Honcho in the client's {file}",
+            cause=f"The client has trouble when it {doing}: its {file} has {count} about Honcho.",
+            step=step("Mend what the quoted line names, or upgrade the client."),
+            weight=Weight.REMARK if is_over else Weight.USUAL,
+        )
 
 
 def refusals(audit: Audit, _: ServerSetup) -> Balances:
@@ -125,15 +160,19 @@ def _refusals_of(
     is_a_probe = is_a_probe and all(call.status < 500 for call in refused)
     is_common = 5 * count >= len(calls) or (count >= _FEWEST_REPEATS and not calls[-1].succeeded)
     is_common = is_common or (kind is CallKind.POST and count >= _FEWEST_REPEATS)
-    state = broken_if(is_common and (kind in _CALLS or count == len(calls)))
+    state = broken_if(is_common and (kind in _CALLS or not calls[-1].succeeded))
     times = [call.place.time for call in refused if call.place.time]
     when = f", {span(min(times), max(times))}" if times else ""
     sessions = {call.session for call in refused if call.names_session and call.session}
     where = ""
     if sessions and sessions < {call.session for call in calls}:
         where = f" They are in {listed(sorted(sessions), 2)} alone."
+    log = logged_entries(audit)
+    reasons = [o for o in log.client_complaints if o.stage is stage]
+    if status >= 500:
+        reasons = [o for o in log.complaints if o.stage is stage and o.complaint.is_error]
     statuses = listed(sorted({str(call.status) for call in refused}))
-    part = share(count, len(calls), noun).replace("request to join a sessions", "joins")
+    part = share(count, len(calls), noun)
     return Balance(
         stage=stage,
         workspace=workspace,
@@ -142,11 +181,14 @@ def _refusals_of(
         seen=f"{part} got {statuses}{when}.{where}",
         state=BalanceState.OK if is_a_probe else state,
         basis=BASIS,
-        evidence=[call_line(audit, alike) for alike in by_route[:MOST_LINES]],
+        evidence=[
+            *(call_line(audit, alike) for alike in by_route[:2]),
+            *complaint_lines(audit, reasons, 1),
+        ],
         summary=f"{part} failed with {statuses}",
         cause=f"Honcho refused {part} with status {statuses}, so {harm}.",
         step=step(_FOR_STATUS.get(status, "Mend what the quoted line names.")),
-        weight=Weight.CAUSE if status < 500 else Weight.USUAL,
+        weight=Weight.CAUSE,
     )
 
 

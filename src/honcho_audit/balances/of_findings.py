@@ -4,11 +4,13 @@ import shlex
 from dataclasses import replace
 
 from ..analysis.ledger.accounts import Account
+from ..analysis.ledger.logged import logged_entries
 from ..checks.catalog import all_checks
 from ..findings import Finding
 from ..states import BalanceState, MemoryStage, Severity
 from .balance import Balance, Step, Weight, what_sets_apart
 from .capture import scripted
+from .quoting import waiting_units
 
 _MOVED = {
     **dict.fromkeys(("reference-mismatch", "config-drift"), MemoryStage.SETTINGS),
@@ -53,6 +55,11 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
         return replace(balance, state=BalanceState.ODD, weight=Weight.REMARK)
     if finding.check == "queue-errors" and finding.subject.startswith(("summary", "dream")):
         return replace(balance, stage=MemoryStage.DREAM)
+    if finding.check == "queue-stalled" and account:
+        balance = replace(balance, evidence=waiting_units(account.audit, account.workspace, 2))
+        if logged_entries(account.audit).deriver_is_up:
+            doubt = "The log shows it starting and not stopping, so it may hang on the oldest item."
+            return replace(balance, seen=f"{finding.message} {doubt}")
     if finding.check == "silent-deriver" and account and scripted(account):
         # A job's boilerplate gives nothing, and should not.
         return replace(balance, state=BalanceState.ODD, weight=Weight.REMARK)

@@ -1,38 +1,24 @@
 """Lines of the log and stored rows, as evidence."""
 
-import re
 from collections.abc import Iterable
 
-from ..analysis import Audit, quoter_of
+from ..analysis import Audit, quoter_of, work_units
 from ..analysis.ledger.rows import LedgerMessage
 from ..analysis.rows import Message, Observation
 from ..honcho.log_digest import Complaint, HttpCall, Occurrence
 from ..records import grouped
+from ..text import counted, minute
+from ..text.quoting import without_middle
 
 MOST_LINES = 3
-_LONGEST_ENTRY, _LONGEST_REASON = 130, 330
-# Providers wrap their reason in JSON.
-_PROVIDERS_REASON = re.compile(r"""\{.*?['"]message['"]: ?(?:'(.+?)'|"(.+?)")[,}].*""")
-_FUTURE = re.compile(r"<Future at \S+ state=finished (raised \w+)>")
-
-
-def _fitted(text: str, most: int) -> str:
-    """A reason may stand at either end, so the middle goes."""
-    if len(text) <= most:
-        return text
-    return f"{text[: most * 3 // 5]} … {text[-most * 2 // 5 :]}"
-
-
-def error_text(audit: Audit, text: str, most: int = _LONGEST_REASON) -> str:
-    plain = _FUTURE.sub(r"\1", " ".join(quoter_of(audit).whole(text).split()))
-    return _fitted(_PROVIDERS_REASON.sub(lambda found: found[1] or found[2], plain[:5000]), most)
+_LONGEST_ENTRY = 130
 
 
 def complaint_text(audit: Audit, complaint: Complaint) -> str:
-    text, reason = (error_text(audit, part) for part in (complaint.text, complaint.reason))
+    text, reason = (quoter_of(audit).error(part) for part in (complaint.text, complaint.reason))
     if reason.partition(": ")[2] in text and (": " in reason or reason in text):
         return text
-    return " ← ".join(filter(None, [_fitted(text, _LONGEST_ENTRY), reason]))
+    return " ← ".join(filter(None, [without_middle(text, _LONGEST_ENTRY), reason]))
 
 
 def complaint_lines(audit: Audit, found: Iterable[Occurrence], most: int = MOST_LINES) -> list[str]:
@@ -52,8 +38,10 @@ def complaint_lines(audit: Audit, found: Iterable[Occurrence], most: int = MOST_
 
 def call_line(audit: Audit, calls: list[HttpCall]) -> str:
     first = calls[0]
-    reason = next((f" ← {error_text(audit, call.reason)}" for call in calls if call.reason), "")
-    path = _fitted(quoter_of(audit).whole(first.path), _LONGEST_REASON)
+    reason = next(
+        (f" ← {quoter_of(audit).error(call.reason)}" for call in calls if call.reason), ""
+    )
+    path = quoter_of(audit).error(first.path)
     return f"{first.place} {len(calls):,}× {first.method} {path} {first.status}{reason}"
 
 
@@ -66,3 +54,8 @@ def observation_lines(audit: Audit, ids: Iterable[str]) -> list[str]:
     rows = audit.db.rows("trace/observations", Observation, ids=list(ids))
     quoter_of(audit).observation_ids.update(row.id for row in rows)
     return [f"{row.id} {quoter_of(audit).excerpt(row.content)}" for row in rows]
+
+
+def waiting_units(audit: Audit, workspace: str | None, most: int) -> list[str]:
+    units = [unit for unit in work_units(audit) if workspace in (None, unit.workspace)]
+    return [f"{u.key}: {counted(u.items, 'item')} since {minute(u.oldest)}" for u in units[:most]]

@@ -45,25 +45,34 @@ def _is_unscoped(call: HttpCall) -> bool:
     return not as_flag(call.options.get("limit_to_session"))
 
 
+def _recalled_size(account: Account, drawer: Drawer, call: HttpCall | None) -> tuple[int, str]:
+    """About how many tokens a call returns of a drawer, and what they are."""
+    rows = [row for row in account.observations if row.drawer == drawer]
+    if call:
+        rows = [row for row in rows if _is_unscoped(call) or row.session == call.session]
+    rows = rows[-(_rows_returned(account, call) if call else _USUAL_ROWS) :]
+    cards = cards_about(account.audit, account.workspace, [drawer.observed])
+    lines = [line for card in cards if card.drawer == drawer for line in card.lines]
+    size = sum(row.bytes for row in rows) + sum(len(line.encode()) for line in lines)
+    tokens = int(round(size / _BYTES_PER_TOKEN + _TOKENS_PER_STAMP * len(rows), -1))
+    card = f" and {counted(len(lines), 'card line')}" if lines else ""
+    return tokens, (
+        f"{counted(len(rows), 'observation')}{card} of {drawer} come to about {tokens:,} tokens, "
+        "by their length and with Honcho's timestamps."
+    )
+
+
 def token_cap(account: Account) -> Balances:
     for drawer, calls in _context_calls(account).items():
         last = calls[-1]
         if not (cap := _number(last, "tokens")) or not last.names_session:
             continue
-        rows = [row for row in account.observations if row.drawer == drawer]
-        rows = [row for row in rows if _is_unscoped(last) or row.session == last.session]
-        rows = rows[-_rows_returned(account, last) :]
-        cards = cards_about(account.audit, account.workspace, [drawer.observed])
-        lines = [line for card in cards if card.drawer == drawer for line in card.lines]
-        size = sum(row.bytes for row in rows) + sum(len(line.encode()) for line in lines)
-        tokens = int(round(size / _BYTES_PER_TOKEN + _TOKENS_PER_STAMP * len(rows), -1))
-        card = f" and {counted(len(lines), 'card line')}" if lines else ""
+        tokens, seen = _recalled_size(account, drawer, last)
         yield Balance(
             stage=MemoryStage.RECALL,
             what="A recall stays within its cap",
             expected=f"at most {cap:,} tokens, as the context call asks ({last.place})",
-            seen=f"{counted(len(rows), 'observation')}{card} of {drawer} come to about "
-            f"{tokens:,} tokens, by their length and with Honcho's timestamps.",
+            seen=seen,
             state=BalanceState.ODD if tokens > 0.95 * cap else BalanceState.OK,
             basis="the logged call",
             summary=f"about {tokens:,} tokens of memory, for a cap of {cap:,}",
@@ -72,6 +81,27 @@ def token_cap(account: Account) -> Balances:
             step=step("Have the client send max_conclusions, or a higher `tokens`."),
             weight=Weight.CAUSE,
         )
+
+
+def clients_cap(account: Account) -> Balances:
+    for client in account.clients:
+        cap = client.promises.context_tokens if client.promises else None
+        filled = (d for d in account.read if d in account.drawers and d.observed != client.agent)
+        drawer = max(filled, key=lambda name: account.drawers[name].size, default=None)
+        if cap and drawer:
+            tokens, seen = _recalled_size(account, drawer, None)
+            yield Balance(
+                stage=MemoryStage.RECALL,
+                what=f"What {client.name} fetches fits its cap",
+                expected=f"at most {cap:,} tokens, by contextTokens",
+                seen=seen,
+                state=BalanceState.ODD if tokens > 1.5 * cap else BalanceState.OK,
+                basis=client.path.name,
+                summary=f"about {tokens:,} tokens of memory, for contextTokens {cap:,}",
+                cause=f"{client.name} cuts what it injects at contextTokens {cap:,}, and the "
+                f"memory is about {tokens:,} tokens, so the end, such as the card, is left out.",
+                step=step(f"If that is not meant, raise contextTokens in {client.path}."),
+            )
 
 
 def _whole_drawer_reads(account: Account) -> Iterator[tuple[Drawer, int]]:
@@ -172,6 +202,7 @@ def audience(account: Account) -> Balances:
         crossings = (
             (source or "", target, strangers)
             for target in list(unscoped)[-_MOST_DRAWERS:]
+            if drawer.observed in people.get(target, ())
             for source in sources[:_MOST_DRAWERS]
             if (strangers := people.get(target, set()) - people[source or ""] - {drawer.observed})
         )

@@ -18,6 +18,8 @@ class Held(Protocol):
     @property
     def is_sure(self) -> bool: ...
     @property
+    def is_the_fact(self) -> bool: ...
+    @property
     def is_rejected(self) -> bool: ...
     @property
     def drawers(self) -> list[Drawer]: ...
@@ -25,7 +27,9 @@ class Held(Protocol):
 
 def stranded(matches: Sequence[Held], designs: Findings) -> Balances:
     sure = [match for match in matches if match.is_sure and not match.is_rejected]
-    if not sure or sure[0] is not matches[0] or any(m.delivered is not False for m in sure):
+    if not (sure and sure[0] is matches[0] and sure[0].is_the_fact):
+        return
+    if any(match.delivered is not False for match in sure if match.is_the_fact):
         return
     unread = {drawer for finding in designs for drawer in finding.repair.ask}
     for drawer in sorted(unread.intersection(sure[0].drawers))[:1]:

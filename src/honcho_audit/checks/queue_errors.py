@@ -7,6 +7,7 @@ from ..honcho import error_class
 from ..records import Record
 from ..states import Flow, Severity, Stage
 from ..text import counted, minute
+from ..text.quoting import ErrorText
 
 CHECK = Check(
     "queue-errors",
@@ -61,7 +62,7 @@ def find(audit: Audit) -> Found:
             row.items,
             severity=Severity.ERROR if task == "representation" else Severity.WARNING,
             rows=[("", f"queue item {row.item_ids[0]}"), *of_kind("message", row.message_ids)],
-            quotes=[row.error],
+            quotes=[ErrorText(row.error)],
             extent=Extent(newest=row.last_at),
             ongoing=task == "representation" and not later,
             fix=_ADVICE.get(cause, ""),

@@ -97,6 +97,7 @@ def _empty_readers(audit: Audit) -> Found:
                 f"Every drawer that {name} reads is empty: {listed(map(str, drawers))}.",
                 len(drawers),
                 rows=[("drawer", drawer.argument) for drawer in drawers],
+                cost="That client recalls nothing.",
                 fix="Point the client at a drawer that is filled, and check its workspace and "
                 "peer names.",
                 more=AuditCommand(("drawers",)),

@@ -27,8 +27,9 @@ from .options import (
     switch,
 )
 
-FIND, GATE, RECALL = "Find where memory went", "Check health and gate CI", "Audit recall and repair"
-BEYOND, READ, START = "Beyond Honcho", "Read what is stored", "Get started"
+START, FIND, READ = "Start here", "Follow one fact", "See what is remembered"
+GATE, REPAIR, SET_UP = "Watch health and gate CI", "Repair or keep a copy", "Check the set-up"
+GROUPS = (START, FIND, READ, SET_UP, GATE, REPAIR)
 _LOCATION = "A dump file, - for stdin, or a connection string."
 
 
@@ -46,7 +47,7 @@ COMMANDS = {
         "It reads the rows, and whatever it finds of Honcho's log and settings, the clients' "
         "settings and their transcripts.",
         examples=[
-            'audit why "it forgot when to water" --demo',
+            'audit why "it forgot which cut-off we set" --demo',
             'audit why "it asks for a model that I never set" --from ~/honcho --from ~/.hermes',
         ],
         options=[
@@ -65,7 +66,7 @@ COMMANDS = {
         ],
     ),
     "drawers": Command(
-        group=FIND,
+        group=READ,
         help="Count observations per drawer, and show which drawers are read.",
         examples=["audit drawers --dump honcho.dump", "audit drawers helper:sam --demo"],
         options=[
@@ -89,13 +90,13 @@ COMMANDS = {
         ],
     ),
     "config": Command(
-        group=FIND,
+        group=SET_UP,
         help="Show who observes whom, and how each agent differs from the reference.",
         examples=["audit config --demo --reference hermes --agent helper"],
         options=DATABASE,
     ),
     "memory": Command(
-        group=FIND,
+        group=READ,
         help="Show what Honcho believes about a peer, and which of it may be wrong.",
         examples=["audit memory sam --demo", "audit memory --since 1d -o digest.html --demo"],
         options=[argument("about", "PEER", "Default: every peer."), FULL, *DATABASE],
@@ -164,7 +165,7 @@ COMMANDS = {
         options=[argument("check_id", "ID", "A check's id.", str, required=True), *OUTPUT],
     ),
     "clients": Command(
-        group=RECALL,
+        group=SET_UP,
         help="Show what each client writes and reads. Works without a database.",
         examples=["audit clients", "audit clients ~/.claude/settings.json --dump honcho.dump"],
         options=[
@@ -179,7 +180,7 @@ COMMANDS = {
         ],
     ),
     "recall": Command(
-        group=RECALL,
+        group=FIND,
         help="Ask a running Honcho, and name the stage that failed. This costs model tokens.\n\n"
         "The API key is taken from HONCHO_API_KEY. Without --expect or --reject, the answer and "
         "what was retrieved are shown and not judged.\n\n"
@@ -212,7 +213,7 @@ COMMANDS = {
         ],
     ),
     "plan": Command(
-        group=RECALL,
+        group=REPAIR,
         help="Print a script of Honcho API calls that repairs, or forgets one fact. Applies "
         "nothing.",
         examples=["audit plan --demo -o repair.sh", "audit plan --demo --forget 0.72 -o forget.sh"],
@@ -237,7 +238,7 @@ COMMANDS = {
         ],
     ),
     "capture": Command(
-        group=BEYOND,
+        group=SET_UP,
         help="Find turns that never reached Honcho, or arrived cut, twice or under the wrong peer.",
         examples=["audit capture ~/.claude/projects ~/.hermes/state.db --since 7d"],
         options=[
@@ -266,7 +267,7 @@ COMMANDS = {
         ],
     ),
     "export": Command(
-        group=BEYOND,
+        group=REPAIR,
         help="Write each drawer as a plain file, to read, search and keep in git.",
         examples=["audit export memory --format org --demo"],
         options=[
@@ -286,7 +287,7 @@ COMMANDS = {
         ],
     ),
     "grep": Command(
-        group=READ,
+        group=FIND,
         help="Search the original messages.",
         examples=['audit grep "0.72" -C 1 --in all --demo'],
         options=[
@@ -319,7 +320,7 @@ COMMANDS = {
         options=[],
     ),
     "init": Command(
-        group=START,
+        group=GATE,
         help="Write a commented honcho-audit.toml from the database and the clients on this "
         "machine.",
         examples=["audit init --demo"],

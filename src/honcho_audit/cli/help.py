@@ -5,11 +5,11 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from .commands import COMMANDS
+from .commands import COMMANDS, GROUPS
 from .options import Option
 
 _ABOUT = (
-    "Find the stage at which Honcho lost a fact: capture, queue, deriver, drawer or recall.\n\n"
+    'When your agent forgets or invents something, say so: audit why "it forgot my address"\n\n'
     "It reads Honcho's Postgres and never writes to it. Options go after the command."
 )
 _HELP = ("-h, --help", "Show this message.")
@@ -29,6 +29,7 @@ def help_for(name: str | None) -> str:
     """For a command, or for all of them."""
     sections: Sections = defaultdict(list)
     if name is None:
+        sections |= {group: [] for group in GROUPS}
         for command_name, command in COMMANDS.items():
             sections[command.group].append((command_name, command.help.partition("\n")[0]))
         sections["Options"] = _OWN_OPTIONS

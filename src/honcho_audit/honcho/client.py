@@ -95,7 +95,10 @@ class Client(Record):
                 for name in sorted(names - {self.agent}):
                     partners[name].append(group)
         users = list(self.users)
-        if self.users_from in ("default", "guess") and partners.keys().isdisjoint(users):
+        if self.kind == "openclaw":
+            # It puts `owner` into every session, and asks about whoever wrote.
+            users = list(partners) or users
+        elif self.users_from in ("default", "guess") and partners.keys().isdisjoint(users):
             users = list(partners) or users
         elif self.users_from == "file and ids":
             users += [name for name in partners if name[-5:].isdigit()]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
@@ -30,6 +31,11 @@ UNTIMED = 0
 
 def _seconds(time: datetime | None) -> int:
     return int(time.timestamp()) if time else UNTIMED
+
+
+@lru_cache(maxsize=256)
+def _options(query: str) -> Mapping[str, str]:
+    return dict(parse_qsl(query))
 
 
 class LoggedRequest(NamedTuple):
@@ -60,9 +66,15 @@ class LoggedRequest(NamedTuple):
         return list(map(unquote, self.steps[2:])) if self.steps[0] == "workspaces" else []
 
     @property
+    def options(self) -> Mapping[str, str]:
+        """Its query, less the text searched for."""
+        options = _options(self.query)
+        return {**options, "search_query": ""} if "search_query" in options else options
+
+    @property
     def asks(self) -> tuple[str, str | None] | None:
         """The observer of a recall, and the observed peer unless the body hides it."""
-        query = dict(parse_qsl(self.query))
+        query = _options(self.query)
         match self.method, self.in_workspace:
             case "POST", ["peers", peer, "chat" | "representation"]:
                 return peer, None
@@ -122,12 +134,12 @@ class Log:
         default_factory=lambda: defaultdict(lambda: array("I"))
     )
     """The times of refused requests, by workspace, route and status."""
+    refused_paths: dict[tuple[str | None, str, int], str] = field(default_factory=dict)
+    """Likewise, the first path as it was requested."""
     refused_reads: dict[tuple[str, str], Counter[int]] = field(default_factory=dict)
     """The statuses, by workspace and observer."""
     dialectic: Calls = field(default_factory=Calls)
     deriver: Calls = field(default_factory=Calls)
-    refused_paths: dict[tuple[str, int], str] = field(default_factory=dict)
-    """By route and status, the first path as it was requested."""
     digest: Digest | None = None
     """Filled only if it is there when the log is read."""
 
@@ -135,7 +147,7 @@ class Log:
         self, request: LoggedRequest, status: int, time: datetime | None, path: str
     ) -> None:
         self.requests += 1
-        self.refused_paths.setdefault((request.route, status), path)
+        self.refused_paths.setdefault((request.workspace, request.route, status), path)
         self.refused[request.workspace, request.route, status].append(_seconds(time))
         if request.workspace and (asked := request.asks):
             self.refused_reads.setdefault((request.workspace, asked[0]), Counter())[status] += 1

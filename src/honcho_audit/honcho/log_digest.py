@@ -84,3 +84,5 @@ class Digest:
     starts: deque[tuple[str, LogPlace]] = field(default_factory=lambda: deque(maxlen=1000))
     """Each with the process that started: `api` or `deriver`."""
     last_time: datetime | None = None
+    deriver_is_up: bool | None = None
+    """Whether it last said that it starts or that it stops."""

@@ -27,7 +27,8 @@ class Promises(Record):
     context_every: int | None = None
     """In turns. None if it may answer from a cache."""
     session_strategy: str | None = None
-    longest_message: int | None = None
+    context_tokens: int | None = None
+    """Where it cuts what it injects."""
     saves_late: bool = False
     """It saves nothing of a conversation until the model first uses one of its tools."""
     settings: Mapping[str, str] = field(default_factory=dict, compare=False)

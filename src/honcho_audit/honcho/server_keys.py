@@ -118,6 +118,10 @@ def is_read(key: str) -> bool:
     return key in _listed_keys() or bool(_NOT_LISTED.fullmatch(key))
 
 
+def holds_a_secret(key: str) -> bool:
+    return bool(re.search("KEY$|SECRET|PASS|PWD|CRED|TOKEN$|HEADERS|DSN|AUTHORIZATION", key))
+
+
 def is_honchos(key: str) -> bool:
     """Whether it tells Honcho's files from another program's."""
     return key.startswith(("DB_CONNECTION_URI", "DERIVER_", "DIALECTIC_", "AUTH_USE_AUTH")) or (

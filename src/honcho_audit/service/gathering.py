@@ -13,6 +13,7 @@ from ..files import note_inputs
 from ..honcho import Client, Thresholds
 from ..honcho.log import Log
 from ..honcho.log_digest import Digest
+from ..honcho.server_keys import holds_a_secret
 from ..present.sentences import stages as sentences
 from ..settings.merge import require_one_reader_of_stdin, source_in
 from ..settings.model import DemoSource
@@ -27,13 +28,15 @@ from ..sources.install import (
     install_here,
     usual_transcripts,
 )
+from ..sources.log.client_log import client_complaints
 from ..sources.log.entries import read_log
 from ..sources.stores.discovery import StoreFile, store_files
 from ..states import MemoryStage
 from .job import Job
 
-LOG_MEGABYTES = 8
+LOG_MEGABYTES = 4
 RECENT_TRANSCRIPTS = timedelta(days=14)
+_SHORTEST_KEY = 8
 _OF_A_CLIENT = (MemoryStage.SETTINGS, MemoryStage.RECALL)
 
 
@@ -57,6 +60,10 @@ class Gathering:
         install = self._found if self._searches and not settings.servers else self._named
         files = {file.path.resolve(): file for file in (*settings.servers, *install.servers)}
         server = ServerSetup(list(files.values()), install.services)
+        for value in server.every_value():
+            # A provider may quote the key in an error.
+            is_a_secret = holds_a_secret(value.key) and len(value.value) >= _SHORTEST_KEY
+            self._job.secrets.learn(f'password="{value.value}"' if is_a_secret else value.value)
         layers = server.layers("deriver")
         found, given = read_thresholds(layers), settings.thresholds
         kept = {name: getattr(given, name) for name in given.origins}
@@ -76,6 +83,8 @@ class Gathering:
             logs = self._adopt_logs()
         clients = self._adopt_clients(workspaces)
         transcripts = self._transcripts(clients)
+        with own_time.bounded(self._job.settings.timeout):
+            logs += self._adopt_client_logs(clients)
         server_files = [*self._server.files, *(s.environment for s in self._server.services)]
         read = [*logs, *(f.path for f in server_files), *(c.path for c in clients), *transcripts]
         return Inquiry(
@@ -87,6 +96,7 @@ class Gathering:
             read=list(dict.fromkeys(read)),
             unread=self._named.unread,
             passed_over=self._found.unread,
+            is_windowed=self._job.settings.since != self._asked_since,
         )
 
     def _adopt_logs(self) -> list[Path]:
@@ -107,11 +117,9 @@ class Gathering:
         return read
 
     def _bytes_to_skip(self, path: Path) -> int:
-        if self._asked_since or path.suffix == ".gz" or not path.is_file():
-            return 0
-        if (excess := path.stat().st_size - LOG_MEGABYTES * 2**20) > 0:
+        if excess := 0 if self._asked_since else _excess_bytes(path):
             self._job.warnings.append(sentences.end_of_the_log(path, LOG_MEGABYTES))
-        return max(excess, 0)
+        return excess
 
     def _adopt_clients(self, workspaces: Collection[str]) -> list[Client]:
         settings = self._job.settings
@@ -134,6 +142,23 @@ class Gathering:
             self._job.warnings.append(sentences.left_out(names))
         self._job.settings = replace(settings, clients=tuple(clients))
         return clients
+
+    def _adopt_client_logs(self, clients: list[Client]) -> list[Path]:
+        """Gives those that complain of Honcho."""
+        paths = self._named.client_logs
+        if self._searches:
+            folders = dict.fromkeys(client.path.with_name("logs") for client in clients)
+            paths = [path for folder in folders for path in sorted(folder.glob("*.log"))]
+        found = {}
+        for path in paths:
+            try:
+                found[path] = client_complaints(path, _excess_bytes(path))
+            except UsageError as error:
+                self._found.unread.append(UnreadFile(path, str(error), ()))
+        # A client may write each warning to two logs.
+        once = {(o.place.time or o.place, o.complaint): o for own in found.values() for o in own}
+        self._job.settings = replace(self._job.settings, client_complaints=tuple(once.values()))
+        return [path for path, own in found.items() if own]
 
     def _transcripts(self, clients: list[Client]) -> list[Path]:
         places = self._named.transcripts
@@ -160,3 +185,9 @@ def _is_a_transcript(file: object) -> bool:
 
 def _written_at(path: Path) -> float:
     return path.stat().st_mtime if path.is_file() else time()
+
+
+def _excess_bytes(path: Path) -> int:
+    if path.suffix == ".gz" or not path.is_file():
+        return 0
+    return max(path.stat().st_size - LOG_MEGABYTES * 2**20, 0)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..honcho import Client, Reader, Thresholds
 from ..honcho.log import Log
+from ..honcho.log_digest import Occurrence
 from ..records import Record
 from ..states import Verdict
 from .server import ServerFile
@@ -99,6 +100,8 @@ class Settings(Record):
     clients: tuple[Client, ...] = ()
     log_paths: tuple[Path, ...] = ()
     log: Log | None = field(default=None, repr=False)
+    client_complaints: tuple[Occurrence, ...] = field(default=(), repr=False)
+    """From the clients' own logs, which only `why` reads."""
     also: tuple[Path | LiveSource, ...] = ()
     reference: str | None = None
     agents: tuple[str, ...] = ()

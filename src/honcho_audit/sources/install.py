@@ -45,6 +45,7 @@ class Install:
     servers: list[ServerFile] = field(default_factory=list)
     services: list[Service] = field(default_factory=list)
     logs: list[Path] = field(default_factory=list)
+    client_logs: list[Path] = field(default_factory=list)
     clients: list[Path] = field(default_factory=list)
     scripts: list[Path] = field(default_factory=list)
     """Those that no settings may start. One that is not named counts only without any client."""
@@ -125,6 +126,8 @@ def _sort(path: Path, install: Install, *, is_named: bool) -> None:
             install.logs.append(path)
         elif is_a_log_by_name and _NAMED_AS_OURS.search(path.name) and not _is_empty(path):
             install.logs.append(path)
+        elif suffix == ".log" and (not is_named or path.parent.name == "logs"):
+            install.client_logs.append(path)
         elif not _sort_settings(path, install, is_named=is_named) and is_named:
             raise UsageError(
                 f"{path} is not Honcho's log or settings, a client's settings or a transcript.",

@@ -13,6 +13,21 @@ EXCERPT_LENGTH = 130
 _LEAD_IN = 45
 # Enough to take in the whole of a value that an excerpt cuts.
 _MARGIN = 60
+_LONGEST_ERROR, _ERROR_SEARCHED = 330, 5000
+# Providers wrap their reason in JSON, and a retry wraps the error's name.
+_PROVIDERS_REASON = re.compile(r"""\{[^{}]{0,40}\{?['"]message['"]: ?(?:'(.+?)'|"(.+?)")[,}].*""")
+_RETRIED = re.compile(r"<Future at \S+ state=finished (raised \w+)>")
+
+
+class ErrorText(str):
+    """An error among a finding's quotes, which is not to be cut before its reason."""
+
+
+def without_middle(text: str, most: int) -> str:
+    """A reason may stand at either end."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most * 3 // 5]} … {text[-most * 2 // 5 :]}"
 
 
 @dataclass(frozen=True)
@@ -72,7 +87,17 @@ class Quoter:
         return Quote(excerpt, tuple((a + shift, b + shift) for a, b in spans if b <= end))
 
     def excerpt(self, text: str) -> str:
+        if isinstance(text, ErrorText):
+            return self.error(text)
         return replace(self, full=False).quote(text).text
+
+    def error(self, text: str) -> str:
+        """On one line, without the statement or the wrapping around its reason."""
+        words = self.whole(text).partition("[SQL: ")[0].split()
+        plain = _RETRIED.sub(r"\1", " ".join(words))
+        if len(plain) <= _ERROR_SEARCHED:
+            plain = _PROVIDERS_REASON.sub(lambda found: found[1] or found[2], plain)
+        return without_middle(plain, _LONGEST_ERROR)
 
     def is_secret(self, term: str) -> bool:
         is_a_part = any(term in value for value in self.secrets.certainties)

@@ -12,6 +12,8 @@ class LoggedEntries(Record):
     calls: list[HttpCall]
     work: list[ModelWork]
     complaints: list[Occurrence]
+    client_complaints: list[Occurrence]
+    deriver_is_up: bool | None
     starts: list[tuple[str, LogPlace]]
     last_time: datetime | None
     other_workspaces: list[str]
@@ -37,6 +39,8 @@ def logged_entries(audit: Audit) -> LoggedEntries:
         calls=[call for call in calls if scope.session in (None, call.session)],
         work=list(filter(is_here, digest.work)),
         complaints=list(filter(is_here, digest.occurrences)),
+        client_complaints=list(filter(is_here, audit.settings.client_complaints)),
+        deriver_is_up=digest.deriver_is_up,
         starts=[start for start in digest.starts if scope.in_window(start[1].time)],
         last_time=digest.last_time,
         other_workspaces=sorted(asked - {scope.workspace}) if scope.workspace else [],

@@ -30,6 +30,8 @@ class Topical(Record):
     score: float
     shared: int
     """How many of the words it or its message has, of those that few rows have."""
+    coverage: float
+    """The share of all the words that it has itself."""
     has_text: bool
     """It has an expected or rejected text."""
 
@@ -101,7 +103,9 @@ def _ranked(
         has_text = any(copy.id in exact for copy in copies)
         if shared or has_text:
             score = behind + _OWN_WORDS * weight
-            found.append(Topical(row, source, [], score, shared, has_text))
+            found.append(
+                Topical(row, source, [], score, shared, len(own) / max(close.terms, 1), has_text)
+            )
     least = _LEAST_OF_THE_BEST * max((one.score for one in found), default=0)
     return _varied([one for one in found if one.has_text or one.score >= least])
 

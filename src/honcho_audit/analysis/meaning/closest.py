@@ -35,6 +35,8 @@ class Closeness(Record):
     observations: dict[str, set[str]]
     """By id, the searched terms that each has itself."""
     rarity: Rarity
+    terms: int = 0
+    """How many were searched for."""
 
 
 class _NearbyTurn(Record):
@@ -83,7 +85,7 @@ def closeness_to(audit: Audit, text: str) -> Closeness:
             became[origin] |= terms[row_id]
     ids = [*db.column("meaning/similar_messages", **values, most=MESSAGE_CANDIDATES), *became]
     ranked = sorted(_scored(audit, ids, words, became, rarity, usual_length), key=lambda s: s[:2])
-    return Closeness([close for *_, close in reversed(ranked)], terms, rarity)
+    return Closeness([close for *_, close in reversed(ranked)], terms, rarity, len(wanted))
 
 
 def _scored(

@@ -9,6 +9,7 @@ from ...text import counted, listed
 from ..blocks import Block, Event, Heading, Paragraph, Screen, View, aside, cut_note, table
 from ..findings import worst_tone
 from ..rows import ENTRY_COLUMNS, entry_event
+from ..sentences.apart import apart
 
 SCREEN_ROWS = 5
 
@@ -81,6 +82,9 @@ def _blocks(answer: CaptureAnswer, view: View) -> Iterator[Block]:
         shown = turns[: view.limit_or(SCREEN_ROWS)]
         yield from [Heading(FAULTY_ARRIVALS[fault].capitalize()), *map(_turn_event, shown)]
         yield from cut_note(len(shown), answer.counts[fault], "turns")
+    if (lost := answer.lost_prompts).conditions:
+        count = counted(lost.failing, "prompt")
+        yield Paragraph(f"{count} never arrived. {apart(lost, 'prompt')}")
     yield from _hook_blocks(answer)
     if answer.injected is not None and answer.lists:
         yield from [Heading("Injected into the conversation"), *map(entry_event, answer.injected)]

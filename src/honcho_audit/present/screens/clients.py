@@ -55,7 +55,7 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
             row.workspace or "unknown",
             row.reasoning_level or "-",
             duration(row.timeout_seconds) if row.timeout_seconds else "-",
-            _switch_text(row, "store", is_on=row.store),
+            "partly" if row.stores_late else _switch_text(row, "store", is_on=row.store),
             _switch_text(row, "recall", is_on=row.recall),
             f"writes as {listed(row.writes_as, 4)}" if row.writes_as else None,
             f"reads {listed(map(_read_text, row.reads), 4)}" if row.reads else None,

@@ -3,7 +3,7 @@
 from ...answers.base import Answer
 from ..blocks import Screen, View
 
-_INVITATION = "Now try your own: audit drawers --dsn postgresql://USER@HOST/DATABASE"
+_INVITATION = "Now try your own: audit why --dsn postgresql://USER@HOST/DATABASE"
 
 
 def screen(answer: Answer, view: View) -> Screen:

@@ -117,12 +117,15 @@ def _state_blocks(answer: PipelineAnswer) -> Iterator[Block]:
         waiting = counted(answer.unprocessed, "item")
         yield Paragraph(f"{waiting} unprocessed. The oldest is {answer.oldest_status}.", "Queue")
     if dreams := answer.dreams:
-        times = [row.last_dream_at for row in dreams if row.last_dream_at]
+        times = [row.last_dream_at for row in dreams if row.last_dream_at and not row.left_nothing]
         last = f", last at {minute(max(times))}" if times else ""
+        in_vain = ""
+        if drawers := [str(row.drawer) for row in dreams if row.left_nothing]:
+            in_vain = f" A dream left nothing in {listed(drawers, 2)}, and may have failed."
         nearest = max(dreams, key=lambda row: row.new_observations)
         yield Paragraph(
-            f"Dreamt: {len(times):,} of {counted(len(dreams), 'drawer')}{last}. Nearest is "
-            f"{nearest.drawer}, with {nearest.new_observations:,} of "
+            f"Dreamt: {len(times):,} of {counted(len(dreams), 'drawer')}{last}.{in_vain} "
+            f"Nearest is {nearest.drawer}, with {nearest.new_observations:,} of "
             f"{answer.thresholds['dream_documents'].value:,} new observations.",
             "Dreams",
         )

@@ -33,10 +33,12 @@ def cost_blocks(cost: Cost, scope: Scope, view: View) -> Iterator[Block]:
     yield aside(" ".join(_limits(cost, scope)))
     if cost.refused:
         shown, note = view.first(cost.refused, SCREEN_ROUTES, "routes")
-        cells = ((row.requests, str(row.status), row.route) for row in shown)
+        cells = (
+            (row.requests, str(row.status), f"{row.route.split()[0]} {row.path}") for row in shown
+        )
         yield from (
             Heading("Refused requests"),
-            table(("count", "status"), cells, ["route"]),
+            table(("count", "status"), cells, ["first request"]),
             *note,
         )
 

@@ -54,6 +54,8 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
     closing = list(_step(answer.steps[0]))
     warnings = [warning for warning in answer.warnings if warning not in answer.asides]
     notes = [*answer.designs, *filter(None, [answer.would_tell_more])]
+    if partial := [check.id for check in answer.checks if check.ran and not check.read_all]:
+        notes.append(f"Only the newest rows were read by {listed(partial, 4)}.")
     others = [b for row in answer.stages for b in row.balances if b.is_off and b is not lead]
     beside = [b for b in others if lead and (b.stage, b.workspace) == (lead.stage, lead.workspace)]
     where = _where(answer)
@@ -137,7 +139,7 @@ def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
     if answer.underived:
         yield [Heading("Closest to your words"), _loose_event(answer.underived)]
     sure = [match for match in answer.matches if match.is_sure]
-    for number, match in enumerate(sure[:3] or answer.matches[: not answer.underived]):
+    for number, match in enumerate(sure[:2] or answer.matches[: not answer.underived]):
         is_first = not number and not answer.underived
         yield [*[Heading("Closest to your words")] * is_first, *_match_events(match, is_first)]
     if answer.was_asked and not (answer.matches or answer.underived):
@@ -192,6 +194,7 @@ def _everything(answer: WhyAnswer, off: Sequence[Balance], budget: Budget) -> li
             "Requests": answer.digest.requests,
             "Model calls": answer.digest.model_calls,
             "Sessions, with each member's messages": answer.digest.sessions,
+            "Waiting in the queue": answer.digest.queue,
             "Drawers": answer.digest.drawers,
             "The newest rows": answer.digest.newest,
         }

@@ -9,7 +9,8 @@ from ...traits import Condition, Distinction, Trait
 def apart(found: Distinction, noun: str) -> str:
     """A sentence, such as 'That is every turn after a conversation's first, since 3 November.'"""
     if not found.conditions:
-        return f"They date {span(found.first_at, found.last_at)}." if found.first_at else ""
+        dates = "It dates" if found.failing == 1 else "They date"
+        return f"{dates} {span(found.first_at, found.last_at)}." if found.first_at else ""
     ordered = sorted(found.conditions, key=lambda condition: condition.trait is Trait.TIME)
     is_exact = found.failing_within == found.within == found.failing
     words = ", ".join(map(_condition, ordered))

@@ -40,7 +40,7 @@ def left_out(names: Sequence[str]) -> str:
 
 
 def newest_only(messages: int, since: datetime) -> str:
-    return f"It covers the newest {messages:,} messages, since {minute(since)}; --since goes back."
+    return f"The stages cover the newest {messages:,} messages, since {minute(since)}. See --since."
 
 
 def end_of_the_log(path: Path, megabytes: int) -> str:

@@ -5,10 +5,11 @@ from ...answers.base import Answer
 from ...answers.config import config_answer
 from ...answers.drawers import drawers_answer
 from ...answers.trace import trace_answer
-from ...present.screens import config, drawers, trace
+from ...answers.why import Inquiry, why_answer
+from ...present.screens import config, drawers, trace, why
 from ...present.screens.demo import screen
 from ...settings.model import DemoSource, Settings
-from ...sources.demo.story import FACT, REWORDED
+from ...sources.demo.story import COMPLAINT, FACT, REWORDED
 from ...states import VECTORS
 from ...text import Needle
 from ..job import Draft, Job
@@ -19,6 +20,8 @@ def demo(job: Job) -> Draft[Answer]:
     job.settings = Settings(DemoSource())
     parts: dict[str, Draft[Any]] = {}
     with job.database(VECTORS) as database:
+        asked = job.answer(database, partial(why_answer, inquiry=Inquiry(COMPLAINT)))
+        parts[f'why "{COMPLAINT}"'] = Draft(asked, why.screen)
         parts["drawers"] = Draft(job.answer(database, drawers_answer), drawers.screen)
         for text in (FACT, REWORDED):
             traced = job.answer(database, partial(trace_answer, wanted=Needle.of([text])))

@@ -44,6 +44,8 @@ def why(
 
 def _prepare(job: Job, audit: Audit) -> set[str]:
     """Narrows a large database to its newest messages, and gives its workspaces."""
+    # Finding the latest row can take a pass over a table.
+    job.settings = replace(job.settings, as_of=audit.scope.as_of)
     if not audit.scope.since and (start := start_of_the_newest(audit)):
         job.settings = replace(job.settings, since=start)
         job.warnings.append(sentences.newest_only(MOST_MESSAGES, start))

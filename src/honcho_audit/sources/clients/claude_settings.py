@@ -141,8 +141,12 @@ def _script(
     script = start.path
     # The settings may be a copy from another machine, with the scripts beside them.
     if not os.path.isfile(script) and script.is_relative_to(places["HOME"]):  # noqa: PTH113
-        copied = Path(places["CLAUDE_PROJECT_DIR"], script.relative_to(places["HOME"]))
-        script = copied if os.path.isfile(copied) else script  # noqa: PTH113
+        below = script.relative_to(places["HOME"])
+        copies = (
+            Path(places["CLAUDE_PROJECT_DIR"], below),
+            Path(settings.parent, *below.parts[1:]),
+        )
+        script = next(filter(os.path.isfile, copies), script)
     is_script = script.suffix in SUFFIXES and not re.search(r"[*?]", str(script))
     if HOLE in str(script) and is_script:
         cause = f"{settings} names {script.name.replace(HOLE, '…')} by a path that is computed."

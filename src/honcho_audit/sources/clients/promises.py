@@ -76,7 +76,7 @@ def _of_hermes(settings: Layers, promises: Promises) -> Promises:
         chat_every=turns("dialecticCadence"),
         chats_at_once=turns("dialecticDepth"),
         context_every=None if settings.text("injectionFrequency") else turns("contextCadence"),
-        longest_message=int(settings.number("messageMaxChars") or 0) or None,
+        context_tokens=int(settings.number("contextTokens") or 0) or None,
         saves_late=not promises.recalls_unasked and not settings.flag(False, "initOnSessionStart"),
         unread_keys=(*promises.unread_keys, *unknown_values),
     )

@@ -122,6 +122,15 @@ class Snapshot:
             raise
 
     @contextmanager
+    def binding(self, **values: Any) -> Iterator[None]:
+        """Inside, these take the place of the scope's values."""
+        outer, self.values = self.values, self.values | values
+        try:
+            yield
+        finally:
+            self.values = outer
+
+    @contextmanager
     def with_vectors(self, needs: Collection[Need]) -> Iterator[None]:
         """Inside, the other vectors seem not to be stored, whatever the source has loaded."""
         if any(need in self.unloaded for need in needs):

@@ -5,6 +5,7 @@ from itertools import product
 from .builder import AGENT, UNSET, USER, Sample
 
 FACT = "0.72"
+COMPLAINT = "it forgot which cut-off we set"
 REWORDED = "never on weekends"
 
 _PARTS = ("seed list", "frost alert", "watering plan", "plot map", "harvest log", "shop order")

@@ -1,9 +1,8 @@
 """Turns one process's lines into the entries of a digest. It knows no message by its wording."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from urllib.parse import parse_qsl
 
 from ...honcho.log import LoggedRequest, ModelCall
 from ...honcho.log_digest import (
@@ -29,7 +28,9 @@ _DIED = re.compile(r"(?:\S+ )?exited with code [1-9]|Killed$|Segmentation fault|
 _TRACEBACK = re.compile(r"[ +]*(?:Exception Group )?Traceback \(most recent call last\)")
 _FRAME = re.compile(r'File "(?:[^"]*/)?src/([\w/]+)\.py", line \d+, in (\S+)')
 _EXCEPTION = re.compile(r"(?:[a-z_][\w.]*\.)?([A-Z]\w+(?:: .*)?)$")
+_REFUSING = re.compile(r"[A-Z]\w+(?:Exception|Error): ")
 _STARTS = {"Starting deriver queue processor": "deriver", "Started server process": "api"}
+_STOPPING = re.compile("(?i)exit|shut|stop")
 _UNIT = re.compile(r"\b(?:representation|summary|dream:\w+|webhook|deletion):([\w-]+)[\w:.-]*")
 _PLACE = re.compile(r"(?<=\b(?:in|or) )([\w-]+)/[\w./-]+(?=[ !:,]|$)")
 _VARYING = re.compile(r"0x[0-9a-f]+|[\w-]{21}\b|\b[0-9a-f-]{12,}\b|(?<!code: )\b\d+|(?<=[a-z])\d+")
@@ -86,7 +87,8 @@ class Digester:
     saw_honchos_code: bool = False
     _time: datetime | None = None
     _open: _Open | None = None
-    _refusal: str = ""
+    _refusal: _Open | None = None
+    """Why the API refuses the request whose own line is still to come."""
     _unplaced: list[Occurrence] = field(default_factory=list)
     _chat: ModelWork | None = None
     _sessions: dict[str | None, str] = field(default_factory=dict)
@@ -101,7 +103,9 @@ class Digester:
         self, method: str, path: str, status: int, known: LoggedRequest | None, line: Line
     ) -> None:
         self._close()
-        reason, self._refusal = self._refusal if status >= 400 else "", ""
+        reason = ""
+        if status >= 400 and self._refusal:
+            reason, self._refusal = self._refusal.lines[0], None
         call = HttpCall(self._place(line), method, path, status, CallKind.OTHER, reason=reason)
         if known:
             call = self._described(call, known)
@@ -115,16 +119,13 @@ class Digester:
         names_session = len(steps) > 1 and steps[0] == "sessions" and steps[1] != "list"
         if names_session and workspace:
             self._sessions[workspace] = steps[1]
-        options = dict(parse_qsl(known.query)) if known.query else {}
-        if "search_query" in options:
-            options["search_query"] = ""
         return call._replace(
             kind=_kind_of(call.method, steps),
             workspace=workspace,
             session=self._sessions.get(workspace),
             names_session=names_session,
             asks=known.asks,
-            options=options,
+            options=known.options,
         )
 
     def work(self, call: ModelCall, line: Line) -> None:
@@ -147,6 +148,7 @@ class Digester:
             self._entry(self._place(line), start["level"] or "WARNING", logger, text[start.end() :])
         elif _DIED.match(text):
             self._close()
+            self.digest.deriver_is_up = None
             self._open = _Open(self._place(line), True, "", [text])
         elif self._open:
             self._open.add(text)
@@ -159,25 +161,34 @@ class Digester:
         if level in ("INFO", "DEBUG", "LOG"):
             started = (name for words, name in _STARTS.items() if text.startswith(words))
             self.digest.starts.extend((name, place) for name in started)
-        elif logger == "src.main" and _EXCEPTION.match(text):
-            # The API says so of each request that it refuses, whose own line comes next.
-            self._refusal = text
+            if logger == "__main__":
+                self.digest.deriver_is_up = not _STOPPING.search(text)
         else:
             self._open = _Open(place, not level.startswith("WARN"), logger, [text])
 
     def _close(self) -> None:
         entry, self._open = self._open, None
-        if not entry:
-            return
+        if entry and entry.logger == "src.main" and _REFUSING.match(entry.lines[0]):
+            # One that no refused request has claimed is a complaint like any other.
+            entry, self._refusal = self._refusal, replace(entry, is_error=False)
+        if entry:
+            self._record(entry)
+
+    def _record(self, entry: _Open) -> None:
         text, reason = " ".join(filter(None, entry.lines)), " ".join(entry.reason)
         earlier = self.digest.occurrences[-1].complaint if self.digest.occurrences else None
         # Uvicorn repeats what the API has just logged.
         if earlier and earlier.logger == "src.main" and not entry.logger:
-            is_a_repeat = reason and _wording(reason) == _wording(earlier.reason)
+            is_a_repeat = reason and wording_of_entry(reason) == wording_of_entry(earlier.reason)
             if is_a_repeat:
                 return
         complaint = Complaint(entry.is_error, entry.logger, text, reason)
-        key: object = (entry.is_error, entry.logger, _wording(text), _wording(reason))
+        key: object = (
+            entry.is_error,
+            entry.logger,
+            wording_of_entry(text),
+            wording_of_entry(reason),
+        )
         if key not in self.digest.complaints and len(self.digest.complaints) >= MOST_WORDINGS:
             key = (entry.is_error, entry.logger)
         complaint = self.digest.complaints.setdefault(key, complaint)
@@ -198,6 +209,8 @@ class Digester:
 
     def finish(self) -> None:
         self._close()
+        if self._refusal:
+            self._record(self._refusal)
 
 
 def _kind_of(method: str, steps: list[str]) -> CallKind:
@@ -208,6 +221,8 @@ def _kind_of(method: str, steps: list[str]) -> CallKind:
             return CallKind.POST
         case "POST" | "PUT", ["sessions", _, "peers"]:
             return CallKind.JOIN
+        case "POST", ["sessions"]:
+            return CallKind.OPEN
         case "POST", [*_, "chat"]:
             return CallKind.CHAT
         case _, ["peers" | "sessions", _, "context" | "representation"]:
@@ -219,7 +234,7 @@ def _kind_of(method: str, steps: list[str]) -> CallKind:
     return CallKind.OTHER
 
 
-def _wording(text: str) -> str:
+def wording_of_entry(text: str) -> str:
     plain = _PLACE.sub("…", _UNIT.sub("…", text[: 2 * _LONGEST_KEY]))
     return _VARYING.sub("0", plain)[:_LONGEST_KEY]
 

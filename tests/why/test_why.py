@@ -1,0 +1,173 @@
+"""The command: its files, its words, its screen and its secrets."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from honcho_audit.service.outputs import FORMATS
+from honcho_audit.sources.demo.builder import UNSET, Sample
+from tests.other_stores import write, write_transcript
+from tests.text.test_credentials import noise
+from tests.why.installs import context, entry, hermes, log, post, talk, turns, working
+
+STAGES = ["settings", "capture", "queue", "deriver", "drawer", "dream", "recall"]
+
+
+def test_rows_alone_leave_settings_and_recall_unchecked(why, audit, load):
+    database = load(working())
+    found = why(database, code=0)
+    assert [row["stage"] for row in found["stages"]] == STAGES
+    assert [found.state(stage) for stage in STAGES] == ["unchecked", *["ok"] * 5, "unchecked"]
+    assert "Honcho's log would tell most" in audit(database, "why").text
+
+
+def test_the_ledger_counts_each_stage(why, audit, load):
+    sample = working()
+    log(*turns(8), post(status=500))
+    database = load(sample)
+    (ledger,) = why(database)["ledgers"]
+    counts = {"posts": 9, "posts_refused": 1, "stored": 16, "queued": 8, "derived": 8}
+    counts |= {"observations": 16, "embedded": 16, "recalls": 16, "typed": None}
+    assert {name: ledger[name] for name in counts} == counts
+    page = audit(database, "why", "--from", "files", "--format", "html").out
+    assert '<b>9</b> posts <strong class="bad">1 lost</strong>' in page
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "stage"),
+    [
+        ("config.toml", "[deriver", "settings"),
+        ("honcho.json", "{", "recall"),
+        ("honcho.log", "?", "dream"),
+    ],
+)
+def test_an_unreadable_file_leaves_its_stage_unchecked(why, name, text, stage):
+    hermes()
+    log(*turns(8), name="files/api.txt")
+    write(f"files/{name}", text)
+    found = why(working(), code=3)
+    assert found.state(stage) == "unchecked"
+    assert name in found["checks"][-1]["reason"] and found["headline"].startswith("INCOMPLETE")
+
+
+def test_files_are_found_unasked_and_never_name_the_database(why, audit, load):
+    write(".env", "DB_CONNECTION_URI=postgresql://127.0.0.1:1/x\nDREAM_ENABLED=false")
+    log(*turns(8), name="honcho.log")
+    home = Path(os.environ["HOME"])
+    hermes()
+    write(home / ".hermes/honcho.json", Path("files/honcho.json").read_text())
+    write(home / ".honcho/config.json", json.dumps({"hosts": {"codex": {"workspace": "far"}}}))
+    Path("files/honcho.json").unlink()
+    Path("files").rmdir()
+    found = why(load(working()))
+    assert [Path(path).name for path in found["read"]] == ["honcho.log", ".env", "honcho.json"]
+    assert found.off == {"settings": "odd"}
+    assert audit("why").code == 2
+
+
+def test_another_workspaces_errors_are_left_out(why):
+    failure = "Error processing representation batch for work unit representation:{}:s:ada: no"
+    for workspace, off in (("shop", {}), ("home", {"deriver": "broken"})):
+        log(
+            *turns(8), *turns(2, entry("ERROR", "deriver.queue_manager", failure.format(workspace)))
+        )
+        assert why(working(), "-w", "home").off == off
+
+
+def with_a_decision():
+    sample = working(4)
+    sample.session("code", {"ada": UNSET, "coder": UNSET})
+    asked = sample.say("code", "ada", "가마 온도를 몇 도로 맞출까?")
+    sample.derive([asked], "ada asked about firing.")
+    sample.derive(
+        [sample.say("code", "coder", "1240으로 가자.")], "coder chose 1240 as the kiln heat."
+    )
+    return sample
+
+
+@pytest.mark.parametrize("words", ["가마 온도 뭐였지", "which kiln heat did we choose"])
+def test_words_lead_to_the_fact_and_its_drawer(why, load, words):
+    database = load(with_a_decision())
+    found = why(database, words, "--reader", "ada", code=1)
+    (match,) = [match for match in found["matches"][:2] if "1240" in match["content"]]
+    assert (match["delivered"], match["observers"]) == (False, ["coder"]) and match[
+        "source_message"
+    ]
+    assert found["stages"] == why(database, "--reader", "ada")["stages"]
+    assert {match["delivered"] for match in why(database, words)["matches"]} == {None}
+
+
+def test_an_expected_or_rejected_value_comes_first(why):
+    first, *_ = why(with_a_decision(), "otters", "--reject", "1240")["matches"]
+    assert (first["content"], first["is_rejected"]) == ("coder chose 1240 as the kiln heat.", True)
+
+
+def test_words_lead_to_what_was_never_derived_or_stored(why):
+    sample = working(4)
+    said = sample.say("chat", "ada", "My brother keeps alpacas.")
+    sample.enqueue(said, ["ada"], error="TimeoutError: slow")
+    loose = why(sample, "it forgot my brother's alpacas")["underived"]
+    assert (loose["place"], loose["fate"]) == (said["public_id"], "failed")
+    typed = [said["content"], "The shed key hangs in the porch."]
+    write_transcript("files/projects/p/a.jsonl", [("user", t, said["created_at"]) for t in typed])
+    talk(sample, "chat", 2)
+    assert why(sample, "where is the shed key")["underived"]["fate"] == "lost"
+
+
+def test_a_large_database_is_judged_by_its_newest_messages(why, monkeypatch):
+    for module in ("analysis.ledger.rows", "service.commands.why"):
+        monkeypatch.setattr(f"honcho_audit.{module}.MOST_MESSAGES", 6)
+    found = why(working(), "reading about otters")
+    assert found["ledgers"][0]["stored"] == 7 and "newest 6 messages" in found["warnings"][0]
+    assert found["matches"][0]["content"] == "ada reads about otters."
+
+
+def test_a_balance_that_fails_is_not_clean(why, monkeypatch):
+    monkeypatch.setattr("honcho_audit.balances.drawer._were_cleared", None)
+    assert why(working(), code=3).state("drawer") == "unchecked"
+
+
+def a_noisy_install():
+    sample = Sample("")
+    for number in range(12):
+        sample.workspace = f"home{number}"
+        talk(sample, "a-session-with-a-long-name" * 3, 2, members={"ada": UNSET, "bot": UNSET})
+    words = [f"{'abcdefgh'[n % 8] * (n + 3)} went wrong " * 30 for n in range(40)]
+    loggers = ["deriver.deriver", "dreamer.x", "routers.peers", "config", "reconciler.x"] * 8
+    log(*(entry("ERROR", *pair) for pair in zip(loggers, words, strict=True)), context(status=500))
+    write("files/.env", "\n".join(f"DERIVER_NOVEL_{n}=1" for n in range(300)) + "\nDREAM_MODEL=x")
+    return sample
+
+
+@pytest.mark.slow
+def test_the_screen_fits_whatever_is_wrong(audit, load, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    arguments = (load(a_noisy_install()), "why", "reading about otters", "--from", "files")
+    short, long = audit(*arguments).out, audit(*arguments, "--verbose").out
+    assert 25 < len(short.splitlines()) <= 40 and 6000 < len(long) <= 9000
+    for screen in (short, long):
+        assert [line.split()[0] for line in screen.split("\n\n")[1].splitlines()] == STAGES
+        assert screen.split("\n\n")[-1].startswith("Next")
+
+
+@pytest.mark.slow
+def test_no_format_prints_a_key_of_the_log_or_the_settings(audit, load):
+    token, plain = noise(40), "marmalade-weekday"
+    write(
+        "files/.env", f"LLM_OPENAI_API_KEY={plain}\nDB_CONNECTION_URI=postgresql://u:Xy77plum@h/d"
+    )
+    hermes({"apiKey": token, "baseUrl": f"http://u:Xy77plum@h/?key={token}"})
+    errors = (f"Incorrect key provided: {plain}", f"Bearer {token}", "no route for Xy77plum")
+    log(*(entry("ERROR", "deriver.deriver", text) for text in errors), context(f"key={token}", 500))
+    database = load(working())
+    for name in FORMATS:
+        text = audit(database, "why", "--from", "files", "-v", "--format", name).text
+        assert not any(secret in text for secret in (token, plain, "Xy77plum")), name
+        assert ("Incorrect key provided" in text) == (name not in ("junit", "github")), name
+
+
+@pytest.mark.parametrize("arguments", [["--from", "nowhere"], ["x" * 2001], ["--expect", ""]])
+def test_bad_input_is_refused(audit, arguments):
+    assert audit("why", "--demo", *arguments).code == 2
