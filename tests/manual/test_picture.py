@@ -31,7 +31,7 @@ def words_in(svg):
 
 
 @pytest.mark.slow
-def test_the_picture_shows_todays_trace(audit, monkeypatch):
+def test_the_picture_shows_todays_screen(audit, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
@@ -39,5 +39,5 @@ def test_the_picture_shows_todays_trace(audit, monkeypatch):
     if updating():
         path.write_text(svg, encoding="utf-8")
     # Only the words are compared, since the drawing varies with Rich's version.
-    assert "STRANDED" in words_in(svg)
+    assert "BROKEN" in words_in(svg)
     assert words_in(svg) == words_in(path.read_text(encoding="utf-8"))

@@ -30,9 +30,9 @@ FAULTS = (
 )
 
 RUNS = {
-    "why": "why 'it forgot which cut-off we set' {garden}",
+    "why": "why 'it forgot which cut-off we set' --from recall.sh {garden}",
     "why-files": "why --from honcho.log --from honcho.json --from .env --verbose {garden}",
-    "why-faults": "why {faults}",
+    "why-faults": "why --from notes {faults}",
     "drawers": "drawers {garden} --reader sam",
     "drawers-one": "drawers hermes:sam {garden}",
     "drawers-growth": "drawers --by day {garden}",

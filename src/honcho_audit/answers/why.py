@@ -8,7 +8,6 @@ from pathlib import Path
 from ..analysis import Audit, readers_of, require_rows
 from ..analysis.ignoring import heeded
 from ..analysis.ledger.accounts import Account, accounts_of, compared
-from ..analysis.ledger.logged import logged_entries
 from ..analysis.ledger.rows import speaker_counts
 from ..analysis.ledger.totals import Ledger, ledger_of, summed
 from ..balances.balance import Balance, Step, Weight
@@ -176,7 +175,7 @@ def _gaps(
     gaps: dict[MemoryStage, str] = {}
     if not (inquiry.server or audit.settings.clients):
         gaps[MemoryStage.SETTINGS] = sentences.NO_SETTINGS
-    if not (logged_entries(audit).calls or any(account.capture for account in accounts)):
+    if not any(account.calls or account.capture for account in accounts):
         gaps[MemoryStage.RECALL] = sentences.no_recalls(
             knows_a_reader=bool(readers_of(audit).drawers)
         )

@@ -315,7 +315,7 @@ COMMANDS = {
     ),
     "demo": Command(
         group=START,
-        help="Run drawers, trace and config on sample data. Needs no set-up.",
+        help="Run why, drawers, trace and config on sample data. Needs no set-up.",
         examples=["audit demo"],
         options=[],
     ),

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...answers.why import StageRow, WhyAnswer
@@ -83,11 +84,16 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
     return Screen(
         headline,
         _TONES[lead.state] if lead else "good",
-        [*opening, *cause, *topic, *more, *remarks, *closing],
+        [*opening, *cause, *topic, *more, *_as_a_group(remarks), *closing],
         COLUMNS,
         [{"stage": row.stage} | entry for row in answer.stages for entry in _csv_rows(row)],
         provenance=where,
     )
+
+
+def _as_a_group(notes: list[Block]) -> Iterator[Block]:
+    for number, note in enumerate(notes):
+        yield replace(note, starts_a_group=not number) if isinstance(note, Paragraph) else note
 
 
 def _csv_rows(row: StageRow) -> list[dict[str, object]]:

@@ -26,6 +26,7 @@ def founding_case() -> Sample:
     for peer, trait in (("sam", "Keeps an allotment"), ("helper", "Coding assistant")):
         sample.dream(peer, peer)
         sample.card(peer, peer, [f"ATTRIBUTE: {trait}"])
+    sample.summary("editor", "sam and helper worked through the screens of a garden planner.")
     sample.heartbeat()
     return sample
 

@@ -1,7 +1,7 @@
 """Turns one process's lines into the entries of a digest. It knows no message by its wording."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...honcho.log import LoggedRequest, ModelCall
@@ -170,7 +170,8 @@ class Digester:
         entry, self._open = self._open, None
         if entry and entry.logger == "src.main" and _REFUSING.match(entry.lines[0]):
             # One that no refused request has claimed is a complaint like any other.
-            entry, self._refusal = self._refusal, replace(entry, is_error=False)
+            entry.is_error = False
+            entry, self._refusal = self._refusal, entry
         if entry:
             self._record(entry)
 
