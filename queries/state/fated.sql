@@ -14,5 +14,5 @@ SELECT m.*, queued.id IS NOT NULL AS queued,
                  AND {{state/never_queued}} THEN 'not_queued'
             ELSE 'derived' END AS fate
 FROM {{scope/messages}} m
-LEFT JOIN underived USING (id) LEFT JOIN queued USING (id)
 LEFT JOIN around USING (workspace, session, peer)
+LEFT JOIN underived USING (id) LEFT JOIN queued USING (id)

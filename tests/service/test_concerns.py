@@ -2,6 +2,7 @@
 
 import ast
 import re
+import tomllib
 from collections import Counter
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from honcho_audit.service.run import Request, run
 from honcho_audit.sources.demo.builder import UNSET
 from honcho_audit.states import Action, Strength
 from tests.examples import EXAMPLES, healthy
+from tests.generated import ROOT
 
 SOURCE = Path(honcho_audit.__file__).parent
 WITHOUT_SENTENCES = ("analysis", "answers", "honcho", "service", "policy.py", "baseline")
@@ -52,6 +54,14 @@ def test_a_lead_has_that_shape_too(load):
     assert set(lead.rows["observation"]) <= set(finding.doubted_observations)
     assert lead.next_step.command.words == ("plan", f"--forget-id={lead.keys[0]}")
     assert not set(lead.identities) & set(finding.identities)
+
+
+def test_the_wheel_has_every_package():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    folders = (path.parent.relative_to(SOURCE.parent) for path in SOURCE.rglob("__init__.py"))
+    assert {".".join(folder.parts) for folder in folders} <= {
+        *project["tool"]["setuptools"]["packages"]
+    }
 
 
 def test_no_class_name_is_defined_twice():

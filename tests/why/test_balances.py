@@ -119,6 +119,14 @@ def lost_turns(sample, faulty):
     talk(sample, "later", 2)
 
 
+@case("capture", "odd", "Nothing of that project is stored here")
+def another_projects_turns(sample, faulty):
+    _conversation("a", sample, 3)
+    lost = [("user", f"A note on the {name}", sample.now) for name in ("roof", "well", "gate")]
+    write_transcript("files/projects/other/b.jsonl", lost * faulty or [{"type": "summary"}], "b")
+    talk(sample, "later", 2)
+
+
 @case("capture", "odd", "6 of 9 prompts were never posted")
 def reads_without_posts(sample, faulty):
     calls = []
@@ -217,6 +225,14 @@ def cleared_vectors(sample, faulty):
         row["sync_state"] = "pending"
     sample.wait(minutes=40 if faulty else 2)
     sample.say("chat", "ada", "Hello?")
+
+
+@case("drawer", "broken", "that no drawer has")
+def made_and_missing(sample, faulty):
+    metrics = {"starting_message_id": 1, "ending_message_id": 16, "observation_count": 8}
+    log(compact("minimal_deriver_16_ada", **metrics))
+    if faulty:
+        sample.tables["documents"].clear()
 
 
 @case("drawer", "odd", "5 of 16 messages have no vector")

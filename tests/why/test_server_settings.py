@@ -67,6 +67,16 @@ def test_the_model_that_the_deriver_really_uses(files, model):
     assert setup_of(**files).model_parts()[0].model == model
 
 
+def test_an_override_adds_to_the_compose_file_and_a_deeper_copy_is_left_out():
+    override = "services:\n  worker:\n    ports: !reset []\n    environment: {DERIVER_WORKERS: 2}"
+    write("files/docker-compose.override.yml", override)
+    write("files/backup/.env", "DERIVER_MODEL=old")
+    setup = setup_of(compose=LISTED | OWN)
+    assert (setup.text(MODEL), setup.number("DERIVER_WORKERS")) == ("own", 2)
+    assert setup.text("DB_CONNECTION_URI") == setup.text("DB_CONNECTION_URI", "api")
+    assert "DERIVER_MODEL" not in {given.key for given in setup.every_value()}
+
+
 def test_the_shared_address_skips_embeddings_and_parts_with_their_own_key():
     env = "LLM_OPENAI_BASE_URL=http://u:pw@box:11434/v1?key=1\n"
     setup = setup_of(env + "SUMMARY_MODEL_CONFIG__OVERRIDES__API_KEY=k")

@@ -76,6 +76,17 @@ def test_another_workspaces_errors_are_left_out(why):
         assert why(working(), "-w", "home").off == off
 
 
+def test_other_services_lines_and_mended_errors_are_no_fault(why):
+    old = "2026-01-20 09:00:00"
+    mended = [entry("ERROR", "deriver.deriver", "Boom", time=old), post(status=500)] * 6
+    mine = [*mended, entry("INFO", "x", "Up"), *turns(8)]
+    postgres = "database-1 | 2026-03-09 09:00:00.123 UTC [71] FATAL:  the system is shutting down"
+    lines = [f"api-1 | {line}" for text in mine for line in text.splitlines()]
+    log(*lines, *[postgres] * 3, *["proxy-1 | ERROR: no upstream"] * 3)
+    found = why(working(), "--verbose")
+    assert found.off == {} and "shutting down" in " ".join(found["digest"]["log"])
+
+
 def with_a_decision():
     sample = working(4)
     sample.session("code", {"ada": UNSET, "coder": UNSET})
@@ -158,13 +169,17 @@ def test_no_format_prints_a_key_of_the_log_or_the_settings(audit, load):
     write(
         "files/.env", f"LLM_OPENAI_API_KEY={plain}\nDB_CONNECTION_URI=postgresql://u:Xy77plum@h/d"
     )
-    hermes({"apiKey": token, "baseUrl": f"http://u:Xy77plum@h/?key={token}"})
-    errors = (f"Incorrect key provided: {plain}", f"Bearer {token}", "no route for Xy77plum")
+    hermes({"apiKey": "qx7-garden-key", "baseUrl": f"http://u:Xy77plum@h/?key={token}"})
+    errors = (
+        f"Incorrect key provided: {plain}",
+        f"Bearer {token}",
+        "no Xy77plum or qx7-garden-key",
+    )
     log(*(entry("ERROR", "deriver.deriver", text) for text in errors), context(f"key={token}", 500))
     database = load(working())
     for name in FORMATS:
         text = audit(database, "why", "--from", "files", "-v", "--format", name).text
-        assert not any(secret in text for secret in (token, plain, "Xy77plum")), name
+        assert not any(secret in text for secret in (token, plain, "Xy77plum", "qx7-")), name
         assert ("Incorrect key provided" in text) == (name not in ("junit", "github")), name
 
 

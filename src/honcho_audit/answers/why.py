@@ -10,7 +10,7 @@ from ..analysis.ignoring import heeded
 from ..analysis.ledger.accounts import Account, accounts_of, compared
 from ..analysis.ledger.rows import speaker_counts
 from ..analysis.ledger.totals import Ledger, ledger_of, summed
-from ..balances.balance import Balance, Step, Weight
+from ..balances.balance import Balance, Weight, WhyStep
 from ..balances.catalog import Scales, by_likelihood
 from ..balances.of_findings import stage_of_check
 from ..balances.stranded import stranded
@@ -66,7 +66,7 @@ class WhyAnswer(Answer, kw_only=True):
     matches: Sequence[MatchRow]
     underived: LooseRow | None
     """A message or typed turn that fits the words better, and gave no such observation."""
-    steps: Sequence[Step]
+    steps: Sequence[WhyStep]
     ledgers: Sequence[Ledger]
     read: Sequence[str]
     """The files that were read."""
@@ -135,7 +135,7 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
         was_asked=bool(inquiry.words or inquiry.expect or inquiry.reject),
         designs=[sentences.as_shipped(designs)] if designs else [],
         would_tell_more=sentences.would_tell_more(
-            has_log=bool(settings.log),
+            has_log=bool(settings.log or inquiry.unread),
             has_server=bool(inquiry.server),
             has_client=bool(settings.clients),
             has_transcripts=bool(total.typed),
@@ -156,11 +156,11 @@ def _lead(balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | Non
     return next(iter(near or off), None)
 
 
-def _step_without_a_lead(matches: Sequence[MatchRow]) -> Step:
+def _step_without_a_lead(matches: Sequence[MatchRow]) -> WhyStep:
     if matches:
         words = ["trace", f"--id={matches[0].id}", "-w", matches[0].workspace]
-        return Step(sentences.FOLLOW_THE_MATCH, ["audit", *words])
-    return Step(sentences.READ_THE_DIGEST)
+        return WhyStep(sentences.FOLLOW_THE_MATCH, ["audit", *words])
+    return WhyStep(sentences.READ_THE_DIGEST)
 
 
 def _gaps(

@@ -43,7 +43,10 @@ def digest_of(audit: Audit, server: ServerSetup, accounts: list[Account]) -> Ins
         *(observation_lines(audit, [o.id for o in a.observations[-6:][::2]]) for a in busiest[:1]),
     ]
     return InstallDigest(
-        log=complaint_lines(audit, [*log.complaints, *log.client_complaints], MOST_LINES),
+        log=[
+            *complaint_lines(audit, [*log.complaints, *log.client_complaints], MOST_LINES - 5),
+            *complaint_lines(audit, log.beside, 5),
+        ],
         settings=[whole(line) for line in _settings(audit, server, busiest)][:MOST_LINES],
         requests=[whole(line) for line in _requests(audit)][:MOST_LINES],
         model_calls=list(_model_calls(audit)),
@@ -57,9 +60,10 @@ def digest_of(audit: Audit, server: ServerSetup, accounts: list[Account]) -> Ins
 def _shown(given: GivenValue) -> str | None:
     """None for a value that is Honcho's default, or not Honcho's at all."""
     key, value = given.key, given.value
-    usual = (server_keys.CAPS | server_keys.GATES).get(key, "true" * (key in server_keys.SWITCHES))
     is_ours = server_keys.is_read(key) or key.startswith((*server_keys.SECTIONS, "["))
-    if value.lower() == str(usual) or not (is_ours or server_keys.probably_meant(key)):
+    if value.lower() == server_keys.USUAL_VALUES.get(key) or not (
+        is_ours or server_keys.probably_meant(key)
+    ):
         return None
     if server_keys.is_read(key) and key.endswith(("__MODEL", "__TRANSPORT", "__BASE_URL")):
         return None

@@ -20,15 +20,15 @@ class Weight(IntEnum):
     CAUSE = 3
 
 
-class Step(Record):
+class WhyStep(Record):
     text: str
     command: IfAny[Sequence[str]] = None
 
 
-def step(text: str, *words: str, workspace: str | None = None) -> Step:
+def step(text: str, *words: str, workspace: str | None = None) -> WhyStep:
     """With `words`, those of an audit command."""
     scope = ("-w", workspace) if workspace else ()
-    return Step(text, ["audit", *words, *scope] if words else None)
+    return WhyStep(text, ["audit", *words, *scope] if words else None)
 
 
 class Balance(Record, kw_only=True):
@@ -48,7 +48,7 @@ class Balance(Record, kw_only=True):
     """For its stage's line, so about 75 characters."""
     cause: ScreenOnly[str] = ""
     """For the headline."""
-    step: ScreenOnly[Step | None] = None
+    step: ScreenOnly[WhyStep | None] = None
     weight: ScreenOnly[Weight] = Weight.USUAL
     covers: ScreenOnly[Sequence[str]] = ()
     """The checks whose findings in its workspace it explains better."""

@@ -29,6 +29,8 @@ def typed_turns(account: Account) -> Balances:
         turns = [t for t in turns if t.workspace or (t.traits[Trait.TIME] or start) >= start]
     if not turns:
         return
+    stored = {turn.traits[Trait.PROJECT] for turn in turns if turn.workspace}
+    projects = {None, *(stored or (turn.traits[Trait.PROJECT] for turn in turns))}
     is_as_shipped = any(c.promises and c.promises.saves_late for c in account.clients)
     for arrival, words in FAULTY_ARRIVALS.items():
         failing = [turn for turn in turns if turn.arrival is arrival]
@@ -36,7 +38,10 @@ def typed_turns(account: Account) -> Balances:
             continue
         part = share(len(failing), len(turns), "typed turn")
         apart = what_sets_apart(turns, lambda turn, a=arrival: turn.arrival is a, "turn")  # type: ignore[misc]
-        is_sure = arrival is Arrival.LOST and len(failing) >= 3 and not is_as_shipped
+        in_use = [turn for turn in failing if turn.traits[Trait.PROJECT] in projects]
+        is_sure = arrival is Arrival.LOST and len(in_use) >= 3 and not is_as_shipped
+        if failing and not in_use:
+            apart += " Nothing of that project is stored here, which may be meant."
         lost = [turn.lost for turn in failing if turn.lost][-2:]
         yield Balance(
             stage=MemoryStage.CAPTURE,
@@ -59,7 +64,7 @@ def typed_turns(account: Account) -> Balances:
                 str(lost[-1][0].path.parent) if lost else "PATH",
                 workspace=account.workspace,
             ),
-            weight=Weight.CAUSE if len(failing) >= 3 else Weight.REMARK,
+            weight=Weight.CAUSE if len(in_use) >= 3 else Weight.REMARK,
         )
 
 

@@ -35,7 +35,12 @@ OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
     ),
     MemoryStage.QUEUE: (deriver.queued,),
     MemoryStage.DERIVER: (deriver.failures, deriver.fruit),
-    MemoryStage.DRAWER: (drawer.observation_vectors, drawer.message_vectors, drawer.deletions),
+    MemoryStage.DRAWER: (
+        deriver.filed,
+        drawer.observation_vectors,
+        drawer.message_vectors,
+        drawer.deletions,
+    ),
     MemoryStage.DREAM: (dream.summaries, dream.dreams, dream.switches),
     MemoryStage.RECALL: (
         clients.reading,

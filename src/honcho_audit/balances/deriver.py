@@ -1,6 +1,6 @@
 """Each message of a person is queued, and the deriver draws something from most of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..analysis import quoter_of
@@ -17,7 +17,7 @@ from .balance import Balance, Balances, Weight, broken_if, share, step, what_set
 from .capture import scripted
 from .quoting import complaint_lines
 
-_TERSE_TOKENS = 5
+_TERSE_TOKENS, _MOST_BATCHES = 5, 500
 _FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
 
 
@@ -113,10 +113,49 @@ def failures(account: Account) -> Balances:
     )
 
 
+def derived_in_vain(account: Account) -> list[LedgerMessage]:
+    """They have no observation, although the log says that the model gave some for their batch."""
+    silent = [message for message in account.messages if message.fate is Fate.NO_OBSERVATION]
+    by_id, spans = {message.id: message for message in account.messages}, defaultdict(list)
+    for work in logged_entries(account.audit).work_of(WorkKind.DERIVER) if silent else ():
+        last = by_id.get(work.metrics.get("ending_message_id", -1))
+        if last and work.metrics.get("observation_count"):
+            first = work.metrics.get("starting_message_id", last.id)
+            spans[last.session].append((range(first, last.id + 1), work.name))
+    return [
+        message
+        for message in silent
+        if any(
+            message.id in ids and name.endswith(f"_{message.peer}")
+            for ids, name in spans[message.session][-_MOST_BATCHES:]
+        )
+    ]
+
+
+def filed(account: Account) -> Balances:
+    missing = {message.id for message in derived_in_vain(account)}
+    routed = [m for m in account.messages if m.fate is Fate.DERIVED or m.id in missing]
+    if len(missing) >= max(3, len(routed) / 5):
+        part = share(len(missing), len(routed), "derived message")
+        distinction = what_sets_apart(routed, lambda message: message.id in missing, "message")
+        yield Balance(
+            stage=MemoryStage.DRAWER,
+            what="What the deriver made is in a drawer",
+            expected="observations for each batch for which the log counts some",
+            seen=f"{part} have none. {distinction} Repeats that were merged look the same.",
+            state=broken_if(len(missing) == len(routed)),
+            basis="Honcho's log",
+            summary=f"the observations of {part} are not there",
+            cause=f"The deriver made observations from {part} that no drawer has: saving them "
+            "failed, or they were deleted.",
+            step=step("Look in the log for a failed save, and for whatever deletes rows."),
+        )
+
+
 def fruit(account: Account) -> Balances:
     """Questions and small talk give nothing, so it takes many messages, or a pattern among them."""
-    by_a_job = {message.id for message in scripted(account)}
-    talk = [m for m in account.spoken if m.tokens > _TERSE_TOKENS and m.id not in by_a_job]
+    explained = {message.id for message in (*scripted(account), *derived_in_vain(account))}
+    talk = [m for m in account.spoken if m.tokens > _TERSE_TOKENS and m.id not in explained]
     fruitful = [message for message in talk if message.fate is Fate.DERIVED]
     silent = [m for m in talk if m.fate is Fate.NO_OBSERVATION and not m.is_a_question]
     total = len(silent) + len(fruitful)

@@ -57,8 +57,9 @@ def message_vectors(account: Account) -> Balances:
     end = account.audit.scope.as_of - 3 * SETTLING_TIME
     settled = [m for m in account.messages if m.created_at < end and not m.is_cloned]
     is_on = not account.server.is_off("EMBED_MESSAGES")
-    if not is_on or all(message.is_embedded is None for message in account.messages):
+    if not is_on or "message_embeddings.sync_state" not in account.audit.db.facts:
         return
+    may_be_off = not account.server and all(m.is_embedded is None for m in account.messages)
     missing = sum(not message.is_embedded and message.tokens > 0 for message in settled)
     if missing >= max(_FEWEST, len(settled) / 20):
         part = share(missing, len(settled), "message")
@@ -67,12 +68,13 @@ def message_vectors(account: Account) -> Balances:
             stage=MemoryStage.DRAWER,
             what="Each message has a vector",
             expected="a vector for each message within minutes",
-            seen=f"{part} have none. {apart}",
+            seen=f"{part} have none. {'EMBED_MESSAGES may be off.' if may_be_off else apart}",
             state=BalanceState.ODD,
             basis="Honcho's source",
             summary=f"{part} have no vector",
             cause=f"{part.capitalize()} have no vector, so only their words find them.",
             step=step("See that the deriver runs and that the embedder answers."),
+            weight=Weight.REMARK if may_be_off else Weight.USUAL,
         )
 
 
@@ -91,7 +93,7 @@ def deletions(account: Account) -> Balances:
             what="What was learned stays",
             expected="few deletions",
             seen=f"{asked}{marked}{counted(live, 'observation')} remain.",
-            state=BalanceState.ODD,
+            state=broken_if(not live),
             basis="Honcho's source",
             evidence=[call_line(account.audit, calls) for calls in by_kind][:MOST_LINES],
             summary=f"{tallied(kinds) or counted(deleted, 'observation')} deleted",

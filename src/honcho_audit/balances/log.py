@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import median
 
@@ -19,7 +20,8 @@ from .balance import Balance, Balances, Weight, broken_if, share, step
 from .quoting import call_line, complaint_lines
 
 BASIS = "a healthy Honcho's log"
-LONG_AGO = timedelta(days=2)
+LONG_AGO, FORGOTTEN = timedelta(days=2), timedelta(days=7)
+_SUCCESSES_TO_BE_OVER = 20
 _FEWEST_REPEATS = 3
 _MINIMAL_CAP = 250
 # The deriver says so of all small talk. The rows tell better whether it is too often.
@@ -71,15 +73,17 @@ def _complaints_of(
 ) -> Balance:
     errors = [occurrence for occurrence in found if occurrence.complaint.is_error]
     times = [o.place.time for o in errors or found if o.place.time]
-    is_over = bool(times and log.last_time and log.last_time - max(times) > LONG_AGO)
+    is_over = _age(log, times) > LONG_AGO
     counts = tallied({"error": len(errors), "warning": len(found) - len(errors)})
     kind = _kind_of([*errors, *found])
     state = BalanceState.OK
-    if errors:
-        state = broken_if(len(errors) > 1 and not is_over)
-    elif _warnings_matter(log, found):
+    lasting = [error for error in errors if _age(log, [error.place.time]) <= LONG_AGO]
+    if errors and _age(log, times) <= FORGOTTEN:
+        state = broken_if(len(lasting) > 1)
+    elif not is_over and _warnings_matter(log, found):
         state = BalanceState.ODD
     when = f", {span(min(times), max(times))}" if times else ""
+    verb = "failed" if is_over else "fails" if errors else "has trouble"
     loggers = Counter(o.complaint.logger.removeprefix("src.") for o in errors or found)
     source = f" in {listed(filter(None, dict(loggers.most_common())), 2)}" if any(loggers) else ""
     return Balance(
@@ -91,11 +95,16 @@ def _complaints_of(
         basis=BASIS,
         evidence=complaint_lines(audit, found),
         summary=f"{counts} in the log{kind and f': {kind}'}",
-        cause=f"{_PARTS[stage]} {'fails' if errors else 'has trouble'}{kind and f' with {kind}'}: "
-        f"Honcho logs {counts}{source}.",
+        cause=f"{_PARTS[stage]} {verb}{kind and f' with {kind}'}: Honcho logs {counts}{source}.",
         step=step("Mend what the quoted line names, and restart Honcho if you change a setting."),
         weight=Weight.REMARK if is_over else Weight.USUAL if errors else Weight.SYMPTOM,
     )
+
+
+def _age(log: LoggedEntries, times: Sequence[datetime | None]) -> timedelta:
+    """From the last of them to the end of the log."""
+    last = max(filter(None, times), default=None)
+    return log.last_time - last if last and log.last_time else timedelta()
 
 
 def _warnings_matter(log: LoggedEntries, found: list[Occurrence]) -> bool:
@@ -138,9 +147,13 @@ def clients_complaints(audit: Audit, _: ServerSetup) -> Balances:
 
 
 def refusals(audit: Audit, _: ServerSetup) -> Balances:
-    calls = [c for c in logged_entries(audit).calls if _MEANT_FOR_HONCHO.search(c.path)]
+    log = logged_entries(audit)
+    calls = [call for call in log.calls if _MEANT_FOR_HONCHO.search(call.path)]
     for (workspace, kind), alike in grouped(calls, lambda c: (c.workspace, c.kind)).items():
-        if refused := [call for call in alike if not call.succeeded]:
+        refused = [call for call in alike if not call.succeeded]
+        if alike[-1].succeeded:
+            refused = [call for call in refused if _age(log, [call.place.time]) <= FORGOTTEN]
+        if refused:
             yield _refusals_of(audit, workspace, kind, alike, refused)
 
 
@@ -160,7 +173,8 @@ def _refusals_of(
     is_a_probe = is_a_probe and all(call.status < 500 for call in refused)
     is_common = 5 * count >= len(calls) or (count >= _FEWEST_REPEATS and not calls[-1].succeeded)
     is_common = is_common or (kind is CallKind.POST and count >= _FEWEST_REPEATS)
-    state = broken_if(is_common and (kind in _CALLS or not calls[-1].succeeded))
+    is_over = all(call.succeeded for call in calls[-_SUCCESSES_TO_BE_OVER:])
+    state = broken_if(is_common and not is_over and (kind in _CALLS or not calls[-1].succeeded))
     times = [call.place.time for call in refused if call.place.time]
     when = f", {span(min(times), max(times))}" if times else ""
     sessions = {call.session for call in refused if call.names_session and call.session}
@@ -178,7 +192,7 @@ def _refusals_of(
         workspace=workspace,
         what=f"Each {noun} is answered",
         expected=f"each {noun} succeeds",
-        seen=f"{part} got {statuses}{when}.{where}",
+        seen=f"{part} got {statuses}{when}.{where}" + " Later ones succeeded." * is_over,
         state=BalanceState.OK if is_a_probe else state,
         basis=BASIS,
         evidence=[
@@ -187,7 +201,7 @@ def _refusals_of(
         ],
         summary=f"{part} failed with {statuses}",
         cause=f"Honcho refused {part} with status {statuses}, so {harm}.",
-        step=step(_FOR_STATUS.get(status, "Mend what the quoted line names.")),
+        step=step(_FOR_STATUS.get(status, "Mend the error that the API logs beside that line.")),
         weight=Weight.CAUSE,
     )
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
+from ..checks import silent_deriver
 from ..checks.catalog import all_checks
 from ..findings import Finding
 from ..states import BalanceState, MemoryStage, Severity
-from .balance import Balance, Step, Weight, what_sets_apart
+from .balance import Balance, Weight, WhyStep, what_sets_apart
 from .capture import scripted
+from .deriver import derived_in_vain
 from .quoting import waiting_units
 
 _MOVED = {
@@ -47,7 +49,7 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
         evidence=finding.quotes,
         summary=first_sentence,
         cause=f"{first_sentence}. {finding.cost.partition('. ')[0].rstrip('.')}.",
-        step=Step(f"{finding.fix} For more:", shlex.split(finding.more)),
+        step=WhyStep(f"{finding.fix} For more:", shlex.split(finding.more)),
         weight=Weight.SYMPTOM if finding.heuristic else Weight.USUAL,
     )
     if finding.check == "secret-stored":
@@ -60,7 +62,11 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
         if logged_entries(account.audit).deriver_is_up:
             doubt = "The log shows it starting and not stopping, so it may hang on the oldest item."
             return replace(balance, seen=f"{finding.message} {doubt}")
-    if finding.check == "silent-deriver" and account and scripted(account):
+    if (
+        finding.check == "silent-deriver"
+        and account
+        and (scripted(account) or _is_not_silent(account))
+    ):
         # A job's boilerplate gives nothing, and should not.
         return replace(balance, state=BalanceState.ODD, weight=Weight.REMARK)
     if finding.check == "unread-drawer" and account and (apart := _unread_apart(finding, account)):
@@ -69,6 +75,10 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
             balance, seen=f"{finding.message} {apart}", cause=f"{first_sentence}{holder}. {apart}"
         )
     return balance
+
+
+def _is_not_silent(account: Account) -> bool:
+    return len(derived_in_vain(account)) >= silent_deriver.FEWEST_MESSAGES
 
 
 def _holder_of(finding: Finding) -> str:

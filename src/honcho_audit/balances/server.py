@@ -54,7 +54,7 @@ def models(audit: Audit, server: ServerSetup) -> Balances:
     state = BalanceState.OK
     if chosen and (astray or failures):
         state = broken_if(failures)
-    where = f"at {left[0].address or 'OpenAI'}" if left else ""
+    where = "at " + listed(dict.fromkeys(part.address or "OpenAI" for part in left), 2)
     first = keys.MODEL_PREFIXES[left[0].name] if left else ""
     yield Balance(
         stage=MemoryStage.SETTINGS,
@@ -231,7 +231,7 @@ def limits(_: Audit, server: ServerSetup) -> Balances:
         stage=MemoryStage.SETTINGS,
         what="No setting starves a stage",
         expected=f"nothing is turned off, and each limit is within {_FAR_OFF} times its default",
-        seen=f"{'; '.join(told[:4])}." if found else "So it is.",
+        seen=f"{'; '.join(told[:4])}." if found else "All are near their defaults.",
         state=BalanceState.ODD if found else BalanceState.OK,
         basis="Honcho's defaults",
         summary=told[0].partition(", w")[0] if found else "",

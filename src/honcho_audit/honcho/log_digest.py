@@ -72,6 +72,8 @@ class Occurrence:
     workspace: str | None
     stage: MemoryStage | None
     """A model's client serves every stage, so there the next entry tells."""
+    is_honchos: bool = True
+    """False for Postgres, Redis and the like. What harms Honcho is in its own lines too."""
 
 
 @dataclass

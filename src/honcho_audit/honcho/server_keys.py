@@ -61,6 +61,18 @@ SWITCHES = {
     "SUMMARY_ENABLED": "summaries",
 }
 """Each is on by default."""
+USUAL_VALUES = {
+    **{key: str(value) for key, value in (CAPS | GATES).items()},
+    **dict.fromkeys(SWITCHES, "true"),
+    **dict.fromkeys(("AUTH_USE_AUTH", "CACHE_ENABLED", "DERIVER_FLUSH_ENABLED"), "false"),
+    **dict.fromkeys(("METRICS_ENABLED", "SENTRY_ENABLED", "VECTOR_STORE_MIGRATED"), "false"),
+    "DB_SCHEMA": "public",
+    "DERIVER_WORKERS": "1",
+    "EMBEDDING_VECTOR_DIMENSIONS": "1536",
+    "LOG_LEVEL": "info",
+    "PERFORMANCE_LOG_FORMAT": "compact",
+    "VECTOR_STORE_TYPE": "pgvector",
+}
 _OTHER_KEYS = {
     "": "COLLECT_METRICS_LOCAL CORS_ORIGINS LOCAL_METRICS_FILE LOG_LEVEL MULTI_TENANT NAMESPACE "
     "PERFORMANCE_LOG_FORMAT REASONING_TRACES_FILE TENANT_ID",
@@ -119,7 +131,9 @@ def is_read(key: str) -> bool:
 
 
 def holds_a_secret(key: str) -> bool:
-    return bool(re.search("KEY$|SECRET|PASS|PWD|CRED|TOKEN$|HEADERS|DSN|AUTHORIZATION", key))
+    return bool(
+        re.search("KEY|SECRET|PASS|PWD|CRED|TOKEN$|HEADERS|DSN|AUTHORIZATION|PROVIDER_PARAMS$", key)
+    )
 
 
 def is_honchos(key: str) -> bool:

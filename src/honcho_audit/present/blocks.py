@@ -73,7 +73,7 @@ class FlowStep(Record):
     tone: Tone
 
 
-class Flow(Block):
+class FlowChart(Block):
     """A picture, which only a page draws."""
 
     steps: Sequence[FlowStep]

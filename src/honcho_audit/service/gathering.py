@@ -1,5 +1,6 @@
 """The files that `audit why` reads: those of --from, else the settings', else those it finds."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -15,6 +16,7 @@ from ..honcho.log import Log
 from ..honcho.log_digest import Digest
 from ..honcho.server_keys import holds_a_secret
 from ..present.sentences import stages as sentences
+from ..settings.files import read_text
 from ..settings.merge import require_one_reader_of_stdin, source_in
 from ..settings.model import DemoSource
 from ..settings.server import first_value, read_thresholds
@@ -36,7 +38,8 @@ from .job import Job
 
 LOG_MEGABYTES = 4
 RECENT_TRANSCRIPTS = timedelta(days=14)
-_SHORTEST_KEY = 8
+_SHORTEST_KEY = 6
+_CLIENTS_KEY = re.compile(r"""(?i)(?:key|token|secret|password)["']?\s*[:=]\s*(["'])([^\s$]+?)\1""")
 _OF_A_CLIENT = (MemoryStage.SETTINGS, MemoryStage.RECALL)
 
 
@@ -61,9 +64,10 @@ class Gathering:
         files = {file.path.resolve(): file for file in (*settings.servers, *install.servers)}
         server = ServerSetup(list(files.values()), install.services)
         for value in server.every_value():
-            # A provider may quote the key in an error.
-            is_a_secret = holds_a_secret(value.key) and len(value.value) >= _SHORTEST_KEY
-            self._job.secrets.learn(f'password="{value.value}"' if is_a_secret else value.value)
+            if holds_a_secret(value.key):
+                self._learn_secret(value.value)
+            else:
+                self._job.secrets.learn(value.value)
         layers = server.layers("deriver")
         found, given = read_thresholds(layers), settings.thresholds
         kept = {name: getattr(given, name) for name in given.origins}
@@ -74,6 +78,11 @@ class Gathering:
             settings = replace(settings, source=source_in(install.servers), schema=schema)
         self._job.settings = settings
         return server
+
+    def _learn_secret(self, value: str) -> None:
+        """An error in the log may quote it, with nothing to say what it is."""
+        if len(value) >= _SHORTEST_KEY:
+            self._job.secrets.learn(f'password="{value}"')
 
     def inquiry(
         self, workspaces: set[str], words: str, expect: list[str], reject: list[str]
@@ -131,6 +140,9 @@ class Gathering:
             loaded = load_clients(self._named.scripts)
             loaded.problems = []
             loaded.clients = [client for client in loaded.clients if client.reads or client.stores]
+        for path in dict.fromkeys(client.path for client in loaded.clients):
+            for _, key in _CLIENTS_KEY.findall(read_text(path)):
+                self._learn_secret(key)
         for problem in loaded.problems:
             path = next((path for path in paths if str(path) in problem), Path("a client's file"))
             install.unread.append(UnreadFile(path, problem, _OF_A_CLIENT))

@@ -1,7 +1,7 @@
 """Honcho's services in a Docker Compose file, and the settings that each is given."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,27 +18,54 @@ _RUNS_THE_DERIVER = re.compile(r"src[./]deriver")
 _RUNS_THE_API = re.compile(r"src[./]main|docker/entrypoint")
 
 
-def read_services(path: Path) -> list[Service]:
+class _Loader(yaml.SafeLoader):
+    """Compose has tags of its own, such as !reset and !override."""
+
+
+def _untagged(loader: yaml.SafeLoader, _: str, node: yaml.Node) -> object:
+    if isinstance(node, yaml.SequenceNode):
+        return loader.construct_sequence(node, deep=True)
+    if isinstance(node, yaml.MappingNode):
+        return loader.construct_mapping(node, deep=True)
+    return node.value
+
+
+_Loader.add_multi_constructor("!", _untagged)
+
+
+def read_services(paths: Sequence[Path]) -> list[Service]:
+    """Each file adds to those before it, as an override does."""
+    beside = paths[0].with_name(".env")
+    variables = read_env_file(beside) if beside.is_file() else {}
+    merged: dict[str, dict[str, Any]] = {}
+    for path in paths:
+        for name, entry in _entries(path).items():
+            earlier = merged.get(name, {})
+            merged[name] = earlier | entry
+            merged[name]["environment"] = earlier.get("environment", {}) | dict(
+                _environment(entry, variables)
+            )
+            for key, inner in (("env_file", "path"), ("volumes", "target")):
+                merged[name][key] = earlier.get(key, []) + _texts(entry.get(key), inner)
+    found = (_service(paths[0], name, entry) for name, entry in merged.items())
+    return [service for service in found if service]
+
+
+def _entries(path: Path) -> dict[str, dict[str, Any]]:
     try:
-        document = yaml.safe_load(read_text(path))
+        document = yaml.load(read_text(path), _Loader)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         # Its own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else str(path)
         raise UsageError(f"{place}: this is not valid YAML.", "Correct that line.") from None
     services = document.get("services") if isinstance(document, dict) else None
-    if not isinstance(services, dict):
-        return []
-    beside = path.with_name(".env")
-    variables = read_env_file(beside) if beside.is_file() else {}
-    found = (_service(path, str(name), entry, variables) for name, entry in services.items())
-    return [service for service in found if service]
+    entries = services.items() if isinstance(services, dict) else ()
+    return {str(name): entry for name, entry in entries if isinstance(entry, dict)}
 
 
-def _service(path: Path, name: str, entry: Any, variables: Mapping[str, str]) -> Service | None:
-    if not isinstance(entry, dict):
-        return None
-    environment = ServerFile.of_variables(path, dict(_environment(entry, variables)))
+def _service(path: Path, name: str, entry: dict[str, Any]) -> Service | None:
+    environment = ServerFile.of_variables(path, entry["environment"])
     started = " ".join(word for key in ("entrypoint", "command") for word in _texts(entry.get(key)))
     is_built_here = "build" in entry or "honcho" in " ".join(_texts(entry.get("image")))
     parts = set()
@@ -50,8 +77,8 @@ def _service(path: Path, name: str, entry: Any, variables: Mapping[str, str]) ->
         parts = {part for part in ("api", "deriver") if part in name}
     if not parts:
         return None
-    env_files = [path.parent / file for file in _texts(entry.get("env_file"), "path")]
-    mounts = _texts(entry.get("volumes"), "target")
+    env_files = [path.parent / file for file in entry["env_file"]]
+    mounts = entry["volumes"]
     return Service(
         name=name,
         parts=frozenset(parts),

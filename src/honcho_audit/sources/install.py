@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import UsageError
 from ..files import STANDARD_INPUT, expanded
 from ..honcho.server_keys import is_honchos
-from ..records import Record
+from ..records import Record, grouped
 from ..settings.files import read_text
 from ..settings.server import ServerFile, read_thresholds
 from ..settings.server_setup import Service
@@ -27,6 +27,7 @@ _LOG_NAME = re.compile(r"(?i)log|\.(?:txt|out|err|gz)$")
 _NAMED_AS_OURS = re.compile(r"(?i)honcho|deriver|^api\b")
 _ASSIGNMENT = re.compile(r"(?m)^(?:export +)?[A-Za-z]\w*=")
 _HEADING = re.compile(r"(?m)^\[+[a-z_.]+\]")
+_USUAL_COMPOSE = re.compile(r"(?:docker-)?compose(?:\.override)?\.ya?ml")
 _IN_THE_FOLDER = (".env", "config.toml", "*compose*.y*ml", "*.log")
 
 
@@ -44,6 +45,7 @@ LOG_STAGES = tuple(stage for stage in MemoryStage if stage is not MemoryStage.SE
 class Install:
     servers: list[ServerFile] = field(default_factory=list)
     services: list[Service] = field(default_factory=list)
+    compose_files: list[Path] = field(default_factory=list)
     logs: list[Path] = field(default_factory=list)
     client_logs: list[Path] = field(default_factory=list)
     clients: list[Path] = field(default_factory=list)
@@ -71,7 +73,7 @@ def install_at(paths: Iterable[Path]) -> Install:
                 )
             for file in files:
                 _sort(file, install, is_named=False)
-    return install
+    return _finish(install)
 
 
 def install_here() -> Install:
@@ -79,7 +81,7 @@ def install_here() -> Install:
     install = Install()
     for file in (file for pattern in _IN_THE_FOLDER for file in sorted(Path().glob(pattern))):
         _sort(file, install, is_named=False)
-    return install
+    return _finish(install)
 
 
 def usual_transcripts(client_kind: str, client_file: Path) -> list[Path]:
@@ -160,7 +162,9 @@ def _sort_settings(path: Path, install: Install, *, is_named: bool) -> bool:
             install.clients.append(path)
         return True
     if suffix in (".yml", ".yaml") or re.search("(?m)^services:", text):
-        return "services" in text and _add_services(path, install)
+        is_compose = bool(re.search("(?m)^services:", text))
+        install.compose_files += [path] if is_compose else []
+        return is_compose
     is_toml = suffix == ".toml" or bool(_HEADING.search(text))
     if not (is_toml or _ASSIGNMENT.search(text)):
         return False
@@ -172,10 +176,32 @@ def _sort_settings(path: Path, install: Install, *, is_named: bool) -> bool:
     return True
 
 
-def _add_services(path: Path, install: Install) -> bool:
-    from ..settings.compose import read_services
+def _add_services(install: Install) -> None:
+    """Of several files, Compose reads the one with a usual name, and then its override."""
+    files = install.compose_files
+    usual = [path for path in files if _USUAL_COMPOSE.fullmatch(path.name)]
+    for folder in dict.fromkeys(path.parent for path in sorted(files, key=_depth)):
+        from ..settings.compose import read_services
 
-    services = read_services(path)
-    read_thresholds([file for s in services for file in (s.environment, *s.env_files)])
-    install.services += services
-    return bool(services)
+        here = [path for path in usual if path.parent == folder]
+        here = here or [path for path in files if path.parent == folder][:1]
+        here.sort(key=lambda path: "override" in path.name)
+        try:
+            services = read_services(here)
+            read_thresholds([file for s in services for file in (s.environment, *s.env_files)])
+        except UsageError as error:
+            install.unread.append(UnreadFile(here[-1], str(error), (MemoryStage.SETTINGS,)))
+        else:
+            install.services = install.services or services
+
+
+def _depth(path: Path) -> int:
+    return len(path.absolute().parts)
+
+
+def _finish(install: Install) -> Install:
+    """A copy of a server's file in a deeper folder is an old one."""
+    by_name = grouped(install.servers, lambda file: file.path.name).values()
+    install.servers = [min(same, key=lambda file: _depth(file.path)) for same in by_name]
+    _add_services(install)
+    return install

@@ -12,6 +12,8 @@ class LoggedEntries(Record):
     calls: list[HttpCall]
     work: list[ModelWork]
     complaints: list[Occurrence]
+    beside: list[Occurrence]
+    """The complaints of other services in the same log."""
     client_complaints: list[Occurrence]
     deriver_is_up: bool | None
     starts: list[tuple[str, LogPlace]]
@@ -38,7 +40,8 @@ def logged_entries(audit: Audit) -> LoggedEntries:
     return LoggedEntries(
         calls=[call for call in calls if scope.session in (None, call.session)],
         work=list(filter(is_here, digest.work)),
-        complaints=list(filter(is_here, digest.occurrences)),
+        complaints=[found for found in digest.occurrences if found.is_honchos and is_here(found)],
+        beside=[found for found in digest.occurrences if not found.is_honchos and is_here(found)],
         client_complaints=list(filter(is_here, audit.settings.client_complaints)),
         deriver_is_up=digest.deriver_is_up,
         starts=[start for start in digest.starts if scope.in_window(start[1].time)],

@@ -101,7 +101,7 @@ def _ranked(
         behind = max((match.score for match in said), default=0 if source else 0.6 * weight)
         shared = _telling(close, own.union(word.term for match in said for word in match.shared))
         has_text = any(copy.id in exact for copy in copies)
-        if shared or has_text:
+        if own or shared or has_text:
             score = behind + _OWN_WORDS * weight
             found.append(
                 Topical(row, source, [], score, shared, len(own) / max(close.terms, 1), has_text)

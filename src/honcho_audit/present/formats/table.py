@@ -16,7 +16,7 @@ from ..blocks import (
     Code,
     Event,
     FindingBlock,
-    Flow,
+    FlowChart,
     Heading,
     Lead,
     Paragraph,
@@ -58,7 +58,7 @@ def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
 
 
 def needs_gap(previous: Block | None, block: Block) -> bool:
-    if isinstance(block, Quoted | Flow):
+    if isinstance(block, Quoted | FlowChart):
         return False
     if isinstance(block, Paragraph) and block.starts_a_group:
         return True

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...answers.why import StageRow, WhyAnswer
 from ...answers.why_matches import LooseRow, MatchRow
-from ...balances.balance import Balance, Step
+from ...balances.balance import Balance, WhyStep
 from ...honcho import memory_of
 from ...records import plain
 from ...states import Arrival, BalanceState, Fate, MemoryStage
@@ -18,7 +18,7 @@ from ..blocks import (
     Block,
     Code,
     Event,
-    Flow,
+    FlowChart,
     FlowStep,
     Heading,
     Paragraph,
@@ -51,7 +51,7 @@ _FATES = {
 
 def screen(answer: WhyAnswer, view: View) -> Screen:
     headline, lead = _headline(answer), answer.lead
-    opening = [*map(_stage_line, answer.stages), Flow(_flow(answer))]
+    opening = [*map(_stage_line, answer.stages), FlowChart(_flow(answer))]
     closing = list(_step(answer.steps[0]))
     warnings = [warning for warning in answer.warnings if warning not in answer.asides]
     notes = [*answer.designs, *filter(None, [answer.would_tell_more])]
@@ -112,12 +112,18 @@ def _headline(answer: WhyAnswer) -> str:
 
 def _where(answer: WhyAnswer) -> str:
     paths = list(map(Path, answer.read))
-    names = Counter("transcript" if path.suffix == ".jsonl" else path.name for path in paths)
+    names = Counter(_kind_of_file(path) for path in paths)
     files = [counted(n, name) if name == "transcript" else name for name, n in names.items()]
     workspaces = named("workspace", [ledger.workspace for ledger in answer.ledgers])
     return (
         f"{workspaces} · {answer.source.partition(' · -')[0]} · read: {listed(['rows', *files], 8)}"
     )
+
+
+def _kind_of_file(path: Path) -> str:
+    if path == Path("-"):
+        return "standard input"
+    return "transcript" if path.suffix == ".jsonl" else path.name
 
 
 def _stage_line(row: StageRow) -> Paragraph:
@@ -145,11 +151,13 @@ def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
     if answer.underived:
         yield [Heading("Closest to your words"), _loose_event(answer.underived)]
     sure = [match for match in answer.matches if match.is_sure]
-    for number, match in enumerate(sure[:2] or answer.matches[: not answer.underived]):
+    # A stray word is worth showing only where nothing else explains the complaint.
+    weak = [] if answer.underived or answer.lead else answer.matches[:2]
+    for number, match in enumerate(sure[:2] or weak):
         is_first = not number and not answer.underived
         yield [*[Heading("Closest to your words")] * is_first, *_match_events(match, is_first)]
     if answer.was_asked and not (answer.matches or answer.underived):
-        yield [aside("No stored text shares a telling word with yours.", "Note")]
+        yield [aside("No observation has your words. It may be stored in others.", "Note")]
 
 
 def _loose_event(row: LooseRow) -> Event:
@@ -176,7 +184,7 @@ def _match_events(match: MatchRow, with_source: bool) -> Iterator[Event]:
     yield Event(match.created_at, "noted", who, match.id, match.excerpt, [note], tone)
 
 
-def _step(step: Step) -> Iterator[Block]:
+def _step(step: WhyStep) -> Iterator[Block]:
     yield Paragraph(step.text, "Next", starts_a_group=True)
     if step.command:
         yield Code(shlex.join(step.command))
@@ -196,7 +204,7 @@ def _everything(answer: WhyAnswer, off: Sequence[Balance], budget: Budget) -> li
     sections = (
         {
             "Warnings and errors in the log": answer.digest.log,
-            "Settings that are not the defaults": answer.digest.settings,
+            "Settings, less the defaults that we know": answer.digest.settings,
             "Requests": answer.digest.requests,
             "Model calls": answer.digest.model_calls,
             "Sessions, with each member's messages": answer.digest.sessions,
@@ -213,7 +221,12 @@ def _everything(answer: WhyAnswer, off: Sequence[Balance], budget: Budget) -> li
         fair = min(1.5 / (len(filled) - number + 1), 0.7)
         shown = budget.take([Heading(title), *map(Quoted, lines)], share=fair)
         left = len(lines) + 1 - len(shown)
-        digest += [*shown, *budget.take([aside(f"{left:,} more with --json.")] if left else ())]
+        if not shown[1:]:
+            continue
+        digest += [
+            *shown,
+            *budget.take([aside(f"{counted(left, 'more line')}: see --json.")] if left else ()),
+        ]
     sound = [b for row in answer.stages for b in row.balances if not b.is_off]
     told = (aside(f"{b.what}: {b.seen}", f"{b.stage:<8}") for b in sound)
     return [*blocks, *budget.take([Heading("What adds up"), *told] if sound else ()), *digest]

@@ -13,8 +13,8 @@ NO_SETTINGS = "no settings were found; --from takes Honcho's folder and the clie
 NO_MESSAGES = "no message is stored in this scope"
 FOLLOW_THE_MATCH = "No stage explains it. Follow the closest observation:"
 READ_THE_DIGEST = (
-    "If something is wrong all the same, name the fact in your words, or add --verbose and look "
-    "for what does not add up."
+    "If something is wrong all the same, try a name or number of the fact as WORDS, or add "
+    "--verbose and look for what does not add up."
 )
 
 

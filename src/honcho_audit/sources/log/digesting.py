@@ -1,11 +1,13 @@
 """Turns one process's lines into the entries of a digest. It knows no message by its wording."""
 
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...honcho.log import LoggedRequest, ModelCall
 from ...honcho.log_digest import (
+    MOST_ENTRIES,
     MOST_WORDINGS,
     Complaint,
     Digest,
@@ -20,10 +22,11 @@ from .lines import Line
 _OWN = re.compile(r"\d{4}-\d\d-\d\d [\d:,]+ - (?P<logger>[\w.]+) - (?P<level>[A-Z]+) - ?")
 # Uvicorn, Alembic, Postgres and Python's own warnings.
 _FOREIGN = re.compile(
-    r"(?:[\d:. -]{19,24}\w* \[\d+\] | *)"
+    r"(?:(?P<postgres>[\d:. -]{19,24}\w* \[\d+\] )| *)"
     r"(?P<level>INFO|DEBUG|LOG|WARN\w*|ERROR|CRITICAL|FATAL|PANIC)"
     r"(?::| +(?=\[)|  ) *|\S+\.py:\d+: (?=\w*Warning: )"
 )
+_POSTGRES, _ENDED = "postgres", "the container"
 _DIED = re.compile(r"(?:\S+ )?exited with code [1-9]|Killed$|Segmentation fault|.*oom-kill")
 _TRACEBACK = re.compile(r"[ +]*(?:Exception Group )?Traceback \(most recent call last\)")
 _FRAME = re.compile(r'File "(?:[^"]*/)?src/([\w/]+)\.py", line \d+, in (\S+)')
@@ -90,6 +93,7 @@ class Digester:
     _refusal: _Open | None = None
     """Why the API refuses the request whose own line is still to come."""
     _unplaced: list[Occurrence] = field(default_factory=list)
+    _unsigned: deque[Occurrence] = field(default_factory=lambda: deque(maxlen=MOST_ENTRIES))
     _chat: ModelWork | None = None
     _sessions: dict[str | None, str] = field(default_factory=dict)
 
@@ -144,12 +148,14 @@ class Digester:
         text = line.text
         if start := _OWN.match(text) or _FOREIGN.match(text):
             self._close()
-            logger = start.groupdict().get("logger") or ""
+            parts = start.groupdict()
+            logger = parts.get("logger") or (_POSTGRES if parts.get("postgres") else "")
             self._entry(self._place(line), start["level"] or "WARNING", logger, text[start.end() :])
         elif _DIED.match(text):
             self._close()
             self.digest.deriver_is_up = None
-            self._open = _Open(self._place(line), True, "", [text])
+            # `docker compose stop` may end a process that way too.
+            self._open = _Open(self._place(line), False, _ENDED, [text])
         elif self._open:
             self._open.add(text)
         elif _TRACEBACK.match(text):
@@ -196,7 +202,9 @@ class Digester:
         named = _UNIT.search(text, 0, 1000) or _PLACE.search(text, 0, 1000)
         stage = _stage_of(entry, text)
         workspace = named[1] if named and entry.logger.startswith("src.d") else None
-        occurrence = Occurrence(entry.place, complaint, workspace, stage)
+        occurrence = Occurrence(entry.place, complaint, workspace, stage, entry.logger != _POSTGRES)
+        if not entry.logger:
+            self._unsigned.append(occurrence)
         self.digest.occurrences.append(occurrence)
         if stage:
             self._settle(stage)
@@ -208,10 +216,13 @@ class Digester:
             occurrence.stage = stage
         self._unplaced = []
 
-    def finish(self) -> None:
+    def finish(self, *, is_honcho: bool) -> None:
+        """`is_honcho` says whether this process wrote any line that only Honcho writes."""
         self._close()
         if self._refusal:
             self._record(self._refusal)
+        for occurrence in self._unsigned:
+            occurrence.is_honchos = is_honcho or self.saw_honchos_code
 
 
 def _kind_of(method: str, steps: list[str]) -> CallKind:

@@ -128,7 +128,7 @@ def read_log(path: Path, log: Log, skipped_bytes: int = 0) -> None:
     for writer in writers.values():
         writer.close_panel()
         if writer.digester:
-            writer.digester.finish()
+            writer.digester.finish(is_honcho=writer.is_honcho)
     if not any(writer.is_honcho or writer.crashed for writer in writers.values()):
         raise UsageError(
             f"{name_of(path)} has no line that Honcho wrote.",
