@@ -165,6 +165,8 @@ def test_the_curl_of_config_covers_every_session_and_fails_when_refused(audit, s
 def test_advice_for_a_plugin_names_its_own_setting(audit, sample):
     converse(sample, "code", {"ada": UNSET, "claude": UNSET})
     Path("config.json").write_text('{"peerName": "ada", "workspace": "home", "apiKey": "k"}')
+    # Without a fact that it strands, the plugin's design needs no repair.
+    Path("honcho-audit.toml").write_text('[[expect]]\ntext = "claude said"')
     options = ["--client", "config.json", "--reference", "bot"]
     for finding in audit(
         sample, "check", "--json", "--only=split-drawer,unread-drawer", *options

@@ -26,7 +26,7 @@ def test_init_writes_the_clients_of_this_database(audit, sample, load):
     written = tomllib.loads(Path("honcho-audit.toml").read_text())
     assert written["clients"] == ["~/.honcho/config.json"]
     answer = audit(database, "check", "--json").json
-    assert answer["recall_checked"] and "unread-drawer" in answer["headline"]
+    assert answer["recall_checked"] and "unread-drawer" in {f["check"] for f in answer["findings"]}
 
 
 def test_init_keeps_a_client_that_it_was_given(audit, sample):

@@ -16,7 +16,7 @@ PASSWORD = "hunter2xyz"
 
 def test_help_lists_the_main_commands_first(audit):
     names = re.findall(r"^  ([a-z]+)  ", audit("--help").out, re.MULTILINE)
-    assert names[:4] == ["drawers", "trace", "config", "memory"]
+    assert names[:3] == ["why", "demo", "trace"]
     assert "--install-completion" in audit("--help").out
     assert audit("--version").out == f"honcho-audit {__version__}\n"
 

@@ -121,6 +121,7 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
         "capture",
         "relayed-message",
         "double-dream",
+        "queue-errors",
     ):
         EXAMPLES[check](sample, True)
     converse(sample, "code", {"ada": UNSET, "coder": UNSET})

@@ -97,7 +97,10 @@ def test_refused_requests_by_route(cost):
     posts = [request(f"sessions/{name}/messages", 401) for name in "ab"]
     log = write_log(*posts, request("peers/ada/chat", 500, workspace="other"), *CALLS)
     route = "POST /v3/workspaces/{workspace}/"
-    assert cost("--log", log)["refused"] == [
+    refused = cost("--log", log)["refused"]
+    paths = ["/v3/workspaces/home/sessions/a/messages", "/v3/workspaces/other/peers/ada/chat"]
+    assert [row.pop("path") for row in refused] == paths
+    assert refused == [
         {"route": route + "sessions/{session}/messages", "status": 401, "requests": 2},
         {"route": route + "peers/{peer}/chat", "status": 500, "requests": 1},
     ]

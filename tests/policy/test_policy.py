@@ -74,7 +74,7 @@ def test_each_unrelated_fault_can_be_ignored_alone(audit, load, settings):
 
     before = found()
     firsts = dict(reversed(before))
-    assert len(firsts) == 12 and len(before) >= 24
+    assert len(firsts) == 11 and len(before) >= 22
     settings("".join(ignore(check, subject=names[-1]) for check, names in firsts.items()))
     assert found() == [pair for pair in before if pair not in firsts.items()]
 

@@ -57,6 +57,9 @@ class Gathering:
         note_inputs(*self._named.logs, *self._found.logs, *self._named.transcripts)
         self._server = self._adopt_server()
         require_one_reader_of_stdin([job.settings.source], self._named.logs)
+        with own_time.bounded(job.settings.timeout):
+            self._logs = self._adopt_logs()
+        self._transcripts: list[Path] = []
 
     def _adopt_server(self) -> ServerSetup:
         settings = self._job.settings
@@ -84,24 +87,22 @@ class Gathering:
         if len(value) >= _SHORTEST_KEY:
             self._job.secrets.learn(f'password="{value}"')
 
-    def inquiry(
-        self, workspaces: set[str], words: str, expect: list[str], reject: list[str]
-    ) -> Inquiry:
-        """`workspaces` are those of the database."""
-        with own_time.bounded(self._job.settings.timeout):
-            logs = self._adopt_logs()
-        clients = self._adopt_clients(workspaces)
-        transcripts = self._transcripts(clients)
-        with own_time.bounded(self._job.settings.timeout):
-            logs += self._adopt_client_logs(clients)
+    def adopt_clients(self, workspaces: Collection[str]) -> None:
+        """Those of the database's workspaces, with their transcripts and logs."""
+        clients = self._clients_of(workspaces)
+        self._transcripts = self._transcripts_of(clients)
+        self._logs += self._adopt_client_logs(clients)
+
+    def inquiry(self, words: str, expect: list[str], reject: list[str]) -> Inquiry:
         server_files = [*self._server.files, *(s.environment for s in self._server.services)]
-        read = [*logs, *(f.path for f in server_files), *(c.path for c in clients), *transcripts]
+        settings = [*(f.path for f in server_files), *(c.path for c in self._job.settings.clients)]
+        read = [*self._logs, *settings, *self._transcripts]
         return Inquiry(
             words=words,
             expect=expect,
             reject=reject,
             server=self._server,
-            transcripts=transcripts,
+            transcripts=self._transcripts,
             read=list(dict.fromkeys(read)),
             unread=self._named.unread,
             passed_over=self._found.unread,
@@ -130,7 +131,7 @@ class Gathering:
             self._job.warnings.append(sentences.end_of_the_log(path, LOG_MEGABYTES))
         return excess
 
-    def _adopt_clients(self, workspaces: Collection[str]) -> list[Client]:
+    def _clients_of(self, workspaces: Collection[str]) -> list[Client]:
         settings = self._job.settings
         named = [*settings.client_paths, *self._named.clients]
         install = self._named if named or not self._searches else self._found
@@ -172,7 +173,7 @@ class Gathering:
         self._job.settings = replace(self._job.settings, client_complaints=tuple(once.values()))
         return [path for path, own in found.items() if own]
 
-    def _transcripts(self, clients: list[Client]) -> list[Path]:
+    def _transcripts_of(self, clients: list[Client]) -> list[Path]:
         places = self._named.transcripts
         if not self._named.transcripts and self._searches:
             places = [place for place in self._job.settings.also if isinstance(place, Path)]

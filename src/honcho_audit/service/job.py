@@ -51,6 +51,8 @@ class Job:
     reads_log: bool = True
     """A command that has no use for a log must not wait for one that the settings file names."""
     reads_clients: bool = True
+    prepare: Callable[[Audit], None] | None = None
+    """Changes the settings by what the database holds, before the answer is computed."""
     other_databases: Sequence["StoreFile"] = ()
     client_problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -125,6 +127,9 @@ class Job:
             own_time.bounded(self.settings.timeout),
         ):
             audit = begin_audit(db, self.settings, self.secrets, self.other_databases)
+            if self.prepare:
+                self.prepare(audit)
+                audit = begin_audit(db, self.settings, self.secrets, self.other_databases)
             result = compute(audit)
             # Searching every row for secrets first would cost more than most answers do. So only
             # the quoted words are looked up, and an answer that quoted a secret is made again.

@@ -16,7 +16,9 @@ def render(report: Report) -> str:
         return SubElement(suite, "testcase", classname=f"honcho-audit.{report.command}", name=name)
 
     def add(parent: Element, tag: str, message: str, text: str = "") -> None:
-        SubElement(parent, tag, message=visible(message)).text = visible(text or message, "\n")
+        SubElement(parent, tag, message=visible(message)).text = visible(text, "\n") or visible(
+            message
+        )
 
     for check in answer.checks:
         element = case(check.id)

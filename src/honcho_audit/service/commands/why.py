@@ -36,17 +36,18 @@ def why(
     )
     getLogger(__name__).info("Reading the install's files")
     gathering = Gathering(job, places or ())
-    with job.database(needs_of(why_checks())) as database:
-        workspaces = job.read(database, partial(_prepare, job))
-        inquiry = gathering.inquiry(workspaces, complaint, right, wrong)
-        return Draft(job.answer(database, lambda audit: why_answer(audit, inquiry)), screen)
+    job.prepare = partial(_prepare, job, gathering)
+    return job.draft(
+        lambda audit: why_answer(audit, gathering.inquiry(complaint, right, wrong)),
+        screen,
+        needs_of(why_checks()),
+    )
 
 
-def _prepare(job: Job, audit: Audit) -> set[str]:
-    """Narrows a large database to its newest messages, and gives its workspaces."""
+def _prepare(job: Job, gathering: Gathering, audit: Audit) -> None:
     # Finding the latest row can take a pass over a table.
     job.settings = replace(job.settings, as_of=audit.scope.as_of)
     if not audit.scope.since and (start := start_of_the_newest(audit)):
         job.settings = replace(job.settings, since=start)
         job.warnings.append(sentences.newest_only(MOST_MESSAGES, start))
-    return set(workspaces_with(audit, "workspace", None, None))
+    gathering.adopt_clients(workspaces_with(audit, "workspace", None, None))
