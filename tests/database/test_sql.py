@@ -121,10 +121,10 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
         "capture",
         "relayed-message",
         "double-dream",
-        "queue-errors",
     ):
         EXAMPLES[check](sample, True)
     converse(sample, "code", {"ada": UNSET, "coder": UNSET})
+    sample.enqueue(sample.say("chat", "ada", "Lost."), ["ada"], error="E", tenant_id="default")
     sample.say("chat", "bot", "Noted.")
     sample.dream_away(sample.note("ada", "ada", "ada liked rye once.", session_name="chat"))
     sample.say("chat", "ada", "The oven is at 31.5.")

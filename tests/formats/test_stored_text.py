@@ -44,7 +44,10 @@ def test_stored_text_stays_text(audit, hostile, command):
     assert "<script>" not in re.sub("`.*?`", "", outputs["markdown"])
     assert r"\| a \|" in outputs["markdown"]
     cells = [cell for row in csv.reader(io.StringIO(outputs["csv"])) for cell in row]
-    assert any(cell.startswith("'=SUM") for cell in cells)
+    # The cells of `why` are sentences, in which the text stands further on.
+    assert any(
+        cell.startswith("'=SUM") or (command[0] == "why" and "=SUM" in cell) for cell in cells
+    )
     assert not any(cell.startswith("=") for cell in cells)
 
 
