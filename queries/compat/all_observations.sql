@@ -2,7 +2,8 @@
 -- [first, last] ranges; dreams write an empty list and the API writes none.
 SELECT id, workspace_name AS workspace, observer, observed, session_name AS session, content,
        level, times_derived, created_at, deleted_at, sync_state, sync_attempts,
-       embedding IS NULL AS lacks_vector,
+       embedding IS NULL AS lacks_vector, -- if vector_column
+       false AS lacks_vector, -- unless vector_column
        internal_metadata, source_ids, internal_metadata -> 'message_ids' AS batch
 FROM {{schema}}.documents
 WHERE {{in_workspace}}

@@ -39,6 +39,9 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
         db.facts |= {table.name, *(f"{table.name}.{column}" for column in table.columns)}
         if table.readable:
             db.facts.add(f"readable.{table.name}")
+    if "documents.embedding" in db.facts:
+        # Unlike the column's own fact, this one holds where no vector is to be read.
+        db.facts.add("vector_column")
     if not any(table.has_other_vectors for table in tables.values()):
         db.facts.add("pgvector")
     warnings = _check_release(db, tables)

@@ -15,7 +15,8 @@ from importlib.resources import files
 
 from .tables import TABLES
 
-FACTS = {"tombstones", "shared_queue", "dream_history", "pgvector", "by_key", "in_full"} | {
+_OF_THE_DATABASE = {"tombstones", "shared_queue", "dream_history", "pgvector", "vector_column"}
+FACTS = {*_OF_THE_DATABASE, "by_key", "in_full"} | {
     fact
     for table, columns in TABLES.items()
     for fact in (table, f"readable.{table}", *(f"{table}.{c}" for c in columns))
