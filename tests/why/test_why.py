@@ -52,6 +52,16 @@ def test_an_unreadable_file_leaves_its_stage_unchecked(why, name, text, stage):
     assert name in found["checks"][-1]["reason"] and found["headline"].startswith("INCOMPLETE")
 
 
+@pytest.mark.parametrize("name", ["package.json", "events.jsonl"])
+def test_a_named_file_that_tells_nothing_is_said_to_be_unused(audit, load, name):
+    database = load(working())
+    hermes()
+    write(f"files/{name}", '{"size": 3}\n')
+    named = audit(database, "why", "--from", f"files/{name}", "--from", "files/honcho.json").text
+    assert f"{name} was not used" in named and "honcho.json was not used" not in named
+    assert "was not used" not in audit(database, "why", "--from", "files").text
+
+
 def test_files_are_found_unasked_and_never_name_the_database(why, audit, load):
     write(".env", "DB_CONNECTION_URI=postgresql://127.0.0.1:1/x\nDREAM_ENABLED=false")
     log(*turns(8), name="honcho.log")

@@ -1,7 +1,7 @@
 """The files that `audit why` reads: those of --from, else the settings', else those it finds."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -52,6 +52,7 @@ class Gathering:
         self._asked_since = job.settings.since
         # The user's own files describe another database than the demo's.
         self._searches = not places and not isinstance(job.settings.source, DemoSource)
+        self._places = places
         self._named = install_at(places)
         self._found = install_here() if self._searches else Install()
         note_inputs(*self._named.logs, *self._found.logs, *self._named.transcripts)
@@ -92,6 +93,17 @@ class Gathering:
         clients = self._clients_of(workspaces)
         self._transcripts = self._transcripts_of(clients)
         self._logs += self._adopt_client_logs(clients)
+        self._job.warnings += [sentences.of_no_use(path) for path in self._named_in_vain()]
+
+    def _named_in_vain(self) -> Iterator[Path]:
+        """In a folder such files are usual, but whoever names one expects it to count."""
+        for path in dict.fromkeys(self._places):
+            if path in self._named.transcripts and path not in self._transcripts:
+                yield path
+            elif path in self._named.clients:
+                loaded = load_clients([path])
+                if not loaded.clients and not loaded.problems:
+                    yield path
 
     def inquiry(self, words: str, expect: list[str], reject: list[str]) -> Inquiry:
         server_files = [*self._server.files, *(s.environment for s in self._server.services)]

@@ -69,7 +69,7 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
     )
     # In the order in which they get room, which is not that of the screen.
     cause = budget.take(_expanded(lead, False, headline) if lead else ())
-    remarks = budget.take(Paragraph(warning, "Note", "warn") for warning in warnings[:2])
+    remarks = budget.take(Paragraph(warning, "Note", "warn") for warning in warnings[:3])
     topic = budget.take_whole(_topic(answer))
     for balance in beside[:2]:
         told = " ".join([balance.cause, *(lead.evidence if lead else ())])
@@ -79,7 +79,7 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
     more: list[Block] = []
     if view.verbose:
         shown = [lead, *beside[:2]]
-        remarks += budget.take(aside(text, "Note") for text in [*warnings[2:], *answer.asides])
+        remarks += budget.take(aside(text, "Note") for text in [*warnings[3:], *answer.asides])
         more = _everything(answer, [b for b in others if b not in shown], budget)
     return Screen(
         headline,

@@ -35,6 +35,10 @@ def did_not_finish(name: str) -> str:
     return f"{name} did not finish"
 
 
+def of_no_use(path: Path) -> str:
+    return f"{path} was not used: it holds no client's settings and no transcript."
+
+
 def left_out(names: Sequence[str]) -> str:
     return f"Left out, as they are about another workspace: {listed(names)}."
 
