@@ -45,19 +45,19 @@ def _psql_seconds(results):
 
 def command_table(results, sizes):
     old, new, small = results["3.0", sizes[-1]], results["3.6", sizes[-1]], results["3.0", sizes[0]]
-    growth = _psql_seconds(old) / _psql_seconds(small)
-    rows = [["psql, two ILIKE queries", _psql_seconds(old), 1, _psql_seconds(new), 1, growth, None]]
+    psql = [_psql_seconds(old), 1, _psql_seconds(new), 1, _psql_seconds(small), None]
+    rows = [["psql, two ILIKE queries", *psql]]
     rows += [
         [
             *(name, old[name].ours.seconds, old[name].ratio),
             *(new[name].ours.seconds, new[name].ratio),
-            old[name].ours.seconds / small[name].ours.seconds,
+            small[name].ours.seconds,
             max(old[name].ours.megabytes, new[name].ours.megabytes),
         ]
         for name in old
     ]
-    headers = ["Command", "3.0, s", "Of psql", "3.6, s", "Of psql", f"Times {sizes[0]:,}", "MB"]
-    return tabulate(rows, headers, "github", floatfmt=("", *[".2f"] * 4, ".1f", ".0f"))
+    headers = ["Command", "3.0, s", "Of psql", "3.6, s", "Of psql", f"{sizes[0]:,}, s", "MB"]
+    return tabulate(rows, headers, "github", floatfmt=("", *[".1f"] * 5, ".0f"))
 
 
 def other_data_table(dsn, as_of, number, word, binaries, runs):
