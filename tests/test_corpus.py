@@ -246,3 +246,8 @@ def test_an_export_holds_every_live_observation_once_per_drawer(on):
     assert len({row["id"] for row in rows}) == len(rows) and all(
         row["source_messages"] for row in rows
     )
+
+
+def test_founding_case_question_leads_to_the_value(on):
+    screen = on("incident", "why", "which similarity threshold did we pick").text
+    assert "0.85" in screen and "in claude-code's memory of itself alone" in screen

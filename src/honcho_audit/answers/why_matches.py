@@ -34,6 +34,8 @@ class MatchRow(Record):
     created_at: ScreenOnly[datetime]
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
+    is_near: ScreenOnly[bool]
+    """It has a rare word of a short complaint."""
     is_sure: ScreenOnly[bool]
     """It shares more than a stray word."""
     is_the_fact: ScreenOnly[bool]
@@ -87,6 +89,7 @@ def _match(audit: Audit, account: Account | None, found: Topical, wrong: Needle 
         created_at=row.created_at,
         excerpt=shown.excerpt,
         said=quoting.behind(found.source.message, row.content) if found.source else None,
+        is_near=found.shared >= 1 and found.coverage >= 1 / 4,
         is_sure=found.has_text or found.shared >= 2,
         is_the_fact=found.has_text or (found.shared >= 2 and found.coverage >= 1 / 3),
     )

@@ -87,7 +87,7 @@ def find(audit: Audit) -> Found:
                 yield CHECK.finding(
                     workspace,
                     names,
-                    f"These may be one person ({sign}): {listed(names, 4)}.",
+                    f"{len(names)} peers may be one person: {listed(names, 4)} ({sign}).",
                     len(names),
                     keys=[f"{sign}: {name}" for name in names],
                     severity=severity,

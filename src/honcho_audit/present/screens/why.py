@@ -56,7 +56,7 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
     warnings = [warning for warning in answer.warnings if warning not in answer.asides]
     notes = [*answer.designs, *filter(None, [answer.would_tell_more])]
     if partial := [check.id for check in answer.checks if check.ran and not check.read_all]:
-        notes.append(f"Only the newest rows were read by {listed(partial, 4)}.")
+        notes.append(f"The {named('check', partial)} read only the newest rows.")
     others = [b for row in answer.stages for b in row.balances if b.is_off and b is not lead]
     beside = [b for b in others if lead and (b.stage, b.workspace) == (lead.stage, lead.workspace)]
     where = _where(answer)
@@ -102,8 +102,8 @@ def _csv_rows(row: StageRow) -> list[dict[str, object]]:
 
 def _headline(answer: WhyAnswer) -> str:
     if lead := answer.lead:
-        home = f"In workspace {lead.workspace}: " if lead.workspace and answer.ledgers[1:] else ""
-        return home + lead.cause.strip()
+        home = f" (Workspace {lead.workspace}.)" if lead.workspace and answer.ledgers[1:] else ""
+        return lead.cause.strip() + home
     unchecked = [row.stage for row in answer.stages if row.state is BalanceState.UNCHECKED]
     if unchecked:
         return f"What could be checked adds up, but {listed(unchecked, 7)} could not be."
@@ -130,15 +130,15 @@ def _stage_line(row: StageRow) -> Paragraph:
     state = row.state.upper() if row.state is BalanceState.BROKEN else row.state
     summary = row.summary
     if len(summary) > _LONGEST_SUMMARY:
-        clause = re.match(r".{35,79}?(?=[,:] | \()", summary)
+        clause = re.match(r".{25,79}?(?=: )|.{35,79}?(?=, | \()", summary)
         summary = clause[0] if clause else summary[:_LONGEST_SUMMARY].rpartition(" ")[0] + "…"
     return Paragraph(summary, f"{row.stage:<9}{state:<9}", _TONES[row.state])
 
 
 def _expanded(balance: Balance, names_workspace: bool, told: str = "") -> list[Block]:
     """Less the sentences and quotes that `told` has."""
-    first, *rest = re.split(r"(?<=\.) (?=[A-Z])", balance.seen.strip())
-    seen = " ".join([first, *(sentence for sentence in rest if sentence not in told)])
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", balance.seen.strip())
+    seen = " ".join(sentence for sentence in sentences if sentence not in told) or sentences[0]
     home = f" (workspace {balance.workspace})" if names_workspace and balance.workspace else ""
     return [
         Paragraph(f"{balance.expected}{home}", "expected", starts_a_group=True),
@@ -152,7 +152,9 @@ def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
         yield [Heading("Closest to your words"), _loose_event(answer.underived)]
     sure = [match for match in answer.matches if match.is_sure]
     # A stray word is worth showing only where nothing else explains the complaint.
-    weak = [] if answer.underived or answer.lead else answer.matches[:2]
+    weak = [match for match in answer.matches[:2] if match.is_near or not answer.lead]
+    if answer.underived:
+        weak = []
     for number, match in enumerate(sure[:2] or weak):
         is_first = not number and not answer.underived
         yield [*[Heading("Closest to your words")] * is_first, *_match_events(match, is_first)]

@@ -13,14 +13,14 @@ NO_SETTINGS = "no settings were found; --from takes Honcho's folder and the clie
 NO_MESSAGES = "no message is stored in this scope"
 FOLLOW_THE_MATCH = "No stage explains it. Follow the closest observation:"
 READ_THE_DIGEST = (
-    "If something is wrong all the same, try a name or number of the fact as WORDS, or add "
-    "--verbose and look for what does not add up."
+    "If something is wrong all the same, put a name or number of the fact after `audit why`, or "
+    "add --verbose and look for what does not add up."
 )
 
 
 def no_recalls(*, knows_a_reader: bool) -> str:
-    known = "no request was seen" if knows_a_reader else "no reader is known"
-    return f"{known}; the API's log shows what is asked"
+    known = "no request was seen" if knows_a_reader else "what the client asks is not known"
+    return f"{known}; Honcho's log would show it"
 
 
 def lacks(path: Path) -> str:
