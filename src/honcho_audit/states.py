@@ -87,6 +87,19 @@ class Strength(StrEnum):
     POSSIBLE = auto()
 
 
+class Judgement(StrEnum):
+    """What a person or their model said of a row."""
+
+    WRONG = auto()
+    OUTDATED = auto()
+    REPEAT = auto()
+    FINE = auto()
+
+    @property
+    def is_a_fault(self) -> bool:
+        return self in (Judgement.WRONG, Judgement.OUTDATED)
+
+
 class LeadKind(StrEnum):
     CHANGE = auto()
     REPEAT = auto()
@@ -107,6 +120,7 @@ class Action(StrEnum):
     FORGET = auto()
     FORGET_SOME = auto()
     FORGET_IF_WRONG = auto()
+    FORGET_JUDGED = auto()
     FORGET_AND_CORRECT = auto()
     FORGET_INSTEAD = auto()
     FORGET_SOME_INSTEAD = auto()

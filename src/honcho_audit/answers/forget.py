@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..analysis import Audit, quoter_of, require_rows, unread_history
+from ..analysis.memory.cards import KIND, without_kind
 from ..analysis.repair.forgetting import DoubtfulMatch, FactPlaces
-from ..analysis.rows import CardLine, Worded
+from ..analysis.repair.reviewed import reviewed_rows
+from ..analysis.review.entries import CardEntry, rows_named
+from ..analysis.rows import CardLine, Observation, Worded
+from ..errors import UsageError
 from ..honcho import Drawer
 from ..present.sentences import forgetting as sentences
 from ..records import Record, by_workspace, grouped
-from ..text import MASK, Needle, Quote, nfc
-from .plan import DoubtfulRow, Forgotten, PlanAnswer
+from ..text import MASK, Needle, Quote, mask, nfc, safe_json
+from .plan import DoubtfulRow, Forgotten, NewHome, PlanAnswer
 from .rows import Quoting
 
 MANY_WORDINGS = 10
@@ -23,6 +27,18 @@ class CardEdit(Record):
     """The whole card, unmasked. Only a digest of it goes into the script."""
     places: list[int]
     previews: list[Quote]
+    new_line: str | None
+    """Takes the place of the first line that goes."""
+
+
+class Forgetting(Record):
+    """What was asked for."""
+
+    texts: Sequence[str]
+    ids: Sequence[str]
+    reviewed: bool
+    remember: str | None
+    keep: Sequence[str]
 
 
 class Previews(Quoting):
@@ -43,16 +59,31 @@ class Previews(Quoting):
         return quoter_of(self.audit).quote(text, self.needle if is_shown else Needle((MASK,)))
 
 
-def forget_answer(
-    audit: Audit, texts: Sequence[str], ids: Sequence[str]
-) -> tuple[PlanAnswer, list[CardEdit]]:
+def forget_answer(audit: Audit, asked: Forgetting) -> tuple[PlanAnswer, list[CardEdit]]:
     """The answer has no steps until they are worded."""
     require_rows(audit)
-    found = FactPlaces(audit)
-    for text in texts:
+    kept = _with_copies(audit, asked.keep)
+    found = FactPlaces(audit, {i for ids in kept.values() for i in ids}, asked.remember)
+    for text in asked.texts:
         found.add_text(Needle.of([text]))
-    for row_id in ids:
+    for row_id in asked.ids:
         found.add_id(row_id)
+    # A judge has read the others, so only a fact that was named has rewordings to confirm.
+    rewordings, warnings = found.rewordings(), list(_warnings(found, asked.texts))
+    if asked.reviewed:
+        judged = reviewed_rows(audit)
+        found.add([*judged.observations, *judged.cards])
+        if staying := [
+            row_id for row_id in judged.without_replacement if row_id not in found.spared
+        ]:
+            warnings.append(sentences.without_replacement(staying))
+        peers = sorted({row.observed for row in found.observations.values()})
+        if asked.remember and peers[1:]:
+            warnings.append(sentences.several_peers(peers))
+    if needless := [name for name, ids in kept.items() if found.were_spared.isdisjoint(ids)]:
+        warnings.append(sentences.kept_anyway(needless))
+    if asked.remember and (found.observations or found.cards):
+        _refuse_a_credential(audit, asked.remember)
     observations = sorted(found.observations.values(), key=lambda r: (r.created_at, r.id))
     cards = list({(line.drawer, line.content): line for line in found.cards.values()}.values())
     summaries = list({(s.workspace, s.session, s.kind): s for s in found.summaries}.values())
@@ -68,15 +99,52 @@ def forget_answer(
         summaries=list(map(previews.summary, summaries)),
         kept_by_dreams=list(map(previews.dream_record, dict.fromkeys(found.kept_by_dreams))),
         sessions=found.session_costs([*messages, *summaries]),
-        rewordings=[previews.observation(r) for r in found.rewordings() if r not in deductions],
+        rewordings=[
+            previews.observation(r)
+            for r in rewordings
+            if r not in deductions and r.id not in found.observations
+        ],
+        remember=asked.remember,
+        remembered_in=_drawers_that_lose(observations, cards) if asked.remember else [],
+        of_a_review=asked.reviewed and not (asked.texts or asked.ids),
     )
     history_warnings = unread_history(audit, "dream_runs", "dream_run_changes")
     answer = PlanAnswer(
         forget=rows,
-        warnings=[*_warnings(found, texts), *history_warnings],
+        warnings=[*dict.fromkeys(warnings), *history_warnings],
         missed=not (observations or cards or found.history),
     )
     return answer, _card_edits(found, cards, previews)
+
+
+def _with_copies(audit: Audit, names: Sequence[str]) -> dict[str, list[str]]:
+    if not names:
+        return {}
+    named, copies = rows_named(audit, names), {}
+    for name, row_id in named.ids.items():
+        entry = named.entries[row_id]
+        copies[name] = (
+            [line.line_id for line in entry.lines] if isinstance(entry, CardEntry) else entry.ids
+        )
+    return copies
+
+
+def _refuse_a_credential(audit: Audit, text: str) -> None:
+    """The script's lines are masked, and it would store the mask."""
+    line = safe_json(text)
+    if quoter_of(audit).whole(text) != text or not (audit.settings.reveal or mask(line) == line):
+        raise UsageError(
+            "The text of --remember seems to hold a credential, which agents would then be given.",
+            "Leave that out, or give --reveal if it is none.",
+        )
+
+
+def _drawers_that_lose(observations: list[Observation], cards: list[CardLine]) -> list[NewHome]:
+    """The right fact is filed under the newest lost row's session, so the same recalls find it."""
+    sessions: dict[Drawer, str | None] = {line.drawer: None for line in cards}
+    for row in observations:
+        sessions[row.drawer] = row.session or sessions.get(row.drawer)
+    return [NewHome(*drawer, session) for drawer, session in sorted(sessions.items())]
 
 
 def _doubtful(found: FactPlaces, match: DoubtfulMatch) -> DoubtfulRow:
@@ -124,5 +192,15 @@ def _card_edits(found: FactPlaces, cards: list[CardLine], previews: Previews) ->
     for drawer, lines in grouped(cards, lambda line: line.drawer).items():
         entries, unwanted = found.stored_card(drawer), {line.content for line in lines}
         places = [at for at, entry in enumerate(entries) if str(entry) in unwanted]
-        edits.append(CardEdit(drawer, entries, places, list(map(previews.excerpt, lines))))
+        new_line = _card_line(found.right_fact, entries, places[0]) if found.right_fact else None
+        shown = list(map(previews.excerpt, lines))
+        edits.append(CardEdit(drawer, entries, places, shown, new_line))
     return edits
+
+
+def _card_line(fact: str, entries: list[str | None], replaced: int) -> str | None:
+    """None if the card has it. A dream drops a line that does not start with its kind."""
+    if any(without_kind(str(entry)) == without_kind(fact) for entry in entries):
+        return None
+    kind = KIND.match(str(entries[replaced]))
+    return f"{kind[1]}: {fact}" if kind and not KIND.match(fact) else fact

@@ -13,7 +13,9 @@ from ..analysis.leads.lead import MemoryLead, change_lead, doubt_lead, repeat_le
 from ..analysis.leads.of_peer import PeerLeads, leads_in
 from ..analysis.leads.repeats import RepeatLead
 from ..analysis.meaning.sources import LikelySource, sources_of
-from ..analysis.memory.beliefs import beliefs_about
+from ..analysis.memory.beliefs import Beliefs, beliefs_about
+from ..analysis.review.entries import label_of
+from ..analysis.review.judged import faults_of, rulings_of
 from ..analysis.rows import Card, Observation
 from ..analysis.tracing.trace import Trace
 from ..checks.catalog import checks_of
@@ -23,6 +25,7 @@ from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
+from .judged import Judged, judged_rows
 from .rows import MessageRow, Quoting, SourceRow, source_row
 
 MOST_PEERS = 50
@@ -57,7 +60,13 @@ class Remembered(Record):
     observers: Sequence[str]
 
 
-class ChangeRow(Record):
+class LeadRow(Record, kw_only=True):
+    label: str
+    """That of one of its observations. `audit review --fine` takes it, and dismisses the lead."""
+    strong: bool
+
+
+class ChangeRow(LeadRow):
     older: NamedObservation
     newer: NamedObservation
 
@@ -66,7 +75,7 @@ class ChangeRow(Record):
         return change_lead(self.older.workspace, self.older.id, self.newer.id)
 
 
-class RepeatRow(Record):
+class RepeatRow(LeadRow):
     observations: Sequence[NamedObservation]
     """Oldest first."""
     total: int
@@ -76,7 +85,7 @@ class RepeatRow(Record):
         return repeat_lead(self.observations[0].workspace, [row.id for row in self.observations])
 
 
-class DoubtLeadRow(Record):
+class DoubtLeadRow(LeadRow):
     observation: NamedObservation
     reason: DoubtReason
     message: MessageRow
@@ -92,6 +101,7 @@ class MemoryAnswer(Answer):
     about_text = True
     findings_can_fail = False
 
+    judged: Judged
     cards: Sequence[CardLines]
     changes: Sequence[ChangeRow]
     repeats: Sequence[RepeatRow]
@@ -103,6 +113,9 @@ class MemoryAnswer(Answer):
     """Peers whose observations were not searched for leads at all."""
     words_only: bool
     about: ScreenOnly[str | None]
+    strong_leads: ScreenOnly[int]
+    flags: ScreenOnly[Sequence[str]] = ()
+    """What `audit review` needs to find the same review file and rows."""
 
 
 class _Subject(Record):
@@ -131,7 +144,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         getLogger(__name__).info("Comparing the observations about %s", subject.observed)
         own_time.renew()
         beliefs = beliefs_about(audit, subject.workspace, subject.observed)
-        found.append(leads_in(audit, beliefs))
+        found.append(_without_the_judged(audit, leads_in(audit, beliefs), beliefs))
         if beliefs.sampled:
             sampled.append(f"{subject.workspace}/{subject.observed}")
         words_only |= beliefs.lacks_vectors
@@ -151,13 +164,22 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
     rows, sources = Trace(audit, None).load_observations(ids), sources_of(audit, ids)
     named = {row.id: _named(audit, row, sources.get(row.id)) for row in rows}
     levels, quoter = {row.id: row.level for row in rows}, quoter_of(audit)
-    change_rows = [ChangeRow(named[lead.older], named[lead.newer]) for lead in changes[:limit]]
+    change_rows = [
+        ChangeRow(named[c.older], named[c.newer], label=label_of(c.older), strong=c.is_strong)
+        for c in changes[:limit]
+    ]
     repeat_rows = [
-        RepeatRow([named[row.id] for row in lead.rows[:limit]], total=len(lead.rows))
+        RepeatRow(
+            [named[row.id] for row in lead.rows[:limit]],
+            total=len(lead.rows),
+            label=label_of(lead.rows[0].id),
+            strong=lead.is_strong,
+        )
         for lead in repeats[:limit]
     ]
     doubt_rows = [_doubt(audit, lead, named[lead.id]) for lead in doubts[:limit]]
     return MemoryAnswer(
+        judged=judged_rows(audit, limit),
         cards=[
             CardLines(
                 workspace=card.workspace,
@@ -178,6 +200,7 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
         peers_skipped=subjects[0].total - len(found) if subjects else 0,
         words_only=words_only or any(source.by_words_alone for source in sources.values()),
         about=peer,
+        strong_leads=sum(lead.is_strong for leads in (changes, repeats, doubts) for lead in leads),
         findings=findings,
         checks=checks,
         lists={
@@ -191,7 +214,24 @@ def memory_answer(audit: Audit, peer: str | None) -> MemoryAnswer:
 
 
 def _ranked(leads: Iterable[AnyLead]) -> list[AnyLead]:
-    return sorted(leads, key=lambda lead: -lead.score)
+    return sorted(leads, key=lambda lead: (not lead.is_strong, -lead.score))
+
+
+def _without_the_judged(audit: Audit, leads: PeerLeads, beliefs: Beliefs) -> PeerLeads:
+    """A verdict on one of its rows settles a lead, unless another row came after that verdict."""
+    rulings, written_at = rulings_of(audit), {row.id: row.fact.created_at for row in beliefs.rows}
+
+    def is_open(*ids: str) -> bool:
+        ruling = rulings.on(ids)
+        if any(row_id in faults_of(audit) for row_id in ids):
+            return False
+        return not ruling or ruling.round.rows_until < max(map(written_at.__getitem__, ids))
+
+    return PeerLeads(
+        changes=[lead for lead in leads.changes if is_open(lead.older, lead.newer)],
+        repeats=[lead for lead in leads.repeats if is_open(*(row.id for row in lead.rows))],
+        doubts=[lead for lead in leads.doubts if is_open(lead.id)],
+    )
 
 
 def _named(audit: Audit, row: Observation, source: LikelySource | None) -> NamedObservation:
@@ -215,4 +255,6 @@ def _doubt(audit: Audit, row: DoubtLead, named: NamedObservation) -> DoubtLeadRo
     # A name that masking took out of the text must not come back here.
     names = [name for name in row.strange_names if name in named.content]
     message = Quoting(audit).behind(row.doubt.message, named.content)
-    return DoubtLeadRow(named, row.doubt.reason, message, names)
+    return DoubtLeadRow(
+        named, row.doubt.reason, message, names, label=label_of(row.id), strong=row.is_strong
+    )

@@ -42,6 +42,10 @@ class DoubtfulRow(InDrawer):
     excerpt: Quote
 
 
+class NewHome(InDrawer):
+    session: str | None
+
+
 class Forgotten(Record):
     """The script removes the first three."""
 
@@ -59,6 +63,10 @@ class Forgotten(Record):
     sessions: Sequence[SessionCost]
     rewordings: Sequence[ObservationRow]
     """Observations that may say the same in other words, for a person to confirm."""
+    remember: str | None
+    remembered_in: Sequence[NewHome]
+    """The drawers to which the script first writes `remember`."""
+    of_a_review: ScreenOnly[bool]
 
 
 class PlanAnswer(Answer):

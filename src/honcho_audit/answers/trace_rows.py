@@ -6,6 +6,7 @@ from datetime import datetime
 from ..analysis import Audit, quoter_of
 from ..analysis.meaning.closest import CloseMatch
 from ..analysis.meaning.later import FoldedObservation
+from ..analysis.review.judged import judgement_of
 from ..analysis.rows import LinkKind, Observation, QueuedMessage, Removal
 from ..analysis.tracing.fates import Case, grounds_of
 from ..analysis.tracing.lineage import OtherValue
@@ -14,7 +15,7 @@ from ..analysis.tracing.trace import latency_between
 from ..honcho import InDrawer
 from ..present.sentences.tracing import NO_LATENCY, explanation
 from ..records import Inline, Record, ScreenOnly
-from ..states import DoubtReason, Fate
+from ..states import DoubtReason, Fate, Judgement
 from ..text import Needle, Quote, Quoter
 from ..text.terms import Word
 from .rows import MessageRow, ObservationRow, Quoting, SourceRow, source_row
@@ -31,6 +32,7 @@ class BecameRow(Record):
     latency_seconds: float | None
     likeliest: bool
     """False if another message of the batch fits it a little better."""
+    judged: Judgement | None
     excerpt: ScreenOnly[Quote]
     certain: ScreenOnly[bool]
 
@@ -76,6 +78,8 @@ class TracedObservation(Record):
     no_latency_because: str | None
     source: Inline[SourceRow]
     doubt: SourceDoubt | None
+    judged: Judgement | None
+    """Its verdict in the review file."""
 
 
 class SimilarRow(Record):
@@ -167,6 +171,7 @@ def _became(rewording: Rewording, message: QueuedMessage, entry: Became) -> Beca
         created_at=first.created_at,
         latency_seconds=seconds and round(seconds, 3),
         likeliest=entry.likeliest,
+        judged=judgement_of(trace.audit, first.id),
         excerpt=shown.excerpt,
         certain=rewording.sources[first.id].is_certain,
     )
@@ -185,6 +190,7 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
         latency_seconds=seconds and round(seconds, 3),
         no_latency_because=why and NO_LATENCY[why],
         source=source_row(source),
+        judged=judgement_of(trace.audit, row.id),
         doubt=SourceDoubt(doubt.reason, doubt.message.public_id, doubt.message.peer)
         if doubt
         else None,

@@ -10,7 +10,8 @@ from ..analysis.ignoring import heeded
 from ..analysis.ledger.accounts import Account, accounts_of, compared
 from ..analysis.ledger.rows import speaker_counts
 from ..analysis.ledger.totals import Ledger, ledger_of, summed
-from ..balances.balance import Balance, Weight, WhyStep
+from ..analysis.review.judged import reviewed_command
+from ..balances.balance import Balance, Weight, WhyStep, step
 from ..balances.catalog import Scales, by_likelihood
 from ..balances.of_findings import stage_of_check
 from ..balances.stranded import stranded
@@ -105,8 +106,9 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
         )
     designs = [finding for finding in heeded(settings, findings) if finding.is_by_design]
     balances = by_likelihood(scales.balances)
+    sound = [match for match in matches if not match.is_judged_wrong]
     if not any(balance.is_off and balance.weight > Weight.SYMPTOM for balance in balances):
-        balances = by_likelihood([*balances, *stranded(matches, designs)])
+        balances = by_likelihood([*balances, *stranded(sound, designs)])
 
     speakers = by_workspace(speaker_counts(audit))
     ledgers = [ledger_of(account, speakers.get(account.workspace, [])) for account in accounts]
@@ -120,7 +122,8 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     lead = _lead(balances, matches)
     failures = [INSTALL_FILE.result(failure=file.problem) for file in inquiry.unread]
     worst = {"error": [BalanceState.BROKEN], "warning": [BalanceState.BROKEN, BalanceState.ODD]}
-    steps = (balance.step for balance in [lead, *balances] if balance and balance.is_off)
+    steps = [balance.step for balance in [lead, *balances] if balance and balance.is_off]
+    steps[:0] = _step_after_a_verdict(audit, matches, has_a_lead=bool(lead))
     return WhyAnswer(
         stage=lead.stage if lead else None,
         stages=stages,
@@ -154,6 +157,17 @@ def _lead(balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | Non
     homes = [None, *(match.workspace for match in matches[:1] if match.is_sure)]
     near = [balance for balance in off if balance.workspace in homes and homes[1:]]
     return next(iter(near or off), None)
+
+
+def _step_after_a_verdict(
+    audit: Audit, matches: Sequence[MatchRow], *, has_a_lead: bool
+) -> list[WhyStep]:
+    """Mending a stage first could deliver the wrong fact to more clients."""
+    for match in matches[:2]:
+        if match.is_judged_wrong and (match.is_sure or match.is_near or not has_a_lead):
+            words = reviewed_command(audit, match.workspace).words
+            return [step(sentences.FORGET_THE_JUDGED, *words, workspace=match.workspace)]
+    return []
 
 
 def _step_without_a_lead(matches: Sequence[MatchRow]) -> WhyStep:

@@ -7,10 +7,11 @@ from logging import getLogger
 from ..analysis import Audit, quoter_of, readers_of
 from ..analysis.ledger.accounts import Account
 from ..analysis.meaning.about import Topical, topic_of
+from ..analysis.review.judged import judgement_of
 from ..analysis.rows import Message
 from ..honcho import Drawer
 from ..records import Record, ScreenOnly
-from ..states import Arrival, CallKind, Fate
+from ..states import Arrival, CallKind, Fate, Judgement
 from ..text import Needle, Quote
 from ..text.terms import Rarity, terms_in
 from .rows import MessageRow, Quoting
@@ -31,6 +32,8 @@ class MatchRow(Record):
     is_rejected: bool
     """It has a text of --reject."""
     has_vector: bool | None
+    judged: Judgement | None
+    """Its verdict in the review file."""
     created_at: ScreenOnly[datetime]
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
@@ -40,6 +43,10 @@ class MatchRow(Record):
     """It shares more than a stray word."""
     is_the_fact: ScreenOnly[bool]
     """It has so much of the words that advice can rest on it."""
+
+    @property
+    def is_judged_wrong(self) -> bool:
+        return bool(self.judged and self.judged.is_a_fault)
 
     @property
     def drawers(self) -> list[Drawer]:
@@ -86,6 +93,7 @@ def _match(audit: Audit, account: Account | None, found: Topical, wrong: Needle 
         observers=[drawer.observer for drawer in found.holders],
         is_rejected=bool(wrong and wrong.found_in(row.content)),
         has_vector=next((not known.is_stuck for known in own), None),
+        judged=judgement_of(audit, row.id),
         created_at=row.created_at,
         excerpt=shown.excerpt,
         said=quoting.behind(found.source.message, row.content) if found.source else None,

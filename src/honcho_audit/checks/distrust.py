@@ -1,4 +1,4 @@
-"""What no repair may copy: observations that a check doubts, and those of merged people."""
+"""What no repair may copy: what a check or a judge doubts, and the memory of merged people."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -6,6 +6,7 @@ from itertools import chain
 from ..analysis import Audit
 from ..analysis.meaning.sources import sources_of
 from ..analysis.repair.copies import Missing
+from ..analysis.review.judged import faults_of
 from ..analysis.rows import Link
 from . import (
     machine_text,
@@ -19,6 +20,7 @@ from . import (
 from .merged_guard import merged_peers
 from .running import findings_of
 
+JUDGED = "a verdict of `audit review`"
 DOUBTING = (
     machine_text.CHECK,
     relayed_message.CHECK,
@@ -35,6 +37,7 @@ def distrusted(audit: Audit, rows: Sequence[Missing]) -> dict[str, str]:
         return {}
     doubts = findings_of(audit, DOUBTING)
     reasons = {i: finding.check for finding in doubts for i in finding.doubted_observations}
+    reasons |= dict.fromkeys(faults_of(audit), JUDGED)
     for row in rows:
         if (row.workspace, row.observed) in merged_peers(audit):
             reasons.update(dict.fromkeys(row.ids, merged_people.CHECK.id))

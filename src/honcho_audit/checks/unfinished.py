@@ -8,3 +8,4 @@ DATABASE = Check("database", 91, Stage.DRAWER, Severity.ERROR, command="clients"
 TRANSCRIPTS = Check("transcripts", 92, Stage.CAPTURE, Severity.ERROR, command="capture")
 EXPORT = Check("export", 93, Stage.DRAWER, Severity.ERROR, command="export")
 INSTALL_FILE = Check("install-file", 94, Stage.CAPTURE, Severity.ERROR, command="why")
+JUDGE = Check("judge", 95, Stage.DRAWER, Severity.ERROR, command="review")

@@ -14,6 +14,7 @@ from .options import (
     PATH,
     PATHS,
     PEERS,
+    REVIEW_FILE,
     SCOPE,
     SEARCH,
     SELECTION,
@@ -61,6 +62,7 @@ COMMANDS = {
             Option("expect", "--expect TEXT", "The right value. Repeatable.", TEXTS),
             Option("reject", "--reject TEXT", "The wrong value. Repeatable.", TEXTS),
             switch("verbose", "-v, --verbose", "Add every balance, and a digest of the install."),
+            REVIEW_FILE,
             FULL,
             *DATABASE,
         ],
@@ -85,6 +87,7 @@ COMMANDS = {
         options=[
             TERMS,
             Option("row_id", "--id ID", "Start from a message or an observation instead."),
+            REVIEW_FILE,
             *SEARCH,
             *DATABASE,
         ],
@@ -99,7 +102,38 @@ COMMANDS = {
         group=READ,
         help="Show what Honcho believes about a peer, and which of it may be wrong.",
         examples=["audit memory sam --demo", "audit memory --since 1d -o digest.html --demo"],
-        options=[argument("about", "PEER", "Default: every peer."), FULL, *DATABASE],
+        options=[
+            argument("about", "PEER", "Default: every peer."),
+            switch("verbose", "-v, --verbose", "Add the weak leads, and more than fits a screen."),
+            REVIEW_FILE,
+            FULL,
+            *DATABASE,
+        ],
+    ),
+    "review": Command(
+        group=READ,
+        help="Have new memory judged by you or your own model, and remember the verdicts.\n\n"
+        "It prints a page of talk with the observations that were drawn from it. What was judged "
+        "is not shown again, and `audit plan --reviewed` forgets what was wrong.",
+        examples=["audit review sam --demo", 'audit review --since 1d --judge "claude -p"'],
+        options=[
+            argument("about", "PEER", "Default: every peer."),
+            Option("page", "--page N", "Default: the first.", NUMBER, bounds=(1, 10**9)),
+            Option(
+                "judge",
+                "--judge COMMAND",
+                "Send each page to this command, and record its verdicts. --limit counts pages, "
+                "and --timeout bounds each.",
+            ),
+            Option("verdicts", "--verdicts FILE", "Record a page's answer; - is stdin.", PATH),
+            Option("wrong", "--wrong ID", "Record a label or id as wrong. Repeatable.", TEXTS),
+            Option("fine", "--fine ID", "Likewise as fine, which dismisses its leads.", TEXTS),
+            REVIEW_FILE,
+            *SOURCE,
+            *CONNECTION,
+            *SCOPE,
+            *OUTPUT,
+        ],
     ),
     "check": Command(
         group=GATE,
@@ -214,9 +248,12 @@ COMMANDS = {
     ),
     "plan": Command(
         group=REPAIR,
-        help="Print a script of Honcho API calls that repairs, or forgets one fact. Applies "
+        help="Print a script of Honcho API calls that repairs, forgets or corrects. Applies "
         "nothing.",
-        examples=["audit plan --demo -o repair.sh", "audit plan --demo --forget 0.72 -o forget.sh"],
+        examples=[
+            "audit plan --demo -o repair.sh",
+            'audit plan --demo --forget 0.72 --remember "The cut-off is 0.8." -o correct.sh',
+        ],
         options=[
             Option(
                 "forget",
@@ -231,6 +268,14 @@ COMMANDS = {
                 "Repeatable.",
                 TEXTS,
             ),
+            switch("reviewed", "--reviewed", "Likewise for what was judged wrong or outdated."),
+            Option(
+                "remember",
+                "--remember TEXT",
+                "First write this, the right fact, to each drawer and card that loses a row.",
+            ),
+            Option("keep", "--keep ID", "Spare this row and its copies. Repeatable.", TEXTS),
+            REVIEW_FILE,
             *SELECTION,
             *BUDGETS,
             FULL,

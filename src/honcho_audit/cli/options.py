@@ -109,6 +109,9 @@ SELECTION = [
     Option("only", "--only IDS", "Run only these checks.", TEXTS),
     Option("skip", "--skip IDS", "Leave these out.", TEXTS),
 ]
+REVIEW_FILE = Option(
+    "review_file", "--review-file FILE", "The verdicts. Default: ./honcho-audit.review.json.", PATH
+)
 FULL = switch("full", "--full", "Show whole texts, not excerpts.")
 VERBOSE = switch("verbose", "-v, --verbose", "Also list what passed, was skipped or assumed.")
 TERMS = argument("terms", "TEXT", "Any of these.", TEXTS)

@@ -37,6 +37,8 @@ class Repair(NamedTuple):
     refused_calls: int = 0
     """Honcho refused that many calls to the first drawer's observer, and answered none."""
     refused_with: Sequence[int] = ()
+    holds_judged_rows: bool = False
+    """Something about the peers of those drawers was judged wrong, and is still stored."""
 
 
 def merged(changes: Iterable[Change]) -> list[Change]:

@@ -65,6 +65,12 @@ class Quoted(Block):
     text: str
 
 
+class Sheet(Block):
+    """Lines that mark their own stored text. They are never wrapped, so that their size holds."""
+
+    lines: Sequence[str]
+
+
 class FlowStep(Record):
     name: str
     count: int | None
@@ -138,6 +144,8 @@ class Screen(Record):
     """Kept apart, so that masking cannot take one line for the value that another announces."""
     provenance: str = ""
     """A screen with a line of its own on what was read also places its warnings and its end."""
+    ends_itself: bool = False
+    """Its last line is a command, after which a terminal adds no count of findings."""
 
     @property
     def script(self) -> str:

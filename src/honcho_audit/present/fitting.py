@@ -1,19 +1,26 @@
-"""Keeps a screen within so many lines and characters, as a terminal of 100 columns shows it."""
+"""Keeps a screen within so many lines and characters, as a terminal shows it."""
 
 from collections.abc import Iterable, Sequence
 
 from .blocks import Block
 from .formats.table import Terminal, needs_gap
 
-WIDTH = 100
+# An agent's tool output is cut at 10,000.
+MOST_CHARACTERS = 9000
 
 
 class Budget:
     def __init__(
-        self, *, lines: int | None, characters: int, texts: Sequence[str], blocks: Sequence[Block]
+        self,
+        *,
+        lines: int | None,
+        characters: int,
+        texts: Sequence[str],
+        blocks: Sequence[Block],
+        width: int = 100,
     ) -> None:
         """`texts` and `blocks` are shown whatever they take."""
-        self._terminal = Terminal(WIDTH, colour=False)
+        self._terminal = Terminal(width, colour=False)
         self._lines = characters if lines is None else lines
         self._characters = characters
         for text in texts:

@@ -11,7 +11,7 @@ from ..answers.plan import DoubtfulRow, Forgotten, PlanAnswer, SessionCost, Step
 from ..answers.rows import DreamRecordRow, MessageRow, ObservationRow, SummaryRow
 from ..honcho import route
 from ..records import by_workspace
-from ..text import command, counted, minute, tallied
+from ..text import command, counted, minute, safe_json, tallied
 from .script_steps import action_on, numbered
 
 MOST_LISTED = 20
@@ -20,9 +20,26 @@ _DIGEST_ROUNDS = 200_000
 
 def with_forgetting_steps(answer: PlanAnswer, card_edits: Sequence[CardEdit]) -> PlanAnswer:
     assert answer.forget
-    # Cards go first, so that a script that stops at one has changed as little as it can.
-    steps = [*map(_card_edit, card_edits), *_deletions(answer.forget), *_leftovers(answer.forget)]
+    # A script that stops at a card has written the right fact, and removed as little as it can.
+    steps = [
+        *_remembering(answer.forget),
+        *map(_card_edit, card_edits),
+        *_deletions(answer.forget),
+        *_leftovers(answer.forget),
+    ]
     return replace(answer, steps=numbered(steps))
+
+
+def _remembering(forgotten: Forgotten) -> Iterator[Step]:
+    for home in forgotten.remembered_in:
+        pair = json.dumps({"observer_id": home.observer, "observed_id": home.observed})
+        line = safe_json({"content": forgotten.remember, "session_id": home.session, "batch": 1})
+        yield Step(
+            f"Write the right fact to {home.drawer}, in workspace {home.workspace}",
+            [f'"{forgotten.remember}"'],
+            ["It is not written again if the drawer has it."],
+            action_on([line], "copy", route(home.workspace, "conclusions"), pair),
+        )
 
 
 def _preview(row: ObservationRow | DreamRecordRow) -> str:
@@ -54,22 +71,26 @@ def _card_edit(edit: CardEdit) -> Step:
     path = route(drawer.workspace, "peers", drawer.observer, "card")
     path += f"?target={quote(drawer.observed, safe='')}"
     after = [entry for at, entry in enumerate(edit.entries) if at not in edit.places]
+    if edit.new_line:
+        after.insert(edit.places[0], edit.new_line)
     instruction = {
         "rounds": _DIGEST_ROUNDS,
         "before": _digest(edit.entries, path),
         "after": _digest(after, path),
         "remove": edit.places,
+        **({"add": edit.new_line} if edit.new_line else {}),
     }
+    instead = [f'In its place: "{edit.new_line}"'] if edit.new_line else []
     return Step(
         f"Take {counted(len(edit.previews), 'line')} off the card in {drawer}, in workspace "
         f"{drawer.workspace}",
-        [f'"{preview.text}"' for preview in edit.previews],
+        [*(f'"{preview.text}"' for preview in edit.previews), *instead],
         [
             "The card's other lines stay. If it is no longer the card that this plan saw, the "
             "script stops without writing it. To get past Honcho's cache, it first sets one key "
             f"in {drawer.observer}'s metadata and takes it out again."
         ],
-        action_on([json.dumps(instruction)], "prune", path),
+        action_on([safe_json(instruction)], "prune", path),
     )
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from ..answers.base import Answer
 from ..records import Record
 from ..text import Quote, counted, listed, mask, minute
-from .blocks import Block, Code, Event, FindingBlock, Lead, Quoted, Screen, Tone
+from .blocks import Block, Code, Event, FindingBlock, Lead, Quoted, Screen, Sheet, Tone
 from .findings import fresh, severity_counts
 
 Value = TypeVar("Value")
@@ -67,7 +67,9 @@ class Report(Record):
         # A command's own fields may quote rows, so only those of every answer are kept.
         shared = {entry.name: getattr(self.answer, entry.name) for entry in fields(Answer)}
         shared["findings"] = [replace(finding, quotes=()) for finding in self.answer.findings]
-        blocks = [_bare(block) for block in self.screen.blocks if not isinstance(block, Quoted)]
+        blocks = [
+            _bare(block) for block in self.screen.blocks if not isinstance(block, Quoted | Sheet)
+        ]
         screen = Screen(self.screen.headline, self.screen.tone, blocks)
         return Report(self.command, Answer(**shared), screen)
 

@@ -13,6 +13,7 @@ from ..analysis.secrets import let_a_secret_through
 from ..answers.base import AnyAnswer
 from ..answers.charts import with_charts
 from ..checks.catalog import check_named
+from ..errors import UsageError
 from ..files import check_writable, note_inputs
 from ..honcho import Client
 from ..policy import Policy
@@ -74,6 +75,20 @@ class Job:
         self.files.knows_inputs = not settings.also
         return settings
 
+    def narrow_to(self, peer: str | None) -> None:
+        """For a command whose argument is a peer."""
+        if peer is not None:
+            if self.options.get("peer") not in (None, peer):
+                raise UsageError("PEER and -p name different peers.", "Give one of them.")
+            self.options["peer"] = peer
+
+    def flags_to_repeat(self, peer: str | None = None) -> list[str]:
+        """Those of this command line that choose the rows and the review file."""
+        given = self.options | ({"peer": None} if peer else {})
+        names = ("workspace", "session", "peer", "since", "until", "review_file")
+        flags = [f"--{name.replace('_', '-')}={given[name]}" for name in names if given.get(name)]
+        return [*filter(None, [peer]), *flags]
+
     def read_clients(self, paths: Sequence[Path], *, named: bool = True) -> tuple[Client, ...]:
         from ..sources.clients.loading import load_clients
 
@@ -106,7 +121,7 @@ class Job:
         return destinations(self.options, self.settings.format)
 
     def check_outputs(self) -> None:
-        note_inputs(self.settings.baseline)
+        note_inputs(self.settings.baseline, self.settings.review_file)
         for target in self.destinations:
             for path in filter(None, (target.path, target.summary)):
                 check_writable(path)

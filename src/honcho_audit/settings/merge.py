@@ -21,7 +21,7 @@ _LIBPQ_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE")
 _VARIABLES = {"schema": "DB_SCHEMA", "workspace": "HONCHO_WORKSPACE_ID"}
 _AS_GIVEN = (
     "schema", "tenant", "show_sql", "workspace", "session", "peer", "reference", "baseline",
-    "format", "include_text", "limit", "reveal", "full", "verbose",
+    "format", "include_text", "limit", "reveal", "full", "verbose", "review_file",
 )  # fmt: skip
 FAIL_LEVELS = ("error", "warning", "never")
 

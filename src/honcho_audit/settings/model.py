@@ -15,6 +15,7 @@ from ..states import Verdict
 from .server import ServerFile
 
 DEFAULT_TIMEOUT = timedelta(minutes=5)
+DEFAULT_REVIEW_FILE = Path("honcho-audit.review.json")
 
 
 def is_dsn(text: str) -> bool:
@@ -115,6 +116,7 @@ class Settings(Record):
     ignores: tuple[Ignore, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     baseline: Path | None = None
+    review_file: Path = DEFAULT_REVIEW_FILE
     questions: tuple[Question, ...] = ()
     url: str | None = field(default=None, repr=False)
 

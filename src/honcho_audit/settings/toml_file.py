@@ -36,7 +36,7 @@ def _keys(**names: str) -> dict[str, Any]:
 
 KEYS = _keys(
     text="dsn schema tenant workspace session peer reference format fail_on url",
-    path="dump env_file honcho_config baseline",
+    path="dump env_file honcho_config baseline review_file",
     whole="format_version limit",
     time="since until as_of",
     duration="timeout max_latency max_silence",

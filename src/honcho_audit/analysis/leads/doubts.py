@@ -23,6 +23,7 @@ class DoubtLead(Record):
     id: str
     doubt: ObservationDoubt
     strange_names: list[str]
+    is_strong: bool
 
 
 def propose(audit: Audit, rows: Iterable[Belief]) -> Iterator[tuple[str, LikelySource]]:
@@ -38,7 +39,7 @@ def judge(candidates: Iterable[tuple[str, LikelySource]], rarity: Rarity) -> Ite
         if lead and lead.bar >= SpeakerBar.FAINT:
             doubt = ObservationDoubt(DoubtReason.OTHER_SPEAKER, lead.message)
             score = lead.score if lead.bar is SpeakerBar.PROVEN else min(lead.score, 1) / 2
-            yield DoubtLead(score, row_id, doubt, strange_names=[])
+            yield DoubtLead(score, row_id, doubt, [], is_strong=lead.bar >= SpeakerBar.CLEAR)
             continue
         names = [n for n in support.unsaid_names if all(rarity.count(t) == 1 for t in terms_in(n))]
         most = UNSUPPORTED
@@ -46,4 +47,5 @@ def judge(candidates: Iterable[tuple[str, LikelySource]], rarity: Rarity) -> Ite
             most = _FIT_WITH_A_STRANGE_NAME if support.same_language else _FIT_IN_TRANSLATION
         if support.can_be_judged and support.fit < most:
             doubt = ObservationDoubt(DoubtReason.UNSUPPORTED, support.closest)
-            yield DoubtLead(UNSUPPORTED + most - support.fit, row_id, doubt, names)
+            is_strong = bool(names) and support.fit < UNSUPPORTED
+            yield DoubtLead(UNSUPPORTED + most - support.fit, row_id, doubt, names, is_strong)

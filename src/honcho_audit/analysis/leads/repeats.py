@@ -32,6 +32,11 @@ class RepeatLead(Record):
     rows: list[Belief]
     """Oldest first."""
 
+    @property
+    def is_strong(self) -> bool:
+        """Three or more of them have the very same words."""
+        return max(Counter(row.fact.terms for row in self.rows).values()) >= 3
+
 
 def propose(
     audit: Audit, observed: str, rows: Sequence[Belief], vectors: Sequence["Vector | None"]

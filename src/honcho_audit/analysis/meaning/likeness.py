@@ -28,22 +28,22 @@ class PeerSample:
         )
         self._usual = list({wording.content: wording for wording in rows}.values())
         self.rarity = Rarity(wording.terms for wording in self._usual)
-        self._vectors = [vector for wording in self._usual for vector in wording.vectors]
-        if 0 < len(self._vectors) < FEW_ROWS:
-            self._vectors += wider_sample(audit)
+        self.vectors = [vector for wording in self._usual for vector in wording.vectors]
+        if 0 < len(self.vectors) < FEW_ROWS:
+            self.vectors += wider_sample(audit)
         self._name = set(terms_in(observed))
 
     def likenesses(self, facts: Sequence[Wording], rows: Sequence[Wording]) -> list[list[float]]:
         table = cosines(
-            [fact.vector for fact in facts], [row.vectors for row in rows], self._vectors
+            [fact.vector for fact in facts], [row.vectors for row in rows], self.vectors
         )
-        weighted = list(map(self._weighted, rows))
+        weights = list(map(self.weighted, rows))
         return [
-            [joined(cosine, own, other) for cosine, other in zip(values, weighted, strict=True)]
-            for own, values in zip(map(self._weighted, facts), table, strict=True)
+            [joined(cosine, own, other) for cosine, other in zip(values, weights, strict=True)]
+            for own, values in zip(map(self.weighted, facts), table, strict=True)
         ]
 
-    def _weighted(self, wording: Wording) -> dict[str, float]:
+    def weighted(self, wording: Wording) -> dict[str, float]:
         return weighted_terms(wording.terms - self._name, self.rarity)
 
 

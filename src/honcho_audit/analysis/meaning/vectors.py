@@ -56,7 +56,7 @@ def cosines(
         centre = _mean(common)
         # With few statements their own mean would leave nothing, so the texts' counts as one.
         own_centre = _mean([*rows.values(), centre]) if usual is None else centre
-        products = _directions([*rows.values()], own_centre) @ _directions(vectors, centre).T
+        products = directions([*rows.values()], own_centre) @ directions(vectors, centre).T
         for i, values in zip(rows, products.tolist(), strict=True):
             for (j, _), value in zip(chunks, values, strict=True):
                 best = table[i][j]
@@ -71,10 +71,10 @@ def _mean(vectors: Sequence[Vector]) -> Vector:
     return mean
 
 
-def _directions(vectors: Sequence[Vector], centre: Vector) -> Vector:
+def directions(vectors: Sequence[Vector], centre: Vector) -> Vector:
     import numpy
 
     moved = numpy.array(vectors) - centre
     # Equal vectors leave only rounding errors, which must not be blown up into a direction.
-    directions: Vector = moved / numpy.linalg.norm(moved, axis=1, keepdims=True).clip(1e-3)
-    return directions
+    units: Vector = moved / numpy.linalg.norm(moved, axis=1, keepdims=True).clip(1e-3)
+    return units

@@ -12,6 +12,7 @@ from ...records import Record
 from ..audit import Audit, once
 from ..logged_readers import refusals_of
 from ..readers import readers_of
+from ..review.judged import faults_of
 from ..session_groups import session_groups_of
 
 
@@ -37,6 +38,11 @@ def _read_by_hooks(audit: Audit) -> set[str]:
     return {d.workspace for (client, _), drawers in read if client not in plugins for d in drawers}
 
 
+@once
+def _peers_with_faults(audit: Audit) -> set[tuple[str, str]]:
+    return {(one.entry.workspace, one.entry.observed) for one in faults_of(audit).values()}
+
+
 def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[str] = ()) -> Repair:
     """For drawers of one workspace. With `agents`, only their plugins are concerned."""
     workspace, read = drawers[0].workspace, readers_of(audit).drawers
@@ -59,6 +65,9 @@ def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[st
         has_editable_client=workspace in _read_by_hooks(audit),
         refused_calls=refusals.total(),
         refused_with=tuple(sorted(refusals)),
+        holds_judged_rows=any(
+            (workspace, d.observed) in _peers_with_faults(audit) for d in drawers
+        ),
     )
 
 

@@ -1,7 +1,7 @@
 """Every place that holds one fact, and what rests on it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,6 +16,7 @@ from ...text.sure_matches import doubts_about, lists_other_things
 from ..audit import Audit, quoter_of
 from ..matching import Search, search_for
 from ..meaning.later import rewordings_of
+from ..memory.cards import without_kind
 from ..rows import CardLine, DreamRecord, Message, Observation, Summary
 from ..tracing.rewording import Rewording
 from ..tracing.trace import Trace, trace_id, trace_text
@@ -48,6 +49,11 @@ class DoubtfulMatch(Record):
 @dataclass
 class FactPlaces:
     audit: Audit
+    spared: Collection[str] = ()
+    """The ids of rows that stay, whatever they say."""
+    right_fact: str | None = None
+    """It may quote the wrong value, and must outlast a second plan."""
+    were_spared: set[str] = field(default_factory=set)
     needles: list[Needle] = field(default_factory=list)
     credentials: list[Needle] = field(default_factory=list)
     """Those of the needles that came from a row, and that nobody typed."""
@@ -79,12 +85,14 @@ class FactPlaces:
             *search.cards.found,
             *self._only_in_history(search.dream_records),
         ]
+        # With its other uses spared, a number is no longer in doubt.
+        rows = self._unspared(rows)
         doubt = doubt or _doubt_about_typed_text(needle, rows)
         for row in rows:
             if why := doubt(row):
                 self._doubtful.append(DoubtfulMatch(row, why, needle))
             else:
-                self._add([row])
+                self.add([row])
         self._add_what_stays(search)
 
     def _add_what_stays(self, search: Search) -> None:
@@ -92,7 +100,9 @@ class FactPlaces:
         near = search.near_rows(wider)
         records = [row for row in wider.dream_records if row not in search.dream_records]
         rows: list[Removable] = [*near.observations, *near.cards, *self._only_in_history(records)]
-        self._doubtful += [DoubtfulMatch(row, MatchDoubt.NEAR, wider.needle) for row in rows]
+        self._doubtful += [
+            DoubtfulMatch(row, MatchDoubt.NEAR, wider.needle) for row in self._unspared(rows)
+        ]
         self.inside_words += search.observations.set_aside + search.cards.set_aside
         self.message_ids.update(search.messages.found, (row.id for row in near.messages))
         self.summaries += [*search.summaries.found, *near.summaries]
@@ -119,7 +129,7 @@ class FactPlaces:
                 f"{row_id} is a message, and Honcho's API cannot remove one.",
                 f"`audit trace --id={row_id}` shows its observations; give the id of one.",
             )
-        self._add(rows)
+        self.add(rows)
         self.message_ids.update(message_ids)
         for value, certainty in secrets.items():
             line = max(value.splitlines(), key=len)[:_LONGEST_TERM]
@@ -149,21 +159,32 @@ class FactPlaces:
 
     def _add_equal_to(self, row: Observation | DreamRecord) -> None:
         """A card line that says more than the observation may hold other facts, so it stays."""
-        if not (statement := _statement(row.content)):
+        if not (statement := statement_of(row.content)):
             return
         needle = Needle((statement[:_LONGEST_TERM],), substring=True)
         search = search_for(self.audit, needle, None, workspace=row.workspace, **ANY_TIME)
 
         def is_same(other: CardLine | DreamRecord) -> bool:
-            return other.observed == row.observed and _statement(other.content) == statement
+            return other.observed == row.observed and statement_of(other.content) == statement
 
         records = list(filter(is_same, search.dream_records))
-        self._add(line for line in search.cards.found if is_same(line))
-        self._add(self._only_in_history(records))
+        self.add(line for line in search.cards.found if is_same(line))
+        self.add(self._only_in_history(records))
         self.kept_by_dreams += [record for record in records if record.id is None]
 
-    def _add(self, rows: Iterable[Removable]) -> None:
+    def _unspared(self, rows: Iterable[Removable]) -> list[Removable]:
+        unspared = []
         for row in rows:
+            if row.id in self.spared:
+                self.were_spared.add(row.id or "")
+            elif not (
+                self.right_fact and without_kind(row.content) == without_kind(self.right_fact)
+            ):
+                unspared.append(row)
+        return unspared
+
+    def add(self, rows: Iterable[Removable]) -> None:
+        for row in self._unspared(rows):
             if isinstance(row, CardLine):
                 self.cards[row.id] = row
             elif isinstance(row, DreamRecord):
@@ -213,7 +234,11 @@ class FactPlaces:
             guess = Rewording(trace_text(search_for(self.audit, needle, MOST_REWORDINGS)))
             became = (row for case in guess.unmatched for row in guess.became(case.message))
             ids += [row.copies[0].id for row in became if row.likeliest]
-        ids = [row_id for row_id in ids if row_id not in self.observations]
+        ids = [
+            row_id
+            for row_id in ids
+            if row_id not in self.observations and row_id not in self.spared
+        ]
         rows = {row.id: row for row in Trace(self.audit, None).load_observations(ids)}
         distinct = {(rows[i].workspace, rows[i].observed, rows[i].content): rows[i] for i in ids}
         doubtful = {match.row.content for match in self._doubtful}
@@ -258,5 +283,5 @@ def credentials_in(text: str) -> list[str]:
     return [found.value_in(text) for found in sure]
 
 
-def _statement(text: str) -> str:
+def statement_of(text: str) -> str:
     return nfc(text).strip().rstrip(".。").lower()

@@ -13,6 +13,7 @@ from ..elsewhere import Hit
 from ..readers import readers_of
 from ..repair.advice import asking_repair
 from ..repair.forgetting import credentials_in
+from ..review.judged import faults_of, reviewed_command
 from ..rows import CardLine, Observation
 from .lineage import Lineage
 from .rewording import Rewording
@@ -44,6 +45,8 @@ def next_steps(
     trace = rewording.trace
     if leak := _after_a_leak(trace):
         return [leak]
+    if judged := _after_a_verdict(rewording):
+        return [judged]
     if findings and (rewording.held or trace.holders):
         return _when_faulty(rewording, findings)
     if any(finding.check == "machine-text" for finding in findings):
@@ -113,6 +116,21 @@ def _after_a_bare_secret(trace: Trace, rows: list[Observation | CardLine]) -> Ne
             check = AuditCommand(("check", "--only=secret-stored"), row.workspace)
             return NextStep(Action.ROTATE, check, [row.id])
     return None
+
+
+def _after_a_verdict(rewording: Rewording) -> NextStep | None:
+    trace, faults = rewording.trace, faults_of(rewording.trace.audit)
+    if not faults:
+        return None
+    became = (row for case in rewording.unmatched for row in rewording.became(case.message))
+    ids = [row.id for row in rewording.held] + [r.copies[0].id for r in became if r.likeliest]
+    judged = [faults[row_id].entry for row_id in ids if row_id in faults]
+    lines = {line.id for line in trace.cards}
+    judged += (one.entry for row_id, one in faults.items() if row_id.rpartition("-")[0] in lines)
+    if not judged:
+        return None
+    command = reviewed_command(trace.audit, judged[0].workspace)
+    return NextStep(Action.FORGET_JUDGED, command, [judged[0].id])
 
 
 def _forget(action: Action, row: Observation) -> NextStep:

@@ -16,6 +16,7 @@ from ..blocks import (
     Lead,
     Paragraph,
     Quoted,
+    Sheet,
     Table,
     cell_text,
 )
@@ -55,6 +56,8 @@ def _block(block: Block) -> Iterator[str]:
             yield code_block(text, "sh")
         case Quoted(text):
             yield f"> {escape(text)}"
+        case Sheet(lines):
+            yield code_block("\n".join(lines), "text")
         case Table(columns, rows) if rows:
             yield tabulate(
                 [[escape(cell_text(cell)) for cell in row] for row in rows],

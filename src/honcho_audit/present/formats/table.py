@@ -21,6 +21,7 @@ from ..blocks import (
     Lead,
     Paragraph,
     Quoted,
+    Sheet,
     Table,
     cell_text,
 )
@@ -52,7 +53,8 @@ def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
             lines.append(Text())
         lines += screen.block(block)
         previous = block
-    if (answer.findings or answer.exit_code) and not own_provenance:
+    has_an_outcome = answer.exit_code or (answer.findings and not report.screen.ends_itself)
+    if has_an_outcome and not own_provenance:
         lines += [Text(), *screen.wrap(report.outcome, style="bold")]
     return screen.to_string(lines)
 
@@ -132,6 +134,8 @@ class Terminal:
                     yield from (Text(part, "cyan") for part in parts)
             case Quoted(text):
                 yield from self.stored(text, 4)
+            case Sheet(lines):
+                yield from (Text(visible(line)) for line in lines)
             case Table():
                 yield from self.table(block)
             case Event():

@@ -15,12 +15,27 @@ from ...answers.memory import (
 from ...concerns import Concern, trace_command
 from ...honcho import memory_of
 from ...records import grouped, plain
-from ...states import DoubtReason
-from ...text import Quote, counted, listed, minute, tallied
-from ..blocks import Block, Event, Heading, Lead, Paragraph, Screen, Tone, View, aside, cut_note
+from ...states import DoubtReason, Judgement
+from ...text import Quote, command, counted, listed, minute, tallied
+from ..blocks import (
+    Block,
+    Code,
+    Event,
+    FindingBlock,
+    Heading,
+    Lead,
+    Paragraph,
+    Screen,
+    Tone,
+    View,
+    aside,
+    cut_note,
+)
 from ..findings import check_names, finding_blocks, worst_tone
+from ..fitting import MOST_CHARACTERS, Budget
 from ..rows import message_event, source_note, words_only_note
 
+DIGEST_LINES = 40
 SCREEN_CARDS = 4
 SCREEN_LEADS = 8
 SCREEN_REPEATED = 4
@@ -40,31 +55,112 @@ COLUMNS = (
     "source_basis",
 )
 _ABOUT_LEADS = (
-    "These are leads for you to judge, and many will be fine: the rows show only that texts are "
-    "alike. Trace one before you forget it. `audit plan` changes nothing, and only writes a script."
+    "Leads are guesses: the rows show only that texts are alike. `audit review --fine LABEL` "
+    "dismisses one for good, and --wrong marks it for `audit plan --reviewed`."
 )
+_TITLES = {
+    "changes": "Values that may have changed",
+    "repeats": "One fact, perhaps stored several times",
+    "doubts": "Observations that the talk may not support",
+}
+_VERDICT_WORDS = {
+    Judgement.WRONG: ["wrong"],
+    Judgement.OUTDATED: ["outdated", "replaced"],
+    Judgement.REPEAT: ["repeat"] * SCREEN_REPEATED,
+}
 
 
-def screen(answer: MemoryAnswer, view: View) -> Screen:
-    leads = [
-        *_section(answer, view, "changes", "Values that may have changed", _change),
-        *_section(answer, view, "repeats", "One fact, perhaps stored several times", _repeat),
-        *_section(answer, view, "doubts", "Observations that the talk may not support", _doubt),
+def screen(answer: MemoryAnswer, view: View, *, fits_a_screen: bool = True) -> Screen:
+    headline = _headline(answer, view)
+    parts = [
+        list(_judged(answer, view)),
+        [[block] for block in finding_blocks(answer, view)],
+        list(_leads(answer, view)),
+        list(_cards(answer, view)),
+        list(_observations(answer, view)),
     ]
-    blocks = [*_cards(answer, view), *finding_blocks(answer, view)]
-    if leads:
-        blocks += [Paragraph(_ABOUT_LEADS, "Note"), *leads]
-    blocks += [*_observations(answer, view), *_limits(answer)]
+    closing = [*_limits(answer), *_next(answer)]
+    blocks = [block for part in parts for group in part for block in group]
+    # --limit asks for rows, however many lines they take.
+    if fits_a_screen and not (view.verbose or view.full or view.limit_or(-1) != -1):
+        blocks = _fitted(answer, headline, parts, closing)
     return Screen(
-        _headline(answer), worst_tone(answer.findings), blocks, COLUMNS, list(_csv_rows(answer))
+        headline,
+        "bad" if answer.judged.wrong or answer.judged.outdated else worst_tone(answer.findings),
+        [*blocks, *closing],
+        COLUMNS,
+        list(_csv_rows(answer)),
+        ends_itself=True,
     )
+
+
+def _fitted(
+    answer: MemoryAnswer, headline: str, parts: list[list[list[Block]]], closing: list[Block]
+) -> list[Block]:
+    """A digest is one short screen. Each part gets its first rows before any gets more."""
+    is_a_digest = bool(answer.scope.since)
+    if is_a_digest:
+        briefly = (
+            [replace(b, brief=True) if isinstance(b, FindingBlock) else b] for (b,) in parts[1]
+        )
+        parts = [parts[0], list(briefly), parts[2], [], parts[4]]
+    failures = [f"{check.id}: {check.reason}" for check in answer.errored]
+    more = aside("There is more: --verbose shows it.")
+    budget = Budget(
+        lines=DIGEST_LINES if is_a_digest else None,
+        characters=MOST_CHARACTERS,
+        texts=[
+            headline,
+            f"{answer.source} · as of a day and its time",
+            *answer.warnings,
+            *failures,
+        ],
+        blocks=[more, *closing],
+        width=80,
+    )
+    shown = [budget.take_whole(part[:1]) for part in parts[:-1]] + [[]]
+    for blocks, part in zip(shown, parts, strict=True):
+        if blocks or part is parts[-1]:
+            blocks += budget.take_whole(part[bool(blocks) :])
+    fitted = [block for blocks in shown for block in blocks]
+    is_whole = len(fitted) == sum(len(group) for part in parts for group in part)
+    return fitted if is_whole else [*fitted, more]
+
+
+def _judged(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
+    for number, row in enumerate(answer.judged.rows):
+        events = [
+            Event(
+                text.created_at,
+                word,
+                f"about {text.observed}{'' if text.created_at else ', on a card'}",
+                text.label,
+                text.excerpt,
+                tone="bad" if row.judgement.is_a_fault and word != "replaced" else "plain",
+            )
+            for word, text in zip(_VERDICT_WORDS[row.judgement], row.texts, strict=False)
+        ]
+        events[-1] = replace(events[-1], notes=[f"Judged by {row.by}."] if view.verbose else [])
+        yield [*([] if number else [Heading("Judged, and still stored")]), *events]
+
+
+def _next(answer: MemoryAnswer) -> Iterator[Block]:
+    flags = [flag for flag in answer.flags if flag.startswith("--")]
+    if answer.judged.wrong or answer.judged.outdated:
+        text = "For a script that forgets the wrong and outdated ones (--keep LABEL spares one):"
+        yield Paragraph(text, "Next", starts_a_group=True)
+        peer = [f"--peer={answer.about}"] if answer.about else []
+        yield Code(command("plan", "--reviewed", *peer, *flags, "-o", "forget.sh"))
+    text = "To have new memory read against its talk, by you or with --judge by your model:"
+    yield Paragraph(text, "Next", starts_a_group=True)
+    yield Code(command("review", *answer.flags))
 
 
 def _total(answer: MemoryAnswer, name: str) -> int:
     return (answer.lists or {})[name].total
 
 
-def _headline(answer: MemoryAnswer) -> str:
+def _headline(answer: MemoryAnswer, view: View) -> str:
     about, since = f" about {answer.about}" if answer.about else "", answer.scope.since
     total = _total(answer, "observations")
     count = counted(total, "observation") if total else "No observation"
@@ -72,39 +168,60 @@ def _headline(answer: MemoryAnswer) -> str:
     scope = f" since {minute(since)}" if since else " in this scope" if narrowed else ""
     nouns = {"changes": "possible change", "repeats": "repeat", "doubts": "doubt"}
     leads = tallied({noun: _total(answer, name) for name, noun in nouns.items()})
+    weak = sum(_total(answer, name) for name in nouns) - answer.strong_leads
     sentences = []
+    judged = {"wrong": answer.judged.wrong, "outdated": answer.judged.outdated}
+    if found := [f"{len(rows):,} {word}" for word, rows in judged.items() if rows]:
+        sentences.append(f"Judged, and still stored: {listed(found)}.")
     if faults := [finding for finding in answer.findings if finding.is_fault]:
         sentences.append(f"Likely faults: {check_names(faults)}.")
     if notes := [finding for finding in answer.findings if not finding.is_fault]:
         sentences.append(f"Notes: {check_names(notes)}.")
-    if leads:
+    if leads and view.verbose:
         sentences.append(f"Worth a look: {leads}.")
+    elif answer.strong_leads:
+        sentences.append(f"Worth a look: {counted(answer.strong_leads, 'lead')}.")
     if total and not sentences:
         sentences.append("Nothing stands out, which proves nothing.")
+    if weak and not view.verbose:
+        sentences.append(f"--verbose adds {counted(weak, 'weak lead')}.")
     if answer.sampled or answer.peers_skipped:
         sentences.append("Only a part was compared.")
     return " ".join([f"{count}{about}{scope}.", *sentences])
 
 
-def _cards(answer: MemoryAnswer, view: View) -> Iterator[Block]:
+def _cards(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
     alike = grouped(answer.cards, lambda card: (card.workspace, card.observed, tuple(card.lines)))
     shown = list(alike.items())[: view.limit_or(SCREEN_CARDS)]
     for (workspace, observed, lines), cards in shown:
         most = None if view.full else _LONGEST_LINE
         text = "\n".join(line if line[:most] == line else f"{line[:most]}…" for line in lines)
-        yield Heading(f"Peer card of {observed} · workspace {workspace}")
-        yield Event(None, "kept by", listed(card.observer for card in cards), "", Quote(text))
-    yield from cut_note(sum(len(cards) for _, cards in shown), _total(answer, "cards"), "cards")
+        yield [
+            Heading(f"Peer card of {observed} · workspace {workspace}"),
+            Event(None, "kept by", listed(card.observer for card in cards), "", Quote(text)),
+        ]
+    yield cut_note(sum(len(cards) for _, cards in shown), _total(answer, "cards"), "cards")
     if not answer.cards:
-        yield aside("No peer card yet. Dreams write them.")
+        yield [aside("No peer card yet. Dreams write them.")]
 
 
-def _section(answer: MemoryAnswer, view: View, name: str, title: str, draw: Any) -> Iterator[Block]:
-    shown = getattr(answer, name)[: view.limit_or(SCREEN_LEADS)]
-    if shown:
-        yield Heading(title)
-        yield from (draw(row, view) for row in shown)
-        yield from cut_note(len(shown), _total(answer, name), name)
+def _leads(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
+    opening: list[Block] = [Paragraph(_ABOUT_LEADS, "Note", starts_a_group=True)]
+    file = [flag for flag in answer.flags if flag.startswith("--review-file")]
+    draw: dict[str, Any] = {"changes": _change, "repeats": _repeat, "doubts": _doubt}
+    for name, title in _TITLES.items():
+        rows = [row for row in getattr(answer, name) if row.strong or view.verbose]
+        shown = rows[: view.limit_or(SCREEN_LEADS)]
+        for number, row in enumerate(shown):
+            lead, dismiss = draw[name](row, view), command("review", "--fine", row.label, *file)
+            yield [
+                *opening,
+                *([] if number else [Heading(title)]),
+                replace(lead, commands=[*lead.commands, dismiss]),
+            ]
+            opening = []
+        if shown:
+            yield cut_note(len(shown), _total(answer, name) if view.verbose else len(rows), name)
 
 
 def _event(
@@ -116,24 +233,27 @@ def _event(
     return Event(row.created_at, what, f"about {row.observed}", row.id, row.excerpt, notes, tone)
 
 
-def _commands(lead: Concern) -> list[str]:
+def _commands(lead: Concern, view: View) -> list[str]:
     """A trace comes before any other step."""
     look = trace_command(lead.rows["observation"][0], lead.workspace or "")
-    return [str(step) for step in dict.fromkeys([look, lead.next_step.command])]
+    return [str(step) for step in dict.fromkeys([look, lead.next_step.command]) if view.verbose]
 
 
-def _change(row: ChangeRow, _: View) -> Lead:
-    events = [_event(row.older, "old", "warn"), _event(row.newer, "new")]
-    return Lead(events, _commands(row.lead), side_by_side=True)
+def _change(row: ChangeRow, view: View) -> Lead:
+    events = [
+        _event(row.older, "old", "warn", with_source=view.verbose),
+        _event(row.newer, "new", with_source=view.verbose),
+    ]
+    return Lead(events, _commands(row.lead, view), side_by_side=view.verbose)
 
 
 def _repeat(row: RepeatRow, view: View) -> Lead:
     shown = row.observations[: view.limit_or(SCREEN_REPEATED)]
     events = [_event(o, f"{n} of {row.total}", with_source=False) for n, o in enumerate(shown, 1)]
-    return Lead(events, _commands(row.lead))
+    return Lead(events, _commands(row.lead, view))
 
 
-def _doubt(row: DoubtLeadRow, _: View) -> Lead:
+def _doubt(row: DoubtLeadRow, view: View) -> Lead:
     if row.reason is DoubtReason.OTHER_SPEAKER:
         why = f"{row.message.peer}'s words fit it better than any of {row.observation.observed}'s."
     elif row.unsaid_names:
@@ -141,18 +261,20 @@ def _doubt(row: DoubtLeadRow, _: View) -> Lead:
     else:
         why = "Nothing said nearby resembles it. This message comes closest."
     noted = _event(row.observation, "noted", "warn", with_source=False)
-    return Lead([noted, message_event(row.message, "said", "plain", why)], _commands(row.lead))
+    return Lead(
+        [noted, message_event(row.message, "said", "plain", why)], _commands(row.lead, view)
+    )
 
 
-def _observations(answer: MemoryAnswer, view: View) -> Iterator[Block]:
-    # A digest is there to be read whole.
+def _observations(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
+    # A digest with --verbose, or on a page, is there to be read whole.
     shown = answer.observations[
         : None if answer.scope.since else view.limit_or(SCREEN_OBSERVATIONS)
     ]
-    if shown:
-        yield Heading("What was learned" if answer.scope.since else "Newest observations")
-        yield from map(_remembered, shown)
-        yield from cut_note(len(shown), _total(answer, "observations"), "observations")
+    title = "What was learned" if answer.scope.since else "Newest observations"
+    for number, row in enumerate(shown):
+        yield [*([] if number else [Heading(title)]), _remembered(row)]
+    yield cut_note(len(shown), _total(answer, "observations"), "observations")
 
 
 def _remembered(row: Remembered) -> Event:
@@ -177,6 +299,8 @@ def _csv_rows(answer: MemoryAnswer) -> Iterator[dict[str, Any]]:
     def rows(kind: str, named: Sequence[NamedObservation], **more: Any) -> Iterator[dict[str, Any]]:
         return ({"kind": kind, **plain(row), **more} for row in named)
 
+    yield from ({"kind": "judged wrong", "id": row_id} for row_id in answer.judged.wrong)
+    yield from ({"kind": "judged outdated", "id": old} for old, _ in answer.judged.outdated)
     for card in answer.cards:
         yield from ({"kind": "card line", **plain(card), "content": line} for line in card.lines)
     for number, change in enumerate(answer.changes, 1):

@@ -54,12 +54,19 @@ def _forgetting(answer: PlanAnswer, rows: Forgotten) -> str:
     )
     if goes:
         opening = f"Removes {goes}."
+        if rows.remembered_in:
+            drawers = counted(len(rows.remembered_in), "drawer")
+            opening = f"Writes the right fact to {drawers}, then removes {goes}."
+    elif rows.of_a_review:
+        opening = f"Nothing to remove: no row{scope} that was judged wrong or outdated can go."
     elif rows.doubtful:
         opening = "No match is sure enough to script: judge the doubtful ones below."
     elif rows.messages or rows.summaries or rows.kept_by_dreams:
         opening = f"It is stored only where Honcho's API cannot remove it{scope}."
     else:
         opening = f"Nothing to remove{why}."
+    if rows.remember and not goes:
+        opening += " Nothing is written, since no drawer loses a row."
     return opening + (f" Leaves {stays}." if stays else "")
 
 

@@ -143,7 +143,7 @@ def refresh(card_path: str) -> None:
 
 def prune(path: str) -> str:
     """Takes lines off a card. It knows the card by a digest, so the script does not hold it."""
-    edit = json.load(sys.stdin)
+    edit = json.load(sys.stdin.buffer)
     # This also stops at a peer that is not there, which the next call would create.
     call("GET", path)
     refresh(path)
@@ -160,8 +160,11 @@ def prune(path: str) -> str:
             "API still serves an old card: wait five minutes."
         )
     kept = [line for at, line in enumerate(lines) if at not in edit["remove"]]
+    if "add" in edit:
+        kept.insert(edit["remove"][0], edit["add"])
     call("PUT", path, {"peer_card": kept})
-    return f"Took {len(lines) - len(kept)} off the card, which keeps {len(kept)}."
+    added = " and put the right fact on" if "add" in edit else ""
+    return f"Took {len(edit['remove'])} off the card{added}, which keeps {len(kept)}."
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from ...states import CaveatKind, Fate
 from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
 from ..rows import derived_event, dream_record_event, entry_event, message_event
+from ..sentences.judging import verdict_notes
 
 SCREEN_ROWS = 4
 SCREEN_PER_STORE = 2
@@ -148,6 +149,7 @@ def _became(row: BecameRow) -> Event:
     what = "derived" if row.latency_seconds is None else f"+{duration(row.latency_seconds)}"
     became = "became" if row.certain else "probably became" if row.likeliest else "perhaps became"
     notes = [f"In {memory_of(list(dict.fromkeys(row.observers)), row.observed)}."]
+    notes += verdict_notes(row.judged)
     return Event(
         row.created_at, what, became, row.id, row.excerpt, [" ".join(notes + _copies(row.ids))]
     )
@@ -235,9 +237,12 @@ def _derived(copies: list[TracedObservation], role: str = "", *, is_behind: bool
         notes.append("Deleted: no recall can return it.")
     elif first.contains_text is False and not role:
         notes.append("Written in the same pass of the deriver, without the text.")
+    notes += verdict_notes(first.judged)
     notes += _copies([copy.observation.id for copy in copies])
     observers = sorted({copy.observation.drawer.observer for copy in copies})
     tone: Tone = "bad" if first.deleted else "plain" if first.contains_text is False else "good"
+    if first.judged and first.judged.is_a_fault:
+        tone = "bad"
     who = memory_of(observers, row.drawer.observed)
     return Moment(
         row.workspace,

@@ -28,9 +28,10 @@ from ..blocks import (
     View,
     aside,
 )
-from ..fitting import Budget
+from ..fitting import MOST_CHARACTERS, Budget
+from ..sentences.judging import verdict_notes
 
-MOST_LINES, MOST_CHARACTERS = 40, 9000
+MOST_LINES = 40
 COLUMNS = ("stage", "workspace", "state", "what", "expected", "seen", "basis", "evidence")
 _LONGEST_SUMMARY = 80
 _TONES: dict[BalanceState, Tone] = {
@@ -181,7 +182,9 @@ def _match_events(match: MatchRow, with_source: bool) -> Iterator[Event]:
         note += " It has no vector, so no search finds it."
     if match.is_rejected:
         note += " It has the wrong value."
-    is_lost = match.delivered is False or match.has_vector is False or match.is_rejected
+    note = " ".join([note, *verdict_notes(match.judged)])
+    is_wrong = match.is_rejected or match.is_judged_wrong
+    is_lost = match.delivered is False or match.has_vector is False or is_wrong
     who, tone = f"about {match.observed}", _TONES[BalanceState.ODD] if is_lost else "plain"
     yield Event(match.created_at, "noted", who, match.id, match.excerpt, [note], tone)
 

@@ -52,3 +52,14 @@ def several_workspaces(count: int) -> str:
 
 def several_peers(peers: Sequence[str]) -> str:
     return f"It is in what is remembered of {listed(peers)}; -p keeps the plan to one peer."
+
+
+def without_replacement(ids: Sequence[str]) -> str:
+    return (
+        f"Left: {listed(ids)}, judged outdated. What was to replace each is gone or judged wrong, "
+        "so it may be all that remains of its fact. `audit review --wrong ID` has it removed."
+    )
+
+
+def kept_anyway(names: Sequence[str]) -> str:
+    return f"--keep {listed(names)} spares nothing that this plan would remove."

@@ -24,6 +24,8 @@ _WORDS = {
     Action.FORGET: "To remove it: {command}",
     Action.FORGET_SOME: "To remove an observation: {command}",
     Action.FORGET_IF_WRONG: "If the observation is wrong, forget it: {command}",
+    Action.FORGET_JUDGED: "{names} was judged wrong or outdated, so give it to no other client. "
+    "To forget it (--remember TEXT writes the right fact): {command}",
     Action.FORGET_AND_CORRECT: "If the observation is wrong, forget it, and add the right fact as "
     "a conclusion: {command}",
     Action.FORGET_INSTEAD: "If it is wrong, forget it instead: {command}",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...honcho import Change, Repair
 from ...text import listed, named
 
+_FORGET_JUDGED_FIRST = "First forget what was judged wrong, with `audit plan --reviewed`."
 CLEAN_FIRST = (
     "A client gets all that a drawer holds, so first remove what `audit check` finds secret or "
     "wrong there."
@@ -19,9 +20,10 @@ def how_to_ask(repair: Repair, usual: str) -> str:
     """`usual` is for a client whose calls can be edited."""
     if repair.refused_calls:
         return refusal(repair)
+    first = _FORGET_JUDGED_FIRST if repair.holds_judged_rows else ""
     if repair.by_plugin and not repair.has_editable_client:
-        return f"{repair.by_plugin} {CLEAN_FIRST}"
-    return " ".join(filter(None, [usual, repair.by_plugin, CLEAN_FIRST]))
+        usual = ""
+    return " ".join(filter(None, [first, usual, repair.by_plugin, CLEAN_FIRST]))
 
 
 def refusal(repair: Repair) -> str:

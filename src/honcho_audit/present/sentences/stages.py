@@ -12,6 +12,10 @@ from ...text import counted, duration, listed, minute
 NO_SETTINGS = "no settings were found; --from takes Honcho's folder and the client's"
 NO_MESSAGES = "no message is stored in this scope"
 FOLLOW_THE_MATCH = "No stage explains it. Follow the closest observation:"
+FORGET_THE_JUDGED = (
+    "Forget what was judged wrong, before any client is given more. --remember TEXT writes the "
+    "right fact:"
+)
 READ_THE_DIGEST = (
     "If something is wrong all the same, put a name or number of the fact after `audit why`, or "
     "add --verbose and look for what does not add up."

@@ -1,0 +1,1 @@
+"""The sheets that a person or a model judges, and what they have judged."""
