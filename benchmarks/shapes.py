@@ -130,7 +130,7 @@ def commands(database, folder):
         *("check", "check --since 1d", "check --reader hermes", "config", "drawers"),
         *("drawers hermes", "messages", "pipeline", "plan", "plan --forget 0.8537", "memory"),
         *("trace 0.8537", "trace redeploy", "trace redeploy --limit 0", "grep redeploy --limit 0"),
-        *("trace when-is-glaze-due", "recall --replay", "why", "why redeploy"),
+        *("trace when-is-glaze-due", "recall --replay", "why", "why redeploy", "review"),
     )
     source = ["--dsn", database.dsn]
     named = {line: [*line.split(), *source] for line in lines}

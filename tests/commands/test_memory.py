@@ -67,9 +67,9 @@ def test_a_changed_value_is_a_lead_and_no_failure(audit, sample, memory):
     new = note(sample, "ada's gym now costs 55 euros.")
     document = memory("--fail-on", "warning")
     assert (pairs(document), document["exit_code"]) == ([(old["id"], new["id"])], 0)
-    screen = audit(sample, "memory").out
+    screen = audit(sample, "memory", "--verbose").out
     assert any("ada pays 40" in line and "ada's gym now" in line for line in screen.splitlines())
-    assert f"audit plan --forget-id={old['id']} -w home" in screen and "leads" in screen
+    assert f"audit plan --forget-id={old['id']} -w home" in screen and "Leads are guesses" in screen
 
 
 def test_two_things_in_one_sentence_are_neither_a_change_nor_a_repeat(sample, memory):

@@ -21,6 +21,8 @@ CASES = [
     ("3.0", "one channel", ["config", "diff"]),
     ("3.0", "one session", ["trace redeploy --limit 0", "grep redeploy --limit 0"]),
     ("3.6", "flaky model", ["check", "pipeline", "why"]),
+    ("3.6", "one session", ["review"]),
+    ("3.0", "many users", ["review"]),
     ("3.0", "backlog", ["check", "pipeline"]),
     ("3.6", "queue errors", ["check", "plan"]),
     ("3.0", "chain of deductions", ["check", "plan --forget 0.8537", "trace 0.8537"]),

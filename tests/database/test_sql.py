@@ -100,6 +100,12 @@ LINES = [
     *("trace rye --client search.sh", "trace hunter22 -s chat"),
     *("trace 27.5 -s chat", "grep rye -C 1 -p ada"),
     *("plan --forget rye", "trace rye --reader ada", "memory", "memory ada"),
+    *(
+        "review",
+        "review ada",
+        "review --fine={observation}",
+        "plan --forget rye --keep={observation}",
+    ),
     *("check --reader ada --max-latency 1s --settings facts.toml", "drawers -w nowhere"),
     *("check --client honcho.json", "trace mills", "trace Count", "trace rests"),
     *("recall Which? --expect 1520 --reader ada --dry-run --url http://127.0.0.1:1",),

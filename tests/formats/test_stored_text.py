@@ -15,6 +15,7 @@ COMMANDS = [
     ("grep", "quokka", "--in", "all", "--full"),
     ("trace", "quokka"),
     ("why", "quokka", "--verbose"),
+    ("review",),
     ("drawers",),
     ("config",),
     ("check",),
@@ -41,8 +42,9 @@ def test_stored_text_stays_text(audit, hostile, command):
     assert ElementTree.fromstring(outputs["junit"]).tag == "testsuites"
     assert all(re.match(r"::\w+ title=", line) for line in outputs["github"].splitlines())
     assert "[/bold]" in outputs["table"]
-    assert "<script>" not in re.sub("`.*?`", "", outputs["markdown"])
-    assert r"\| a \|" in outputs["markdown"]
+    assert "<script>" not in re.sub("(?s:```text\n.*?\n```)|`.*?`", "", outputs["markdown"])
+    # A sheet is one block of code.
+    assert r"\| a \|" in outputs["markdown"] or command == ("review",)
     cells = [cell for row in csv.reader(io.StringIO(outputs["csv"])) for cell in row]
     # The cells of `why` are sentences, in which the text stands further on.
     assert any(

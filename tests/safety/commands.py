@@ -7,6 +7,7 @@ DATABASE_COMMANDS = {
     "growth": "drawers --by day {source} --json",
     "trace": "trace rye {source} --json",
     "memory": "memory {source} --json",
+    "review": "review {source} --json",
     "config": "config {source} --json",
     "grep": "grep rye -C 1 --in all {source} --json",
     "messages": "messages {source} --json",

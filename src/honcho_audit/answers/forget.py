@@ -71,12 +71,10 @@ def forget_answer(audit: Audit, asked: Forgetting) -> tuple[PlanAnswer, list[Car
     # A judge has read the others, so only a fact that was named has rewordings to confirm.
     rewordings, warnings = found.rewordings(), list(_warnings(found, asked.texts))
     if asked.reviewed:
-        judged = reviewed_rows(audit)
+        judged = reviewed_rows(audit, found.spared)
         found.add([*judged.observations, *judged.cards])
-        if staying := [
-            row_id for row_id in judged.without_replacement if row_id not in found.spared
-        ]:
-            warnings.append(sentences.without_replacement(staying))
+        if judged.without_replacement:
+            warnings.append(sentences.without_replacement(judged.without_replacement))
         peers = sorted({row.observed for row in found.observations.values()})
         if asked.remember and peers[1:]:
             warnings.append(sentences.several_peers(peers))

@@ -160,6 +160,11 @@ class View(Record):
     full: bool
     verbose: bool
 
+    @property
+    def has_a_limit(self) -> bool:
+        """Whether --limit was given."""
+        return self.limit_or(-1) != -1
+
     def first(
         self, rows: Sequence[Row], usual: int, what: str
     ) -> tuple[Sequence[Row], list[Block]]:

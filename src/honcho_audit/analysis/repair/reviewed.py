@@ -1,5 +1,7 @@
 """The rows that `audit plan --reviewed` removes."""
 
+from collections.abc import Collection
+
 from ...records import Record
 from ...states import Judgement
 from ..audit import Audit
@@ -17,14 +19,18 @@ class ReviewedRows(Record):
     """The ids of outdated rows that stay, since nothing sound is left in their place."""
 
 
-def reviewed_rows(audit: Audit) -> ReviewedRows:
+def reviewed_rows(audit: Audit, spared: Collection[str]) -> ReviewedRows:
     faults = [one for one in judged_in_scope(audit) if one.ruling.judgement.is_a_fault]
     newer = replacements_of(audit, faults_of(audit).values())
     staying = {one.id for one in faults if not _may_go(audit, one, newer)}
     going = [one.entry for one in faults if one.id not in staying]
     ids = [row_id for entry in going if not isinstance(entry, CardEntry) for row_id in entry.ids]
     observations = Trace(audit, None).load_observations(ids)
-    said = {(row.workspace, row.observed, statement_of(row.content)) for row in observations}
+    said = {
+        (r.workspace, r.observed, statement_of(r.content))
+        for r in observations
+        if r.id not in spared
+    }
     on_cards = [entry for entry in going if isinstance(entry, CardEntry)]
     for entry in card_entries(audit, {row.observed for row in observations}) if said else ():
         if (entry.workspace, entry.observed, statement_of(entry.content)) in said:
@@ -34,7 +40,7 @@ def reviewed_rows(audit: Audit) -> ReviewedRows:
         for entry in on_cards
         for line in entry.lines
     ]
-    return ReviewedRows(observations, cards, sorted(staying))
+    return ReviewedRows(observations, cards, sorted(staying.difference(spared)))
 
 
 def _may_go(audit: Audit, judged: JudgedEntry, newer: dict[str, SheetEntry]) -> bool:

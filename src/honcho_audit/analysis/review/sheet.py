@@ -48,9 +48,10 @@ def written(
         for row in texts
     }
     quoter_of(audit).observation_ids.update(new)
+    is_narrowed = audit.scope.peer or audit.scope.session
     to_compare: dict[tuple[str, str], list[WordedEntry]] = defaultdict(list)
     for batch in (batch for plan in plans for batch in plan.batches):
-        partners = [] if audit.scope.narrowed else [turn.peer for turn in batch.turns]
+        partners = [] if is_narrowed else [turn.peer for turn in batch.turns]
         for peer in dict.fromkeys([batch.speaker, *partners]):
             to_compare[batch.entries[0].workspace, peer] += (
                 new[entry.id] for entry in batch.entries if entry.id in new

@@ -72,17 +72,18 @@ _VERDICT_WORDS = {
 
 def screen(answer: MemoryAnswer, view: View, *, fits_a_screen: bool = True) -> Screen:
     headline = _headline(answer, view)
+    # --limit asks for rows, however many lines they take.
+    is_fitted = fits_a_screen and not (view.verbose or view.full or view.has_a_limit)
     parts = [
         list(_judged(answer, view)),
         [[block] for block in finding_blocks(answer, view)],
         list(_leads(answer, view)),
-        list(_cards(answer, view)),
+        [] if is_fitted and answer.scope.since else list(_cards(answer, view)),
         list(_observations(answer, view)),
     ]
     closing = [*_limits(answer), *_next(answer)]
     blocks = [block for part in parts for group in part for block in group]
-    # --limit asks for rows, however many lines they take.
-    if fits_a_screen and not (view.verbose or view.full or view.limit_or(-1) != -1):
+    if is_fitted:
         blocks = _fitted(answer, headline, parts, closing)
     return Screen(
         headline,
@@ -100,10 +101,7 @@ def _fitted(
     """A digest is one short screen. Each part gets its first rows before any gets more."""
     is_a_digest = bool(answer.scope.since)
     if is_a_digest:
-        briefly = (
-            [replace(b, brief=True) if isinstance(b, FindingBlock) else b] for (b,) in parts[1]
-        )
-        parts = [parts[0], list(briefly), parts[2], [], parts[4]]
+        parts = [[list(map(_in_brief, group)) for group in part] for part in parts]
     failures = [f"{check.id}: {check.reason}" for check in answer.errored]
     more = aside("There is more: --verbose shows it.")
     budget = Budget(
@@ -125,6 +123,15 @@ def _fitted(
     fitted = [block for blocks in shown for block in blocks]
     is_whole = len(fitted) == sum(len(group) for part in parts for group in part)
     return fitted if is_whole else [*fitted, more]
+
+
+def _in_brief(block: Block) -> Block:
+    if isinstance(block, Lead):
+        events = [replace(e, notes=()) if block.side_by_side else e for e in block.events]
+        return Lead(events, block.commands[-1:])
+    if isinstance(block, Event):
+        return replace(block, notes=())
+    return replace(block, brief=True) if isinstance(block, FindingBlock) else block
 
 
 def _judged(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
@@ -233,27 +240,24 @@ def _event(
     return Event(row.created_at, what, f"about {row.observed}", row.id, row.excerpt, notes, tone)
 
 
-def _commands(lead: Concern, view: View) -> list[str]:
+def _commands(lead: Concern) -> list[str]:
     """A trace comes before any other step."""
     look = trace_command(lead.rows["observation"][0], lead.workspace or "")
-    return [str(step) for step in dict.fromkeys([look, lead.next_step.command]) if view.verbose]
+    return [str(step) for step in dict.fromkeys([look, lead.next_step.command])]
 
 
-def _change(row: ChangeRow, view: View) -> Lead:
-    events = [
-        _event(row.older, "old", "warn", with_source=view.verbose),
-        _event(row.newer, "new", with_source=view.verbose),
-    ]
-    return Lead(events, _commands(row.lead, view), side_by_side=view.verbose)
+def _change(row: ChangeRow, _: View) -> Lead:
+    events = [_event(row.older, "old", "warn"), _event(row.newer, "new")]
+    return Lead(events, _commands(row.lead), side_by_side=True)
 
 
 def _repeat(row: RepeatRow, view: View) -> Lead:
     shown = row.observations[: view.limit_or(SCREEN_REPEATED)]
     events = [_event(o, f"{n} of {row.total}", with_source=False) for n, o in enumerate(shown, 1)]
-    return Lead(events, _commands(row.lead, view))
+    return Lead(events, _commands(row.lead))
 
 
-def _doubt(row: DoubtLeadRow, view: View) -> Lead:
+def _doubt(row: DoubtLeadRow, _: View) -> Lead:
     if row.reason is DoubtReason.OTHER_SPEAKER:
         why = f"{row.message.peer}'s words fit it better than any of {row.observation.observed}'s."
     elif row.unsaid_names:
@@ -261,9 +265,7 @@ def _doubt(row: DoubtLeadRow, view: View) -> Lead:
     else:
         why = "Nothing said nearby resembles it. This message comes closest."
     noted = _event(row.observation, "noted", "warn", with_source=False)
-    return Lead(
-        [noted, message_event(row.message, "said", "plain", why)], _commands(row.lead, view)
-    )
+    return Lead([noted, message_event(row.message, "said", "plain", why)], _commands(row.lead))
 
 
 def _observations(answer: MemoryAnswer, view: View) -> Iterator[list[Block]]:
