@@ -15,4 +15,8 @@ THEN
   ELSE false END
   -- end
 ELSE false END
-OR content COLLATE "C" ~* ANY (CAST(:password_labels AS text[])) -- if :password_labels
+-- if :plain_labels
+OR content COLLATE "C" ~* ANY (CAST(:plain_labels AS text[]))
+OR CASE WHEN {{match/lowered}} LIKE ANY (CAST(:slow_plain_pieces AS bytea[]))
+THEN content COLLATE "C" ~* ANY (CAST(:slow_plain_labels AS text[])) ELSE false END
+-- end

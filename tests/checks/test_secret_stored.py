@@ -86,7 +86,32 @@ def test_the_database_passes_on_every_label(sample, findings, monkeypatch, large
 
 
 def test_labels_that_raise_no_alarm_are_looked_for_too():
-    pieces = "|".join([*filters.PASSWORD_LABELS, *filters.OTHER_LABELS]).replace("\\m", "\\b")
+    pieces = "|".join([*filters.PASSWORD_LABELS, *filters.OTHER_LABELS])
     labels = spellings(parse(f"{words.PIN}|{words.LOGIN}"))
     texts = [unicodedata.normalize("NFC", f"{label} for it") for label in labels]
     assert len(texts) > 50 and [text for text in texts if not re.search(pieces, text)] == []
+
+
+@pytest.mark.slow
+def test_a_plain_value_after_any_label_is_masked_in_other_rows(audit, sample):
+    labels = [*spellings(parse(words.PASSWORD)), *spellings(parse(words.PIN)), "door_pin"]
+    labels = sorted({unicodedata.normalize("NFC", label) for label in labels})
+    cased = [*labels, *(label.upper() for label in labels)]
+    texts = {str(3001 + 2 * number): label for number, label in enumerate(cased)}
+    texts = {value: f"{label}: {value}" for value, label in texts.items()}
+    for number, label in enumerate(["wifi key", "Wi-Fi-Key", "wlan code", "WPA2 key", "wpakey"]):
+        value = "correcthorsebatterystaple" + "abcde"[number]
+        texts[value] = f"{label}: {value}"
+    texts["SWORDFISH"] = "api key: SWORDFISH"
+    secret = {value: text for value, text in texts.items() if find_credentials(text)}
+    for text in secret.values():
+        sample.say("chat", "ada", text)
+    sample.note("ada", "ada", f"ada tried {', '.join(secret)}.")
+    shown = audit(sample, "drawers", "ada", "--full").text
+    assert len(secret) > 150 and "[masked], [masked]" in shown
+    assert [text for value, text in secret.items() if value in shown] == []
+
+
+@pytest.mark.parametrize("text", ["a key", "the list of keys", "in code", "on key", "mapping"])
+def test_everyday_words_are_no_label_of_a_pin(text):
+    assert not re.search(filters.PIN_LABELS, text)

@@ -20,7 +20,6 @@ from .rows import Link, Message
 # Each costs a pass over the text, and this many cost as much as reading every label.
 _MOST_PIECES = 24
 _LONGEST_REPLY = 100
-_PLAIN_LABELS = [*filters.PASSWORD_LABELS, filters.PIN_LABELS]
 
 
 class StoredRow(Record):
@@ -80,7 +79,13 @@ def _learn(audit: Audit, rows: Iterable[StoredRow | Message]) -> None:
 
 def _plain_words(audit: Audit) -> dict[str, Any]:
     """Where that is cheap, a password's label is enough, whatever its value looks like."""
-    return {} if is_large(audit) else {"password_labels": _own(_PLAIN_LABELS)}
+    if is_large(audit):
+        return {}
+    return {
+        "plain_labels": _own(filters.PLAIN_LABELS),
+        "slow_plain_labels": _own(filters.SLOW_PLAIN_LABELS),
+        "slow_plain_pieces": containing(filters.SLOW_PLAIN_PIECES),
+    }
 
 
 def _widest(audit: Audit) -> dict[str, Any]:

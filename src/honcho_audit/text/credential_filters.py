@@ -15,12 +15,28 @@ PLAIN_VALUE_PIECES = ["ssw", "ssp", "pwd", "_pas", "밀번", "phras", "mnemo"]
 SWITCHES = "[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z][a-z]?[a-z]?[A-Z]|A[KS]IA"
 LONG_RUN = "[A-Za-z0-9_+/=.~%-]{20}"
 
-PASSWORD_LABELS = [
-    "pass(?:e?(?:[^eisd]|$)|e[ -~]?$)|ps?w|mdp",
-    "nnwo|htwo|ase[nñÑ]|arola|sen(?:or|ha)|skod|lasan|lsz|t kh|a sandi|h[ae]s[lłŁ]o|ifre",
-    "[аА][рР][оО][лЛ]|لمة|סיס|वर्ड|รหัส|비밀|비번|스워|암호|パス|暗証|密[码碼]|口令|[ωΩ][δΔ][ιΙ]|masterau",
+_IN_ENGLISH = "pass(?:e?(?:[^eisd]|$)|e[ -~]?$)|ps?w|mdp"
+_IN_OTHER_LANGUAGES = (
+    "nnwo|htwo|ase[nñÑ]|arola|sen(?:or|ha)|skod|lasan|lsz|t kh|a sandi|h[ae]s[lłŁ]o|ifre|masterau"
+)
+_IN_OTHER_SCRIPTS = (
+    "[аА][рР][оО][лЛ]|لمة|סיס|वर्ड|รหัส|비밀|비번|스워|암호|パス|暗証|密[码碼]|口令|[ωΩ][δΔ][ιΙ]"
+)
+PASSWORD_LABELS = [_IN_ENGLISH, _IN_OTHER_LANGUAGES, _IN_OTHER_SCRIPTS]
+PIN_LABELS = (
+    "(?:^|[^a-z])pin|otp|cvv|mzahl|(?:[fp]i|lan|pa2?)[ -]?(?:key|code)|(?:[kmprsy]|ion|2fa) code"
+)
+
+# Labels after which a plain word or four digits can be a secret. Every row is tested for these.
+PLAIN_LABELS = [_IN_ENGLISH, f"{_IN_OTHER_SCRIPTS}|[пП][иИ][нН]|[핀증] ?번호|验证码"]
+# These begin with so many common letters that a row must first have one of the pieces.
+SLOW_PLAIN_LABELS = [_IN_OTHER_LANGUAGES, PIN_LABELS]
+SLOW_PLAIN_PIECES = [
+    *("nnwo", "htwo", "trase", "arola", "senor", "senha", "skod", "lasan", "lsz", "t kh", "sandi"),
+    *("hasl", "hasł", "hasŁ", "hesl", "ifre", "masterau", "pin", "otp", "cvv", "mzahl", "code"),
+    *("wifi", "wi-fi", "wlan", "wpa", "api"),
 ]
-PIN_LABELS = "\\mpin|otp|cvv|mzahl|[ifna12](?:[ -]?key|[ -]?code)|[kmprsy] code"
+
 # Labels and commands after which a value need not look random.
 OTHER_LABELS = [
     "ke[yn](?:[=:\"'`*는]| [ =:]| is)|cre[dt]|psk|auth|bearer |fied |:/[^ ]*@|sig(?:nature)?=",
