@@ -1,5 +1,9 @@
 -- Failed queue items. Errors that differ only in addresses and numbers come as one row.
-SELECT q.workspace, task_type, min(left(error, 5000) COLLATE "C") AS error, count(*) AS items,
+-- A long one loses its middle, which no report shows: a key that is cut in two cannot be masked.
+SELECT q.workspace, task_type,
+       min(CASE WHEN length(error) > 5000 THEN left(error, 4000) || ' ... ' || right(error, 995)
+                ELSE error END COLLATE "C") AS error,
+       count(*) AS items,
        min(q.created_at) AS first_at, max(q.created_at) AS last_at,
        (array_agg(q.id ORDER BY q.id DESC))[1:5] AS item_ids,
        (array_remove(array_agg(m.public_id ORDER BY q.id DESC), NULL))[1:5] AS message_ids

@@ -22,6 +22,13 @@ def test_errors_are_grouped_by_inner_cause(sample, findings):
     assert "diary" not in found[0]["message"]
 
 
+def test_a_long_error_shows_its_own_end_and_no_part_of_a_key(audit, sample):
+    opening = "ValueError: ".ljust(4982, ".")
+    fail(sample, f"{opening} sk-q7Zr0m2Kx9vT4wn8Hd5lc3Yb {'and more ' * 200}it was refused")
+    shown = " ".join(audit(sample, "check", "--only", "queue-errors", "--json").text.split())
+    assert "q7Zr0m2K" not in shown and "it was refused" in shown
+
+
 def test_near_misses(sample, findings):
     fail(sample, None)
     fail(sample, None, processed=False, payload={"_retry_attempts": 2})
