@@ -59,12 +59,12 @@ def topic_of(audit: Audit, words: str, texts: Sequence[str]) -> Topic:
     ids = list({*exact, *close.observations, *(link.observation for link in links)})
     rows = [r for r in audit.db.rows("trace/observations", Observation, ids=ids) if not r.deleted]
     in_scope = [row for row in rows if audit.scope.peer in (None, row.observer, row.observed)]
-    ranked = _ranked(in_scope, sources_of(audit, ids), close, exact)[:MOST_MATCHES]
+    sources = sources_of(audit, (row.id for row in in_scope))
+    ranked = _ranked(in_scope, sources, close, exact)[:MOST_MATCHES]
     holders = defaultdict(list)
     for holder in audit.db.rows("meaning/copies", _Holder, ids=[found.row.id for found in ranked]):
         holders[holder.id].append(holder.drawer)
-    for found in ranked:
-        found.holders.extend(holders[found.row.id])
+    ranked = [replace(found, holders=holders[found.row.id]) for found in ranked]
     origins = {number for found in ranked if found.source for number in found.source.origins}
     said = [search.messages.found[-1] for search in searches if search.messages.found and not exact]
     best = said or [
@@ -102,10 +102,8 @@ def _ranked(
         shared = _telling(close, own.union(word.term for match in said for word in match.shared))
         has_text = any(copy.id in exact for copy in copies)
         if own or shared or has_text:
-            score = behind + _OWN_WORDS * weight
-            found.append(
-                Topical(row, source, [], score, shared, len(own) / max(close.terms, 1), has_text)
-            )
+            score, coverage = behind + _OWN_WORDS * weight, len(own) / max(close.terms, 1)
+            found.append(Topical(row, source, [], score, shared, coverage, has_text))
     least = _LEAST_OF_THE_BEST * max((one.score for one in found), default=0)
     return _varied([one for one in found if one.has_text or one.score >= least])
 
