@@ -193,6 +193,20 @@ def test_no_format_prints_a_key_of_the_log_or_the_settings(audit, load):
         assert ("Incorrect key provided" in text) == (name not in ("junit", "github")), name
 
 
+@pytest.mark.slow
+def test_no_part_of_an_unescaped_password_is_taken_for_a_host(audit, load):
+    lines = [
+        "DERIVER_WORKERS=2",
+        "CACHE_URL=redis://:Tr0ub4dor#3x@redis:6379/0",
+        "LLM_OPENAI_BASE_URL=http://me:Hx7kP2?wQ@box:11434/v1",
+        "DB_CONNECTION_URI=postgresql://u:Zk3/vQ9xLm2@h/d",
+    ]
+    write("files/.env", "\n".join(lines))
+    text = audit(load(working()), "why", "--from", "files", "-v", "--json").text
+    assert "CACHE_URL=" in text
+    assert not any(part in text for part in ("Tr0ub4dor", "Hx7kP2", "Zk3", "vQ9xLm2"))
+
+
 @pytest.mark.parametrize("arguments", [["--from", "nowhere"], ["x" * 2001], ["--expect", ""]])
 def test_bad_input_is_refused(audit, arguments):
     assert audit("why", "--demo", *arguments).code == 2

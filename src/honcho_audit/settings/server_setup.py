@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from ..honcho import as_flag
 from ..honcho.server_keys import DEFAULT_EMBEDDER, DEFAULT_MODEL, EMBEDDER_PREFIX, MODEL_PREFIXES
 from ..records import Record
+from ..text import MASK
 from .server import ServerFile
 
 PROCESSES = ("api", "deriver")
@@ -130,4 +131,7 @@ def host_of(url: str) -> str:
         parts = urlsplit(url if "//" in url else f"//{url}")
     except ValueError:
         return "?"
+    # A password with a bare /, ? or # runs on past what was taken for the host.
+    if "@" in parts.path + parts.query + parts.fragment:
+        return MASK
     return parts.netloc.rpartition("@")[2] + parts.path.rstrip("/")
