@@ -62,6 +62,13 @@ def test_a_named_file_that_tells_nothing_is_said_to_be_unused(audit, load, name)
     assert "was not used" not in audit(database, "why", "--from", "files").text
 
 
+@pytest.mark.parametrize("text", ['[{"tool": "honcho"}]', '{"tool": "honcho"}\n{"tool": "x"}\n'])
+def test_data_in_a_folder_is_not_taken_for_a_damaged_client(why, text):
+    hermes()
+    write("files/export.json", text)
+    why(working(), code=0)
+
+
 def test_files_are_found_unasked_and_never_name_the_database(why, audit, load):
     write(".env", "DB_CONNECTION_URI=postgresql://127.0.0.1:1/x\nDREAM_ENABLED=false")
     log(*turns(8), name="honcho.log")

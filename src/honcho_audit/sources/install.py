@@ -27,6 +27,7 @@ _LOG_NAME = re.compile(r"(?i)log|\.(?:txt|out|err|gz)$")
 _NAMED_AS_OURS = re.compile(r"(?i)honcho|deriver|^api\b")
 _ASSIGNMENT = re.compile(r"(?m)^(?:export +)?[A-Za-z]\w*=")
 _HEADING = re.compile(r"(?m)^\[+[a-z_.]+\]")
+_LIST_OR_JSON_LINES = re.compile(r"\s*(?:\[|\{.*\}\s*\n\{)")
 _USUAL_COMPOSE = re.compile(r"(?:docker-)?compose(?:\.override)?\.ya?ml")
 _IN_THE_FOLDER = (".env", "config.toml", "*compose*.y*ml", "*.log")
 
@@ -158,12 +159,14 @@ def _sort_settings(path: Path, install: Install, *, is_named: bool) -> bool:
     text = read_text(path)
     if text.lstrip().startswith("{") or suffix in (".json", ".json5"):
         is_a_client = "honcho" in f"{path.parent.name} {text}".lower() or '"hosts"' in text
+        is_a_client = is_a_client and not _LIST_OR_JSON_LINES.match(text)
         if is_named or is_a_client or path.name in (*_CLIENT_NAMES, "settings.json"):
             install.clients.append(path)
         return True
     if suffix in (".yml", ".yaml") or re.search("(?m)^services:", text):
         is_compose = bool(re.search("(?m)^services:", text))
-        install.compose_files += [path] if is_compose else []
+        if is_compose:
+            install.compose_files.append(path)
         return is_compose
     is_toml = suffix == ".toml" or bool(_HEADING.search(text))
     if not (is_toml or _ASSIGNMENT.search(text)):
