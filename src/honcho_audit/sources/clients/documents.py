@@ -1,5 +1,6 @@
 """JSON settings of any shape. No error here quotes a file, since these files hold API keys."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from ...settings.files import read_text
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        document = json5.loads(read_text(path))
+        document = _parsed(read_text(path))
     except (ValueError, RecursionError) as error:
         line = re.search(r"<string>:(\d+)", str(error))
         place = f"{path}, line {line[1] if line else 1}"
@@ -22,6 +23,14 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise UsageError(f"{path}, line 1: this is not a JSON object.", "Check the path.")
     return document
+
+
+def _parsed(text: str) -> Any:
+    """The JSON5 parser takes many seconds for each megabyte, so it gets only what needs it."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return json5.loads(text)
 
 
 class Layers(Record):
