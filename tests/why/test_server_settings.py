@@ -67,6 +67,22 @@ def test_the_model_that_the_deriver_really_uses(files, model):
     assert setup_of(**files).model_parts()[0].model == model
 
 
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("${UNSET:-${OTHER:-usual}}", "usual"),
+        ("${UNSET:-${OTHER-${SET}}}-b", "a-b"),
+        ("${SET:-${OTHER:-usual}}", "a"),
+        ("${SET:+other}", "other"),
+        ("${UNSET:+other}", None),
+        ("${SET:?is needed}$$SET", "a$SET"),
+    ],
+)
+def test_a_compose_file_fills_in_variables(written, value):
+    compose = {"worker": f"environment: ['{MODEL}={written}']"}
+    assert setup_of("SET=a", compose=compose).text(MODEL) == value
+
+
 def test_an_override_adds_to_the_compose_file_and_a_deeper_copy_is_left_out():
     override = "services:\n  worker:\n    ports: !reset []\n    environment: {DERIVER_WORKERS: 2}"
     write("files/docker-compose.override.yml", override)

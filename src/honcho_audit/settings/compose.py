@@ -13,7 +13,12 @@ from .files import read_env_file, read_text
 from .server import ServerFile
 from .server_setup import Service
 
-_REFERENCE = re.compile(r"\$(?:(\$)|(\w+)|\{(\w+)(?::?([-?])([^}]*))?\})")
+# As in ${A:-${B:-${C}}}.
+_OPERAND = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
+_REFERENCE = re.compile(
+    r"\$(?:(?P<dollar>\$)|(?P<bare>\w+)"
+    rf"|\{{(?P<braced>\w+)(?::?(?P<operator>[-+?])(?P<operand>{_OPERAND}))?\}})"
+)
 _RUNS_THE_DERIVER = re.compile(r"src[./]deriver")
 _RUNS_THE_API = re.compile(r"src[./]main|docker/entrypoint")
 
@@ -101,13 +106,20 @@ def _environment(entry: dict[str, Any], variables: Mapping[str, str]) -> Iterato
     if not isinstance(given, dict):
         pairs = (text.partition("=") for text in _texts(given))
         given = {name: value if equals else None for name, equals, value in pairs}
-
-    def filled(reference: re.Match[str]) -> str:
-        fallback = reference[5] if reference[4] == "-" else ""
-        return reference[1] or variables.get((reference[2] or reference[3]).upper(), fallback)
-
     for name, value in given.items():
-        if isinstance(value, str | int | float) and (text := _REFERENCE.sub(filled, str(value))):
+        if isinstance(value, str | int | float) and (text := _filled(str(value), variables)):
             yield str(name), text
         elif value is None and name in variables:
             yield name, variables[name]
+
+
+def _filled(text: str, variables: Mapping[str, str]) -> str:
+    def value_of(reference: re.Match[str]) -> str:
+        if reference["dollar"]:
+            return "$"
+        value = variables.get((reference["bare"] or reference["braced"]).upper(), "")
+        if reference["operator"] == ("+" if value else "-"):
+            return _filled(reference["operand"], variables)
+        return value
+
+    return _REFERENCE.sub(value_of, text)
