@@ -85,7 +85,7 @@ def test_lines_keep_their_numbers_when_the_start_is_skipped():
 
 def test_only_a_clients_complaints_about_honcho_count():
     path = write_log(
-        "2026-03-09 09:00:00,1 INFO plugins.honcho: no error so far".replace("no error", "x" * 60),
+        "2026-03-09 09:00:00,1 INFO plugins.honcho: no error so far",
         "2026-03-09 09:00:01,1 WARNING agent.tools: the browser is slow",
         "2026-03-09 09:00:02,1 WARNING agent: honcho sync failed after 3 s",
         "2026-03-09 09:00:03,1 [ERROR] honcho chat timed out",
@@ -95,6 +95,11 @@ def test_only_a_clients_complaints_about_honcho_count():
         (3, "capture", False),
         (4, "recall", True),
     ]
+
+
+def test_a_clients_error_is_not_taken_for_a_warning_with_its_words():
+    path = write_log("WARNING honcho chat timed out", "ERROR honcho chat timed out")
+    assert [o.complaint.is_error for o in client_complaints(path)] == [False, True]
 
 
 @pytest.mark.parametrize(
