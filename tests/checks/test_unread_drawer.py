@@ -1,3 +1,6 @@
+from unittest.mock import patch
+
+from honcho_audit.honcho import SessionGroup
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 
 
@@ -21,3 +24,15 @@ def test_near_misses(sample, findings):
     sample.derive([sample.say("chat", "ada", "Rye again.")], "ada is fond of rye.")
     sample.dream("bot", "ada")
     assert findings(sample, "unread-drawer", "--reader", "bot:ada") == []
+
+
+def test_each_user_is_not_looked_for_in_every_session(sample, findings):
+    users = [f"user{number}" for number in range(40)]
+    for user in users:
+        sample.session(user, {user: USER, "bot": UNSET})
+        sample.derive([sample.say(user, user, "I row.")], f"{user} rows.")
+    look_up = SessionGroup.member
+    with patch.object(SessionGroup, "member", autospec=True, side_effect=look_up) as member:
+        found = findings(sample, "unread-drawer", "--reader", "bot:ada", "--limit", "0")
+    assert len(found) == len(users)
+    assert member.call_count < 10 * len(users)

@@ -6,7 +6,7 @@ from ..analysis import Audit, readers_of, session_groups_of, size_of
 from ..analysis.repair.advice import asking_repair
 from ..concerns import AuditCommand
 from ..findings import ROUTING, Check, Extent, Found, of_kind
-from ..honcho import Drawer, InDrawer
+from ..honcho import Drawer, InDrawer, SessionGroup
 from ..honcho.log import LOG_CLIENT
 from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, columns
@@ -47,6 +47,15 @@ def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
     return audit.db.rows("checks/unread_drawer", Unread, **values)
 
 
+def _groups_by_speaker(audit: Audit, workspace: str) -> dict[str, list[SessionGroup]]:
+    spoke_in: dict[str, list[SessionGroup]] = defaultdict(list)
+    for group in session_groups_of(audit).by_workspace.get(workspace, ()):
+        for member in group.members:
+            if member.spoke:
+                spoke_in[member.peer].append(group)
+    return spoke_in
+
+
 def find(audit: Audit) -> Found:
     readers = readers_of(audit)
     for workspace, rows in by_workspace(_unread_peers(audit, readers.drawers)).items():
@@ -54,6 +63,7 @@ def find(audit: Audit) -> Found:
         clients = listed(readers.clients(read))
         bound = "only" if readers.unsure.isdisjoint(read) else "at most"
         asked = f"Read{clients and f' by {clients}'}: {bound} {listed(map(str, read), 2)}."
+        spoke_in = _groups_by_speaker(audit, workspace)
         for row in rows:
             repair = asking_repair(audit, [row.drawer])
             usual = (
@@ -73,8 +83,7 @@ def find(audit: Audit) -> Found:
                 more=["drawers", row.drawer.argument],
                 repair=repair,
             )
-            groups = session_groups_of(audit).by_workspace.get(workspace, [])
-            own = [g for g in groups if (member := g.member(row.observed)) and member.spoke]
+            own = spoke_in.get(row.observed, [])
             yield as_a_note(finding) if is_unread_as_shipped(audit, own, row.observed) else finding
     yield from _empty_readers(audit)
 
