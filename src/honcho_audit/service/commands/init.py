@@ -8,6 +8,7 @@ from ...answers.init import InitAnswer, init_answer
 from ...checks.catalog import checks_of, needs_of
 from ...errors import UsageError
 from ...files import check_writable, write_file
+from ...honcho.server_keys import is_honchos
 from ...present.screens.init import printed_screen, settings_text, written_screen
 from ...present.sentences import gaps
 from ...settings.files import read_env_file
@@ -48,9 +49,7 @@ def _is_honchos(env_file: Path) -> bool:
     """Another program's .env may lie here just as well."""
     with suppress(UsageError):
         names = read_env_file(env_file) if env_file.is_file() else {}
-        return any(
-            name.startswith(("DB_CONNECTION_URI", "DERIVER_", "DIALECTIC_")) for name in names
-        )
+        return any(map(is_honchos, names))
     return False
 
 
