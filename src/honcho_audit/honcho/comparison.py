@@ -51,7 +51,7 @@ def compare(
     agents: Collection[str],
     reference_groups: dict[str, list[SessionGroup]],
 ) -> Comparison:
-    """`reference_rooms` ignores the scope, since the reference may talk outside it."""
+    """`reference_groups` ignores the scope, since the reference may talk outside it."""
     home, _, peer = reference.rpartition("/")
     comparison = Comparison(peer)
     everywhere = groups | reference_groups

@@ -56,18 +56,18 @@ def render(report: Report) -> str:
 
 def fit_summary(markdown: str, path: Path) -> str:
     """As many whole lines as fit after what the step has already written to the file."""
-    group = SUMMARY_BYTES - 1 - (path.stat().st_size if path.is_file() else 0)
-    if len(markdown.encode()) <= group:
+    room = SUMMARY_BYTES - 1 - (path.stat().st_size if path.is_file() else 0)
+    if len(markdown.encode()) <= room:
         return markdown
-    group -= len(_CUT.encode())
+    room -= len(_CUT.encode())
     kept, closing = [], ""
     for line in markdown.splitlines(keepends=True):
         after = _closing_fence(line, closing)
-        if len(line.encode()) + len(after) > group:
+        if len(line.encode()) + len(after) > room:
             break
         kept.append(line)
-        group, closing = group - len(line.encode()), after
-    return "".join([*kept, closing, _CUT]) if group >= 0 else ""
+        room, closing = room - len(line.encode()), after
+    return "".join([*kept, closing, _CUT]) if room >= 0 else ""
 
 
 def _closing_fence(line: str, before: str) -> str:

@@ -16,9 +16,8 @@ def render(report: Report) -> str:
         return SubElement(suite, "testcase", classname=f"honcho-audit.{report.command}", name=name)
 
     def add(parent: Element, tag: str, message: str, text: str = "") -> None:
-        SubElement(parent, tag, message=visible(message)).text = visible(text, "\n") or visible(
-            message
-        )
+        line = visible(message)
+        SubElement(parent, tag, message=line).text = visible(text, "\n") or line
 
     for check in answer.checks:
         element = case(check.id)

@@ -193,7 +193,6 @@ class Terminal:
         if not block.brief:
             for quote in block.quotes:
                 yield from self.stored(f"“{quote}”", _GUTTER, "italic")
-        if not block.brief:
             for label, text, is_command in block.details:
                 if is_command:
                     yield Text.assemble(

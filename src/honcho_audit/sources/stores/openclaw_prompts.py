@@ -26,11 +26,7 @@ _SENDER = re.compile(r'^Conversation info.*?"sender_id": *"?([^",\n}]+)', re.DOT
 _SKILL = re.compile(r'Use the "[^"\n]+" skill for this request\.(?:\s*User input:)?')
 _MADE_UP = (
     "[OpenClaw ", "[Inter-session message]", "[cron:", "[Subagent Context]", "[System Message]",
-    *(
-        "Read HEARTBEAT.md",
-        "A scheduled reminder has been triggered",
-        "Pre-compaction memory flush",
-    ),
+    "Read HEARTBEAT.md", "A scheduled reminder has been triggered", "Pre-compaction memory flush",
     "A new session was started via /new or /reset",
 )  # fmt: skip
 

@@ -23,7 +23,7 @@ def missed_calls(walks: Sequence[Walk]) -> Iterator[str]:
     for text, same in grouped(sources, lambda source: source.text).items():
         visited = set[int]().union(*(source.visited for source in same))
         for number, line in enumerate(text.split("\n")):
-            if not (_COMMENT.match(line)):
+            if not _COMMENT.match(line):
                 for pattern, found in expected.items():
                     if not (found and number in visited) and pattern.search(line):
                         yield f"{same[0].name} seems to call Honcho in a way that was not followed."

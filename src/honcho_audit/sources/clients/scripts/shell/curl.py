@@ -35,7 +35,7 @@ def run_curl(walk: Walk, words: list[Value], is_wget: bool) -> None:
         elif option in ("-K", "--config"):
             # Such a file usually keeps only a key off the command line.
             options = plain(content_of(walk, next(remaining, unknown())))
-            if not (re.fullmatch(r"(\s*+header\b.*+)*+\s*", options)):
+            if not re.fullmatch(r"(\s*+header\b.*+)*+\s*", options):
                 others.append(unknown())
         elif option in ("-:", "--next"):
             walk.gaps.append("It makes several requests with one curl, which is not followed.")
