@@ -4,7 +4,6 @@ from math import sqrt
 import pytest
 
 from honcho_audit.sources.demo.builder import AGENT, USER
-from tests.examples import healthy
 from tests.touching import counts_for, touched
 
 PARAPHRASES = [
@@ -13,11 +12,6 @@ PARAPHRASES = [
     "ada finds chit-chat tiresome.",
     "ada asked to skip the pleasantries.",
 ]
-
-
-@pytest.fixture
-def sample():
-    return healthy()
 
 
 def vector(number, topic, closeness=0.9, floor=0.1):

@@ -2,16 +2,10 @@ import pytest
 
 from honcho_audit.checks import stale_card
 from honcho_audit.sources.demo.builder import USER
-from tests.examples import healthy
 from tests.examples.base import tell
 from tests.touching import counts_for, touched
 
 WORKS, LIVES = "ATTRIBUTE: Works at Norvane", "ATTRIBUTE: Lives in Ghent"
-
-
-@pytest.fixture
-def sample():
-    return healthy()
 
 
 def plant(sample, cases):

@@ -1,13 +1,7 @@
 import pytest
 
-from tests.examples import healthy
 from tests.examples.base import tell
 from tests.touching import counts_for, touched
-
-
-@pytest.fixture
-def sample():
-    return healthy()
 
 
 def dreamt(sample, *lines):

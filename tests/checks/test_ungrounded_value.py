@@ -1,12 +1,5 @@
 import pytest
 
-from tests.examples import healthy
-
-
-@pytest.fixture
-def sample():
-    return healthy()
-
 
 @pytest.mark.parametrize(
     ("said", "stated"),

@@ -1,14 +1,8 @@
 import pytest
 
 from honcho_audit.sources.demo.builder import UNSET
-from tests.examples import healthy
 from tests.leads.test_speakers import AGENTS, CREDITED, WRONG
 from tests.touching import counts_for, touched
-
-
-@pytest.fixture
-def sample():
-    return healthy()
 
 
 def talk(sample, turns, noted, session="room"):

@@ -7,14 +7,11 @@ import pytest
 from honcho_audit.sources.demo.builder import USER
 from tests.conclusions_api import Honcho
 from tests.examples import healthy
+from tests.examples.base import tell
 from tests.schemas import both_schemas
 from tests.text.test_credentials import noise
 
 KEY = f"ghp_{noise(36)}"
-
-
-def tell(sample, said, noted):
-    return sample.derive([sample.say("chat", "ada", said)], noted, "bot")
 
 
 @both_schemas

@@ -7,14 +7,9 @@ import pytest
 
 from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import AGENT, USER
-from tests.examples import EXAMPLES, healthy
+from tests.examples import EXAMPLES
 from tests.examples.base import tell
 from tests.text.test_credentials import noise
-
-
-@pytest.fixture
-def sample():
-    return healthy()
 
 
 @pytest.fixture

@@ -57,11 +57,6 @@ def without_vectors(sample):
         row["embedding"] = None
 
 
-@pytest.fixture
-def trace(audit, sample):
-    return lambda *arguments: audit(sample, "trace", "--json", *arguments).json
-
-
 def contents(rows):
     return [row["content"] for row in rows]
 

@@ -6,11 +6,6 @@ from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.schemas import both_schemas, only_3_6
 
 
-@pytest.fixture
-def trace(audit, sample):
-    return lambda *arguments: audit(sample, "trace", "--json", *arguments).json
-
-
 def fates(document):
     return [message["fate"] for message in document["messages"]]
 

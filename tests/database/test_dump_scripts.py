@@ -10,7 +10,6 @@ from honcho_audit.sources.database.tables import CORE_TABLES
 from tests.dumps import (
     messages,
     pg_dump,
-    prepare,
     refusal,
     rows_in,
     said,
@@ -20,11 +19,6 @@ from tests.dumps import (
 from tests.schemas import only_3_6
 
 pytestmark = [only_3_6, pytest.mark.slow]
-
-
-@pytest.fixture
-def database(sample, load):
-    return prepare(sample, load)
 
 
 @pytest.fixture

@@ -3,13 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.dumps import messages, pg_dump, prepare, refusal, said
+from tests.dumps import messages, pg_dump, refusal, said
 from tests.processes import start
-
-
-@pytest.fixture
-def database(sample, load):
-    return prepare(sample, load)
 
 
 @pytest.mark.parametrize("form", ["custom", "tar", "directory", "plain", "gzip", "crlf", "all"])

@@ -14,7 +14,7 @@ import pytest
 
 from honcho_audit.errors import AuditError
 from honcho_audit.sources.database.dump_packing import zstd
-from tests.dumps import messages, pg_dump, prepare, refusal, rows_in, said, script_of
+from tests.dumps import messages, pg_dump, refusal, rows_in, said, script_of
 from tests.processes import start
 
 
@@ -43,11 +43,6 @@ PACKERS = {
     "zip": zipped,
     "tar.gz": tarred,
 }
-
-
-@pytest.fixture
-def database(sample, load):
-    return prepare(sample, load)
 
 
 @pytest.mark.parametrize("form", ["plain", "custom", "tar"])
@@ -90,7 +85,7 @@ def test_a_redirected_file_is_read_and_never_replaced(database):
 
 @pytest.mark.parametrize("line", ["diff - -", "drawers --dump - --log -"])
 @pytest.mark.slow
-def test_standard_input_has_one_reader(audit, sample, line):
+def test_standard_input_has_one_reader(audit, line):
     result = audit(*line.split())
     assert result.code == 2 and "named twice" in result.err
 
