@@ -6,15 +6,16 @@ import sys
 import time
 
 
-def _accept_ctrl_c():
-    # A shell's background jobs ignore SIGINT, and their children inherit that.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def _accept_signals():
+    # A shell's background jobs ignore SIGINT, nohup ignores SIGHUP, and children inherit both.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def start(*arguments, **options):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [sys.executable, "-m", "honcho_audit", *map(str, arguments)]
-    return subprocess.Popen(command, **streams | {"preexec_fn": _accept_ctrl_c} | options)
+    return subprocess.Popen(command, **streams | {"preexec_fn": _accept_signals} | options)
 
 
 def eventually(condition):
