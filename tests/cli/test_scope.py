@@ -34,7 +34,9 @@ def two_people(workspace):
 def test_nothing_of_another_person_is_counted_or_printed(audit, load, scope, workspace):
     database = load(two_people(workspace))
     for line in LINES:
-        text = audit(database, *shlex.split(f"{line} {scope} --json")).text
+        result = audit(database, *shlex.split(f"{line} {scope} --json"))
+        assert result.code in (0, 1), line
+        text = result.text
         assert not any(word in text for word in ("ulrich", "dialysis", "nurse", "clinic")), line
     assert audit(database, "trace", "4821", *scope.split(), "--json").json["verdict"] == "lost"
     assert audit(database, "check", "--expect", "4821", *scope.split()).code == 1

@@ -21,11 +21,11 @@ def test_help_lists_the_main_commands_first(audit):
     assert audit("--version").out == f"honcho-audit {__version__}\n"
 
 
-def imports_of(*words):
+def imports_of(*words, code=0):
     command = [sys.executable, "-X", "importtime", "-m", "honcho_audit", *words]
-    return set(
-        re.findall(r"\| +(\S+)\n", subprocess.run(command, capture_output=True).stderr.decode())
-    )
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == code
+    return set(re.findall(r"\| +(\S+)\n", run.stderr))
 
 
 @pytest.mark.parametrize("line", ["--version", "--help", "trace --help"])
@@ -36,7 +36,7 @@ def test_help_imports_no_database_or_parser_library(line):
 
 
 def test_a_command_loads_only_what_it_uses():
-    imports = imports_of("drawers", "--dsn", "host=/nonexistent")
+    imports = imports_of("drawers", "--dsn", "host=/nonexistent", code=3)
     unused = {"numpy", "httpx", "jinja2", "tree_sitter", "honcho_audit.sources.stores.discovery"}
     assert "psycopg" in imports and imports.isdisjoint(unused)
 

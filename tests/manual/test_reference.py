@@ -18,6 +18,7 @@ SHARED = {
 
 
 def table(rows):
+    assert [option.name for option in rows if not option.help] == []
     lines = [f"| `{option.usage.replace('|', ESCAPED_BAR)}` | {option.help} |" for option in rows]
     return "\n".join(["| Option | Meaning |", "|---|---|", *lines])
 
