@@ -1,8 +1,10 @@
 import gc
+import hashlib
 import json
 import os
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,8 @@ from tests.servers import Database, default_server, embedded
 gc.set_threshold(100_000)
 # The workers already fill the cores, and numpy's idle threads spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Slow on purpose, and asked about the same few cards again and again.
+hashlib.pbkdf2_hmac = cache(hashlib.pbkdf2_hmac)
 
 
 @dataclass
@@ -48,6 +52,16 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("HONCHO_AUDIT_DEBUG", "1")
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bytecode_for_processes(tmp_path_factory):
+    """Where bytecode is turned off, each process would compile all that it imports again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.getenv("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
 
 
 @pytest.fixture(scope="session")

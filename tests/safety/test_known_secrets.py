@@ -37,9 +37,9 @@ def test_no_command_prints_or_exports_it(audit, load, monkeypatch, value, large)
     database = load(with_a_bare(value))
     # In a large database, only the rows in scope are read for labels.
     for line in (line for line in LINES if not (large and "-s side" in line)):
-        for more in ([], ["--json"]):
-            result = audit(database, *shlex.split(line), *more)
-            assert result.code in (0, 1) and value not in result.text, line
+        result = audit(database, *shlex.split(line), "-o", "-", "-o", "report.json")
+        assert result.code in (0, 1) and result.out, line
+        assert value not in result.text + Path("report.json").read_text(), line
     assert value not in audit(database, "grep", value).text
     assert value not in audit("diff", database.dsn, database.dsn, "--json").text
     audit(database, "export", "out")
