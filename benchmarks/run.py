@@ -70,7 +70,12 @@ def memory_rows(admin, runs):
         rows.append([f"memory, {drawer}", timed(database, "memory", "person-a")])
     # The messages are 8 seconds apart, so an hour of them is a busy person's day.
     digest = timed(database, "memory", "person-a", "--since", "1h")
-    return [*rows, ["the same, --since 1h (135 new)", digest], *replays]
+    large = database_for(admin, "3.0", 100_000 // 3 * 10, people=1)
+    reviews = [
+        [f"{command}, a drawer of 100,000", timed(large, command, "person-a")]
+        for command in ("memory", "review")
+    ]
+    return [*rows, ["the same, --since 1h (135 new)", digest], *replays, *reviews]
 
 
 def startup_rows(admin):

@@ -9,7 +9,7 @@ import pytest
 
 from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.database.dump_file import open_dump
-from tests.corpus import ANSWERS, dump, having, needs_corpus, restore
+from tests.corpus import ANSWERS, FOLDER, dump, having, needs_corpus, restore
 from tests.other_stores import plant_everywhere, write_transcript
 
 pytestmark = [needs_corpus, pytest.mark.slow]
@@ -251,3 +251,11 @@ def test_an_export_holds_every_live_observation_once_per_drawer(on):
 def test_founding_case_question_leads_to_the_value(on):
     screen = on("incident", "why", "which similarity threshold did we pick").text
     assert "0.85" in screen and "in claude-code's memory of itself alone" in screen
+
+
+@pytest.mark.parametrize("name", ["recorded-a", "talk-42", "talk-50", "talk-b", "updates"])
+def test_natural_talk_has_few_strong_leads(audit, name):
+    path = FOLDER / "natural" / f"{name}.dump"
+    found = audit("memory", "--dump", path, "--json", "--limit", "0").json
+    strong = sum(lead["strong"] for key in ("changes", "repeats", "doubts") for lead in found[key])
+    assert strong <= 0.02 * len(found["observations"])

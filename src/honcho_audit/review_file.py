@@ -9,17 +9,24 @@ from typing import Any
 from .errors import AuditError, unwritable
 from .files import note_inputs, write_file
 from .records import Inline, Record, plain
-from .states import Judgement
+from .states import Judgement, VerdictRoute
 from .verdicts import Verdicts, VerdictsError, verdicts_from
 
 FORMAT_VERSION = 1
 _SECONDS_TO_WAIT = 60
+# A page may call a row fine without knowing that another page found what replaces it.
+_TAKEN_BACK_BY_FINE = {
+    VerdictRoute.FLAG: set(Judgement),
+    VerdictRoute.VERDICTS: {Judgement.FINE, Judgement.WRONG},
+    VerdictRoute.JUDGE: {Judgement.FINE},
+}
 
 
 class Round(Record):
     """One answer of one judge."""
 
     by: str
+    route: VerdictRoute
     at: datetime
     rows_until: datetime
     """The newest observation that there was. A later one may still outdate these."""
@@ -47,10 +54,12 @@ def rulings_in(rounds: Sequence[Round]) -> dict[str, Ruling]:
         named_fine = set(one.verdicts.fine)
         for row_id, judgement, others in _mildest_first(one.verdicts):
             earlier = rulings.get(row_id)
-            # To replace or repeat another row does not clear one of its own fault.
-            if judgement is Judgement.FINE and earlier and row_id not in named_fine:
-                continue
-            if judgement is Judgement.REPEAT and earlier and earlier.judgement.is_a_fault:
+            if earlier and judgement is Judgement.FINE:
+                may_clear = earlier.judgement in _TAKEN_BACK_BY_FINE[one.route]
+                if not (may_clear and row_id in named_fine):
+                    continue
+            # To repeat another row does not clear one of its own fault.
+            if earlier and judgement is Judgement.REPEAT and earlier.judgement.is_a_fault:
                 continue
             ruling = Ruling(judgement, row_id, others, number, one)
             rulings.update(dict.fromkeys([row_id, *one.copies.get(row_id, ())], ruling))
@@ -98,6 +107,7 @@ def _of_type(kind: type, value: Any) -> Any:
 def _round_from(entry: Mapping[str, Any]) -> Round:
     return Round(
         by=_of_type(str, entry["by"]),
+        route=VerdictRoute(entry["route"]),
         at=datetime.fromisoformat(entry["at"]).astimezone(),
         rows_until=datetime.fromisoformat(entry["rows_until"]).astimezone(),
         verdicts=verdicts_from(entry),

@@ -100,6 +100,14 @@ class Judgement(StrEnum):
         return self in (Judgement.WRONG, Judgement.OUTDATED)
 
 
+class VerdictRoute(StrEnum):
+    """The option by which verdicts came."""
+
+    FLAG = auto()
+    VERDICTS = auto()
+    JUDGE = auto()
+
+
 class LeadKind(StrEnum):
     CHANGE = auto()
     REPEAT = auto()

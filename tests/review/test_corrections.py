@@ -158,6 +158,14 @@ def test_a_wrong_row_shows_its_verdict_and_is_not_to_be_spread(audit, sample, re
     assert finding["fix"].startswith("First forget what was judged wrong")
 
 
+@pytest.mark.usefixtures("load_limit")
+def test_a_rejected_value_is_corrected_before_a_stage_is_mended(audit, sample):
+    EXAMPLES["split-drawer"](sample, True)
+    found = audit(sample, "why", "the van", "--reject", "500", "--json").json
+    assert found["stage"] == "drawer"
+    assert found["steps"][0]["command"] == ["audit", "plan", "--forget=500", "-w", "home"]
+
+
 @pytest.mark.slow
 def test_a_repair_copies_nothing_that_was_judged_wrong(audit, sample, review):
     EXAMPLES["observer-gap"](sample, True)

@@ -87,6 +87,23 @@ def test_an_interrupted_run_keeps_its_finished_pages(review, judge):
 
 
 @pytest.mark.usefixtures("pages")
+def test_a_later_page_does_not_undo_what_an_earlier_one_found(sample, review, judge, judged):
+    old, _ = tell(sample, "It is 40.", "ada pays 40 euros for the gym.")
+    new, _ = tell(sample, "It is 55.", "ada pays 55 euros for the gym.")
+    pair = "[[older, *labels] for older in re.findall(r'older (\\w+).*40 euros', page)]"
+    assert review("--judge", judge(f"print(json.dumps({{'outdated': {pair}}}))")).code == 0
+    assert judged()["outdated"] == [[old["id"], new["id"]]]
+
+
+@pytest.mark.usefixtures("pages")
+def test_pages_past_those_that_are_planned_are_estimated(review, monkeypatch):
+    monkeypatch.setattr("honcho_audit.analysis.review.pages.MOST_COUNTED", 1)
+    monkeypatch.setattr("honcho_audit.analysis.review.pages._AT_ONCE", 1)
+    assert review().out.startswith("Page 1 of about 5: 1 observation of 5 to judge.")
+    assert review("--page", "5").out.startswith("Page 5 of 5:")
+
+
+@pytest.mark.usefixtures("pages")
 def test_a_limit_counts_pages(review, judge):
     assert review("--json", "--limit", "2", "--judge", judge(ALL_FINE)).json["pages"] == 3
 

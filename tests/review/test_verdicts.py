@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from honcho_audit.review_file import Round, add_round, read_rounds
+from honcho_audit.states import VerdictRoute
 from honcho_audit.verdicts import Verdicts, VerdictsError, verdicts_in_file, verdicts_in_output
 from tests.examples.base import tell
 
@@ -60,6 +61,18 @@ def test_only_a_fine_that_is_named_takes_a_fault_back(sample, review, record, ju
     assert judged()["wrong"] == [own]
     review("--fine", copy)
     assert judged()["wrong"] == []
+
+
+def test_a_page_that_was_printed_earlier_does_not_undo_another(sample, review, record, judged):
+    old, new, again = (
+        tell(sample, "So.", f"ada pays {n}.")[0]["id"] for n in (40, 55, "fifty-five")
+    )
+    rye = sample.tables["documents"][0]["id"]
+    record(outdated=[[old, new]], repeats=[[new, again]])
+    assert "only --fine takes back" in record(fine=[old, new], repeats=[[rye, new]]).text
+    assert judged() == {"wrong": [], "outdated": [[old, new]], "repeats": [[rye, new, again]]}
+    review(f"--fine={old}")
+    assert judged()["outdated"] == []
 
 
 @pytest.mark.parametrize(
@@ -156,7 +169,9 @@ def test_the_settings_file_can_name_it(sample, review, settings):
 
 def test_runs_at_once_lose_nothing():
     now = datetime.now(UTC)
-    rounds = [Round("j", now, now, Verdicts(fine=[str(n)]), {}) for n in range(16)]
+    rounds = [
+        Round("j", VerdictRoute.JUDGE, now, now, Verdicts(fine=[str(n)]), {}) for n in range(16)
+    ]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda one: add_round(FILE, one), rounds))
     assert sorted(int(one.verdicts.fine[0]) for one in read_rounds(FILE)) == list(range(16))
@@ -165,7 +180,8 @@ def test_runs_at_once_lose_nothing():
 def test_format_1_opens_whole(sample, judged):
     row_id = sample.tables["documents"][0]["id"]
     FILE.write_text(
-        '{"format_version": 1, "rounds": [{"by": "llm", "at": "2026-03-10T08:00:00Z", '
+        '{"format_version": 1, "rounds": [{"by": "llm", "route": "judge", '
+        '"at": "2026-03-10T08:00:00Z", '
         f'"rows_until": "2026-03-09T09:00:25+00:00", "wrong": ["gone"], "outdated": [], '
         f'"repeats": [], "fine": [], "copies": {{"gone": ["{row_id}"]}}}}]}}'
     )

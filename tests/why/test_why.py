@@ -69,6 +69,35 @@ def test_data_in_a_folder_is_not_taken_for_a_damaged_client(why, text):
     why(working(), code=0)
 
 
+def test_a_second_env_file_and_a_closed_subfolder_are_named_and_fail_nothing(why, monkeypatch):
+    write("files/a/.env", "DREAM_ENABLED=true")
+    write("files/b/.env", "DREAM_ENABLED=true")
+    Path("files/pgdata").mkdir()
+    scandir = os.scandir
+
+    def closed_to_us(path):
+        if str(path).endswith("files/pgdata"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", closed_to_us)
+    assert why(working(), code=0)["warnings"] == [
+        "Cannot read files/pgdata: Permission denied.",
+        "files/b/.env was not read, since files/a/.env was.",
+    ]
+
+
+def test_a_placeholder_key_does_not_hide_the_host_of_that_name(audit):
+    write("files/.env", "LLM_OPENAI_API_KEY=ollama\nLLM_OPENAI_BASE_URL=http://ollama:11434/v1")
+    assert "ollama:11434" in audit(working(), "why", "--from", "files", "--verbose").text
+
+
+def test_a_long_setting_is_masked_before_it_is_cut(audit):
+    secret = noise(36)
+    write("files/.env", f"NAMESPACE={'a-' * 32}ghp_{secret}")
+    assert secret[:8] not in audit(working(), "why", "--from", "files", "--verbose").text
+
+
 def test_files_are_found_unasked_and_never_name_the_database(why, audit, load):
     write(".env", "DB_CONNECTION_URI=postgresql://127.0.0.1:1/x\nDREAM_ENABLED=false")
     log(*turns(8), name="honcho.log")

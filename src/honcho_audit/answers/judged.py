@@ -41,12 +41,7 @@ def judged_rows(audit: Audit, limit: int | None) -> Judged:
     judged = sorted(judged_in_scope(audit), key=lambda one: -one.ruling.number)
     by_kind = grouped(judged, lambda one: one.ruling.judgement)
     wrong, outdated = by_kind.get(Judgement.WRONG, []), by_kind.get(Judgement.OUTDATED, [])
-    alike = grouped(by_kind.get(Judgement.REPEAT, ()), lambda one: tuple(one.ruling.others))
-    repeats = [
-        sorted(group, key=lambda one: ids.index(one.ruling.id))
-        for ids, group in alike.items()
-        if group[1:]
-    ]
+    repeats = _joined(by_kind.get(Judgement.REPEAT, []))
     newer = replacements_of(audit, outdated)
 
     def replacement(one: JudgedEntry) -> list[SheetEntry]:
@@ -68,6 +63,20 @@ def judged_rows(audit: Audit, limit: int | None) -> Judged:
             for one, entries in shown
         ],
     )
+
+
+def _joined(repeats: list[JudgedEntry]) -> list[list[JudgedEntry]]:
+    """Groups that share a row are one, since each page sees only some wordings of a fact."""
+    group_of: dict[str, list[str]] = {}
+    for named in dict.fromkeys(tuple(one.ruling.others) for one in reversed(repeats)):
+        members = list(dict.fromkeys(i for name in named for i in group_of.get(name, [name])))
+        group_of.update(dict.fromkeys(members, members))
+    groups = grouped(repeats, lambda one: group_of[one.ruling.id][0]).items()
+    return [
+        sorted(group, key=lambda one: group_of[first].index(one.ruling.id))
+        for first, group in groups
+        if group[1:]
+    ]
 
 
 def _texts(audit: Audit, entries: list[SheetEntry]) -> dict[str, JudgedText]:

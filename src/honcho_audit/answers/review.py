@@ -5,13 +5,15 @@ from pathlib import Path
 
 from ..analysis import Audit, require_rows, warnings_of
 from ..analysis.review.entries import is_a_card_line, label_of
-from ..analysis.review.pages import PagePlan, unjudged_pages
+from ..analysis.review.judged import rulings_of
+from ..analysis.review.pages import PagePlan, backlog
 from ..analysis.review.sheet import SheetPage, SheetRow, written
 from ..errors import UsageError
+from ..present.sentences.judging import still_outdated
 from ..present.sentences.sheet import instructions
 from ..records import IfAny, Record, ScreenOnly
 from ..review_file import Round
-from ..text import counted
+from ..states import Judgement, VerdictRoute
 from ..verdicts import Verdicts
 from .base import Answer
 
@@ -40,6 +42,7 @@ class ReviewAnswer(Answer, kw_only=True):
     page: int | None = None
     pages: int
     """How many are left to judge, this one included."""
+    pages_are_estimated: bool = False
     unjudged: int
     """Observations on those pages."""
     observations: Sequence[LabelledRow] = ()
@@ -58,24 +61,20 @@ class ReviewAnswer(Answer, kw_only=True):
 def page_answer(audit: Audit, number: int, *, shows_partners: bool) -> ReviewAnswer:
     # A day on which nothing was learned is an answer, not an empty scope.
     require_rows(audit, since=None, until=None, peer=None)
-    pages, unjudged, wanted = 0, 0, None
-    for pages, plan in enumerate(unjudged_pages(audit), 1):
-        unjudged += len(plan.entries)
-        if pages == number:
-            wanted = plan
-    path = audit.settings.review_file
-    if not pages:
+    left, path = backlog(audit, number), audit.settings.review_file
+    if not left.pages:
         return ReviewAnswer(pages=0, unjudged=0, review_file=path)
-    if not wanted:
+    if not left.wanted:
         raise UsageError(
-            f"There is no page {number}: {counted(pages, 'is', 'are')} left.",
+            f"There is no page {number:,}: the last is {left.pages:,}.",
             "Pages are numbered anew as verdicts are recorded.",
         )
-    (page,) = pages_of(audit, [wanted], is_for_a_command=False, shows_partners=shows_partners)
+    (page,) = pages_of(audit, [left.wanted], is_for_a_command=False, shows_partners=shows_partners)
     return ReviewAnswer(
         page=number,
-        pages=pages,
-        unjudged=unjudged,
+        pages=left.pages,
+        pages_are_estimated=left.is_estimate,
+        unjudged=left.observations,
         observations=list(map(_labelled, page.new)),
         older=[_labelled(row) for row in page.context if not is_a_card_line(row.entry.id)],
         card_lines=[_labelled(row) for row in page.context if is_a_card_line(row.entry.id)],
@@ -102,16 +101,23 @@ def _labelled(row: SheetRow) -> LabelledRow:
 
 def recorded_answer(audit: Audit, rounds: Sequence[Round]) -> ReviewAnswer:
     """After the rounds were written, so that it counts what is left."""
-    sizes = [len(plan.entries) for plan in unjudged_pages(audit)]
-    every = [one.verdicts for one in rounds]
+    left = backlog(audit)
+    every, rulings = [one.verdicts for one in rounds], rulings_of(audit).by_id
+    called_fine = dict.fromkeys(row_id for one in every for row_id in one.fine)
+    is_from_a_file = any(one.route is VerdictRoute.VERDICTS for one in rounds)
+    faults = [
+        label_of(i) for i in called_fine if is_from_a_file and rulings[i].judgement.is_a_fault
+    ]
     return ReviewAnswer(
-        pages=len(sizes),
-        unjudged=sum(sizes),
+        pages=left.pages,
+        pages_are_estimated=left.is_estimate,
+        unjudged=left.observations,
         recorded=Verdicts(
             wrong=[row_id for one in every for row_id in one.wrong],
             outdated=[pair for one in every for pair in one.outdated],
             repeats=[group for one in every for group in one.repeats],
-            fine=[row_id for one in every for row_id in one.fine],
+            fine=[row_id for row_id in called_fine if rulings[row_id].judgement is Judgement.FINE],
         ),
+        warnings=[still_outdated(faults)] if faults else [],
         review_file=audit.settings.review_file,
     )

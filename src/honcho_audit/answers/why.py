@@ -5,7 +5,7 @@ from dataclasses import field
 from logging import getLogger
 from pathlib import Path
 
-from ..analysis import Audit, readers_of, require_rows
+from ..analysis import Audit, quoter_of, readers_of, require_rows
 from ..analysis.ignoring import heeded
 from ..analysis.ledger.accounts import Account, accounts_of, compared
 from ..analysis.ledger.rows import speaker_counts
@@ -123,7 +123,7 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     failures = [INSTALL_FILE.result(failure=file.problem) for file in inquiry.unread]
     worst = {"error": [BalanceState.BROKEN], "warning": [BalanceState.BROKEN, BalanceState.ODD]}
     steps = [balance.step for balance in [lead, *balances] if balance and balance.is_off]
-    steps[:0] = _step_after_a_verdict(audit, matches, has_a_lead=bool(lead))
+    steps[:0] = _step_for_a_wrong_fact(audit, inquiry, matches, has_a_lead=bool(lead))
     return WhyAnswer(
         stage=lead.stage if lead else None,
         stages=stages,
@@ -159,14 +159,17 @@ def _lead(balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | Non
     return next(iter(near or off), None)
 
 
-def _step_after_a_verdict(
-    audit: Audit, matches: Sequence[MatchRow], *, has_a_lead: bool
+def _step_for_a_wrong_fact(
+    audit: Audit, inquiry: Inquiry, matches: Sequence[MatchRow], *, has_a_lead: bool
 ) -> list[WhyStep]:
-    """Mending a stage first could deliver the wrong fact to more clients."""
+    """Mending a stage first could deliver it to more clients."""
     for match in matches[:2]:
         if match.is_judged_wrong and (match.is_sure or match.is_near or not has_a_lead):
             words = reviewed_command(audit, match.workspace).words
             return [step(sentences.FORGET_THE_JUDGED, *words, workspace=match.workspace)]
+    for match in (match for match in matches if match.is_rejected):
+        texts = (f"--forget={quoter_of(audit).whole(text)}" for text in inquiry.reject)
+        return [step(sentences.FORGET_THE_REJECTED, "plan", *texts, workspace=match.workspace)]
     return []
 
 

@@ -14,7 +14,7 @@ from ..honcho.log_digest import HttpCall
 from ..present.sentences import digest as sentences
 from ..records import Record, grouped
 from ..settings.server_setup import PROCESSES, GivenValue, ServerSetup, host_of
-from ..text import MASK
+from ..text import MASK, mask_stored
 
 MOST_LINES = 30
 _ADDRESS = re.compile("UR[LI]$|ENDPOINT$|HOST$")
@@ -71,7 +71,9 @@ def _shown(given: GivenValue) -> str | None:
         value = MASK
     elif _ADDRESS.search(key):
         value = host_of(value)
-    return f"{key}={value[:80]}{'' if server_keys.is_read(key) else sentences.NOT_KNOWN}"
+    return (
+        f"{key}={mask_stored(value)[:80]}{'' if server_keys.is_read(key) else sentences.NOT_KNOWN}"
+    )
 
 
 def _settings(audit: Audit, server: ServerSetup, accounts: list[Account]) -> Iterator[str]:

@@ -55,6 +55,7 @@ class Gathering:
         self._places = places
         self._named = install_at(places)
         self._found = install_here() if self._searches else Install()
+        job.warnings += self._named.passed_over
         note_inputs(*self._named.logs, *self._found.logs, *self._named.transcripts)
         self._server = self._adopt_server()
         require_one_reader_of_stdin([job.settings.source], self._named.logs)

@@ -18,6 +18,7 @@ from ..present.report import masked
 from ..present.sentences import judging as sentences
 from ..review_file import Round, add_round
 from ..sources.judge import Judge, JudgeError
+from ..states import VerdictRoute
 from ..text import mask_stored, visible
 from ..verdicts import VerdictsError, verdicts_in_output
 from .job import Job
@@ -103,7 +104,13 @@ class Judging:
         verdicts = replace(given.renamed(ids), fine=())
         named = {entries[row_id].id for row_id in verdicts.names}
         fine = [row.entry.id for row in page.new if row.entry.id not in named]
-        return round_of(replace(verdicts, fine=fine), entries, self.judge.name, rows_until)
+        return round_of(
+            replace(verdicts, fine=fine),
+            entries,
+            by=self.judge.name,
+            route=VerdictRoute.JUDGE,
+            rows_until=rows_until,
+        )
 
 
 def _plans(audit: Audit) -> tuple[list[PagePlan], datetime]:

@@ -54,6 +54,8 @@ class Install:
     """Those that no settings may start. One that is not named counts only without any client."""
     transcripts: list[Path] = field(default_factory=list)
     unread: list[UnreadFile] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """Why some files or folders, which need not matter, were left out."""
 
 
 def install_at(paths: Iterable[Path]) -> Install:
@@ -101,7 +103,11 @@ def usual_transcripts(client_kind: str, client_file: Path) -> list[Path]:
 def _files_under(root: Path, install: Install) -> Iterator[Path]:
     def failed(error: OSError) -> None:
         problem = f"Cannot read {error.filename}: {error.strerror}."
-        install.unread.append(UnreadFile(Path(error.filename), problem, (MemoryStage.SETTINGS,)))
+        if Path(error.filename) == root:
+            install.unread.append(UnreadFile(root, problem, (MemoryStage.SETTINGS,)))
+        else:
+            # Such as the data folder of Postgres, which only its own user may open.
+            install.passed_over.append(problem)
 
     for name, folders, files in os.walk(root, onerror=failed):
         # Honcho's own checkout is full of other people's settings, as examples and tests.
@@ -205,6 +211,14 @@ def _depth(path: Path) -> int:
 def _finish(install: Install) -> Install:
     """A copy of a server's file in a deeper folder is an old one."""
     by_name = grouped(install.servers, lambda file: file.path.name).values()
-    install.servers = [min(same, key=lambda file: _depth(file.path)) for same in by_name]
+    install.servers = []
+    for same in by_name:
+        used = min(same, key=lambda file: _depth(file.path))
+        install.servers.append(used)
+        install.passed_over += [
+            f"{file.path} was not read, since {used.path} was."
+            for file in same
+            if not file.path.resolve().is_relative_to(used.path.resolve().parent)
+        ]
     _add_services(install)
     return install

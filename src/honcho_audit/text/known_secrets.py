@@ -13,7 +13,9 @@ from .folding import Span
 
 _SHORTEST, _PIN_LENGTH = 5, 4
 # What a package sets as its password is also the name of the package.
-_DEFAULTS = re.compile("(?i)postgres(?:ql)?|honcho|admin|guest|redis|mysql|docker|minioadmin")
+_DEFAULTS = re.compile(
+    "(?i)postgres(?:ql)?|honcho|admin|guest|redis|mysql|docker|minioadmin|ollama"
+)
 _TOKEN = re.compile(rf"[^\s\"'`“”„‘’«»{CJK}]{{{_SHORTEST},}}")
 _DISTINCTIVE = re.compile(
     r"[^\W\d_][!-/:-@]?[0-9]|[0-9][!-/:-@]?[^\W\d_]|\A[0-9]{5,}\Z|[a-z][A-Z]|[A-Za-z]{15}"

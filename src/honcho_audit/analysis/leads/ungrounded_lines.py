@@ -121,7 +121,7 @@ def _may_be_a_name(word: str) -> bool:
 
 
 def _as_number(value: CardValue, number: Decimal) -> WeighedValue | None:
-    is_part = re.search(r"[\w:/+-]$", value.before) or re.match(r"[\w:/%-]|,[0-9]", value.after)
+    is_part = re.match(r"[\w:/+-]", value.before[-1:]) or re.match(r"[\w:/%-]|,[0-9]", value.after)
     # A year or a day may have been worked out from "last spring".
     if is_part or number != int(number) or 1900 <= number <= 2100 or number <= 31:
         return None

@@ -9,7 +9,7 @@ from ...records import Record
 from ...review_file import Round, Ruling, read_rounds, rulings_in
 from ...settings.model import DEFAULT_REVIEW_FILE
 from ...settings.scope import UNSCOPED
-from ...states import Judgement
+from ...states import Judgement, VerdictRoute
 from ...verdicts import Verdicts, VerdictsError
 from ..audit import Audit, once
 from .entries import SheetEntry, entries_with, label_of
@@ -91,7 +91,12 @@ def replacements_of(audit: Audit, judged: Iterable[JudgedEntry]) -> dict[str, Sh
 
 
 def round_of(
-    verdicts: Verdicts, entries: Mapping[str, SheetEntry], by: str, rows_until: datetime
+    verdicts: Verdicts,
+    entries: Mapping[str, SheetEntry],
+    *,
+    by: str,
+    route: VerdictRoute,
+    rows_until: datetime,
 ) -> Round:
     """`verdicts` has ids. Refuses one that contradicts itself."""
     same = verdicts.renamed({row_id: entries[row_id].id for row_id in verdicts.names})
@@ -105,6 +110,7 @@ def round_of(
     copies = {i: [copy for copy in entries[i].ids if copy != i] for i in verdicts.names}
     return Round(
         by=by,
+        route=route,
         at=datetime.now(UTC),
         rows_until=rows_until,
         verdicts=verdicts,

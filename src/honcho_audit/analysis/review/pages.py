@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, islice
+from math import ceil
 from typing import Any, NamedTuple
 
 from ... import own_time
@@ -15,6 +16,7 @@ from .judged import rulings_of
 ROOM_FOR_TALK, _USUAL_ROOM = 6200, 5400
 LONGEST_OBSERVATION, LONGEST_CARD = 1200, 2000
 LINE_START = 16
+MOST_COUNTED = 500
 _HEADING = 60
 _MOST_OF_ONE_BATCH = 2500
 # A message is shown longer the more was drawn from its batch. Another speaker's is only context.
@@ -88,10 +90,46 @@ def _size(entry: ObservationEntry) -> int:
     return LINE_START + min(entry.characters, LONGEST_OBSERVATION)
 
 
+class Backlog(Record):
+    """What has not been judged."""
+
+    observations: int
+    pages: int
+    is_estimate: bool
+    wanted: PagePlan | None
+
+
+def backlog(audit: Audit, wanted_page: int = 0) -> Backlog:
+    """Plans the first pages, and estimates the number of the others from those."""
+    total = 0
+
+    def counting() -> Iterator[ObservationEntry]:
+        nonlocal total
+        for entry in _unjudged(audit):
+            total += 1
+            yield entry
+
+    entries, pages, planned, wanted = counting(), 0, 0, None
+    for pages, page in enumerate(islice(_pages(audit, entries), wanted_page + MOST_COUNTED), 1):
+        planned += len(page.entries)
+        if pages == wanted_page:
+            wanted = page
+    for _ in entries:
+        pass
+    return Backlog(total, ceil(pages * total / max(planned, 1)), planned < total, wanted)
+
+
 def unjudged_pages(audit: Audit) -> Iterator[PagePlan]:
     """Newest talk first."""
+    return _pages(audit, _unjudged(audit))
+
+
+def _unjudged(audit: Audit) -> Iterator[ObservationEntry]:
     rulings = rulings_of(audit)
-    entries = (entry for entry in observation_entries(audit) if not rulings.on(entry.ids))
+    return (entry for entry in observation_entries(audit) if not rulings.on(entry.ids))
+
+
+def _pages(audit: Audit, entries: Iterator[ObservationEntry]) -> Iterator[PagePlan]:
     page = PagePlan()
     for scene in _scenes(_batches(audit, _parts_of_batches(entries))):
         if page.batches and page.characters + scene.characters > _USUAL_ROOM:

@@ -19,7 +19,8 @@ def screen(answer: ReviewAnswer, view: View) -> Screen:
     if not answer.pages:
         return Screen(_left(answer), "good", (), COLUMNS)
     count = counted(len(answer.observations), "observation")
-    headline = f"Page {answer.page:,} of {answer.pages:,}: {count} of {answer.unjudged:,} to judge."
+    pages = f"{_about(answer)}{answer.pages:,}"
+    headline = f"Page {answer.page:,} of {pages}: {count} of {answer.unjudged:,} to judge."
     blocks = [
         Sheet(answer.sheet),
         Paragraph("Give that answer to this command. The first page is then a new one.", "Next"),
@@ -28,11 +29,15 @@ def screen(answer: ReviewAnswer, view: View) -> Screen:
     return Screen(headline, "plain", blocks, COLUMNS, answer.observations)
 
 
+def _about(answer: ReviewAnswer) -> str:
+    return "about " if answer.pages_are_estimated else ""
+
+
 def _left(answer: ReviewAnswer) -> str:
     if not answer.pages:
         return f"Nothing is left to judge{' in this scope' if answer.scope.flags else ''}."
     count = counted(answer.unjudged, "observation")
-    return f"Left to judge: {count}, on {counted(answer.pages, 'page')}."
+    return f"Left to judge: {count}, on {_about(answer)}{counted(answer.pages, 'page')}."
 
 
 def _recorded(answer: ReviewAnswer, verdicts: Verdicts) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ...honcho import Client, Drawer, SessionGroup
 from ...states import Fate
-from ...text import counted, listed
+from ...text import counted, listed, mask_stored
 from .apart import span
 
 NOT_KNOWN = " (not a key that we know)"
@@ -13,7 +13,7 @@ _MOST_MEMBERS = 6
 
 
 def client(known: Client, values: Mapping[str, str]) -> str:
-    told = [f"{key}={value[:60]}" for key, value in values.items()]
+    told = [f"{key}={mask_stored(value)[:60]}" for key, value in values.items()]
     told += [f"recalls on {h.event}{' (async)' * h.is_async}" for h in known.recall_hooks]
     told += (
         [f"timeout {known.timeout_seconds:g} s"]

@@ -1,7 +1,9 @@
 """What is said of a judge's run, and of its verdicts."""
 
+from collections.abc import Sequence
+
 from ...states import Judgement
-from ...text import counted
+from ...text import counted, listed
 from ...verdicts import Verdicts
 
 _NOTES = {
@@ -37,3 +39,7 @@ def tally(verdicts: Verdicts) -> str:
 def left_unjudged(pages: int, last_reason: str) -> str:
     stay = counted(pages, "page stays", "pages stay")
     return f"{stay} unjudged. {last_reason} Run it again, or try a more capable model."
+
+
+def still_outdated(labels: Sequence[str]) -> str:
+    return f"Judged outdated before, which only --fine takes back: {listed(labels)}."

@@ -16,6 +16,10 @@ FORGET_THE_JUDGED = (
     "Forget what was judged wrong, before any client is given more. --remember TEXT writes the "
     "right fact:"
 )
+FORGET_THE_REJECTED = (
+    "Correct the wrong value, before any client is given more. This previews a script; "
+    "--remember TEXT writes the right fact, and --keep ID spares a row:"
+)
 READ_THE_DIGEST = (
     "If something is wrong all the same, put a name or number of the fact after `audit why`, or "
     "add --verbose and look for what does not add up."

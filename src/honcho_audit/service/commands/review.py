@@ -1,3 +1,4 @@
+import getpass
 import json
 import sys
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from ...present.screens.review import screen
 from ...review_file import Round, add_round, read_rounds
 from ...settings.merge import require_one_reader_of_stdin
 from ...sources.judge import judge_named
-from ...states import Need
+from ...states import Need, VerdictRoute
 from ...verdicts import Verdicts, VerdictsError, verdicts_in_file
 from ..job import Draft, Job
 from ..judging import Judging
@@ -55,8 +56,8 @@ def review(
     elif any(ways):
         given = _read(job, verdicts) if verdicts else Verdicts(wrong or (), fine=fine or ())
         with job.database() as database:
-            by = "--verdicts" if verdicts else "a person"
-            new = job.read(database, partial(_round, verdicts=given, by=by))
+            route = VerdictRoute.VERDICTS if verdicts else VerdictRoute.FLAG
+            new = job.read(database, partial(_round, verdicts=given, route=route))
             if given.names:
                 add_round(path, new)
             answer = job.answer(database, lambda audit: recorded_answer(audit, [new]))
@@ -82,9 +83,23 @@ def _read(job: Job, path: Path) -> Verdicts:
         raise UsageError(f"{name} was not recorded. {error.cause}", error.remedy) from None
 
 
-def _round(audit: Audit, verdicts: Verdicts, by: str) -> Round:
+def _round(audit: Audit, verdicts: Verdicts, route: VerdictRoute) -> Round:
     try:
         named = rows_named(audit, verdicts.names)
-        return round_of(verdicts.renamed(named.ids), named.entries, by, named.rows_until)
+        return round_of(
+            verdicts.renamed(named.ids),
+            named.entries,
+            by=_user(),
+            route=route,
+            rows_until=named.rows_until,
+        )
     except VerdictsError as error:
         raise UsageError(f"Nothing was recorded. {error.cause}", error.remedy) from None
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        # A container may run under a number that has no name.
+        return "unknown"
