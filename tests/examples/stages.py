@@ -247,6 +247,11 @@ def install_file(sample, faulty):
 
 
 @example
+def judge(sample, faulty):
+    return ["--judge", "echo It all looks right." if faulty else """echo '{"wrong": []}'"""]
+
+
+@example
 def database(sample, faulty):
     return [_hermes(), "--schema", "memory" if faulty else "public"]
 

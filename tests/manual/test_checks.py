@@ -12,7 +12,7 @@ from tests.loopback import answering
 
 each_check = pytest.mark.parametrize("check", all_checks().values(), ids=all_checks())
 # These two kinds are listed only when they fail or find something. Any other must say "passed".
-PARTS_OF_A_COMMAND = {"client-file", "database", "transcripts", "export", "install-file"}
+PARTS_OF_A_COMMAND = {"client-file", "database", "transcripts", "export", "install-file", "judge"}
 OF_CLIENT_FILES = {
     *("capture-blocked", "level-mismatch", "level-capped", "short-timeout", "client-contradicted")
 }
@@ -26,7 +26,7 @@ INTRODUCTION = """# Checks
 
 Causes come before their symptoms, here and in reports. Each page says what a check finds, what that
 costs, how to repair it and when it can be wrong; `audit explain ID` prints the same text. A
-heuristic check rests on patterns and thresholds. The last five are parts of a command, which are
+heuristic check rests on patterns and thresholds. The last six are parts of a command, which are
 listed among its checks only when they fail.
 
 | Check | Severity | Stage | Run by | Finds |
