@@ -108,6 +108,16 @@ class VerdictRoute(StrEnum):
     JUDGE = auto()
 
 
+class AnswerEnd(StrEnum):
+    """How an answer of the deriver's model ended."""
+
+    GAVE_FACTS = auto()
+    EMPTY = auto()
+    CUT = auto()
+    NONE = auto()
+    UNUSABLE = auto()
+
+
 class LeadKind(StrEnum):
     CHANGE = auto()
     REPEAT = auto()
@@ -129,6 +139,7 @@ class Action(StrEnum):
     FORGET_SOME = auto()
     FORGET_IF_WRONG = auto()
     FORGET_JUDGED = auto()
+    MEND_THE_MODEL = auto()
     FORGET_AND_CORRECT = auto()
     FORGET_INSTEAD = auto()
     FORGET_SOME_INSTEAD = auto()

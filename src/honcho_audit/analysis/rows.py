@@ -105,6 +105,10 @@ class DreamRecord(InDrawer, Worded):
     created_at: datetime | None
     dropped_at: datetime | None
     """When a dream took it out of the drawer or off the card."""
+    dropped_by: str | None = None
+    added_at: datetime | None = None
+    added_by: str | None = None
+    """The ids of the dreams that last dropped it, and that last put it on the card."""
 
 
 class Link(Record):

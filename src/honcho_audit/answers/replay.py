@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis import Audit, quoter_of, require_rows
+from ..analysis.ledger.accounts import compared
+from ..analysis.projects import MixedSession, mixed_sessions
 from ..analysis.readers import readers_of
 from ..analysis.recall.prompts import Prompts, newest_prompts
 from ..analysis.rows import Observation
@@ -19,6 +23,7 @@ from ..records import Record, grouped
 from ..states import NotReplayed, Outcome
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
+from .elsewhere import unread_warnings
 from .rows import Quoting
 
 if TYPE_CHECKING:
@@ -114,13 +119,15 @@ class ReplayAnswer(Answer):
     """No reader was known, so each speaker's own drawer was taken."""
     without_reader: Sequence[str]
     """The workspaces in scope for which no reader is known."""
+    mixed_sessions: Sequence[MixedSession]
+    """Those that hold several projects, between which no crossing can be measured."""
 
 
 def distinct_prompts(rows: Sequence[PromptRow | LeftOutRow]) -> int:
     return len({row.public_id for row in rows})
 
 
-def replay_answer(audit: Audit, level: str | None) -> ReplayAnswer:
+def replay_answer(audit: Audit, level: str | None, transcripts: Sequence[Path]) -> ReplayAnswer:
     # NumPy comes with it, and --help loads this module.
     from ..analysis.recall.replay import LeftOut, Replayed, replay
 
@@ -138,6 +145,9 @@ def replay_answer(audit: Audit, level: str | None) -> ReplayAnswer:
         for row in results
         if isinstance(row, LeftOut)
     ]
+    capture = compared(audit, transcripts) if transcripts else None
+    mixed = mixed_sessions(audit, capture.typed if capture else ())
+    whole = quoter_of(audit).whole
     return ReplayAnswer(
         prompts=rows,
         not_replayed=left_out,
@@ -145,7 +155,14 @@ def replay_answer(audit: Audit, level: str | None) -> ReplayAnswer:
         origins=_origins(rows),
         readers_assumed=prompts.readers_assumed,
         without_reader=readers_of(audit).unknown_in(session_groups_of(audit).by_workspace),
-        warnings=[*_gaps(rows, left_out), *_unasked(audit, prompts)] if rows else [],
+        mixed_sessions=[
+            replace(one, projects={whole(name): n for name, n in one.projects.items()})
+            for one in mixed
+        ],
+        warnings=[
+            *([*_gaps(rows, left_out), *_unasked(audit, prompts)] if rows else []),
+            *(unread_warnings(capture.unreadable) if capture else ()),
+        ],
         checks=[_result(prompts, rows, left_out)],
         lists={"prompts": cut(prompts.newest, prompts.total)},
     )

@@ -54,6 +54,9 @@ class SummaryRow(Record):
 
 class CardRow(InDrawer):
     excerpt: Quote
+    added_at: IfAny[datetime] = None
+    added_by: IfAny[str] = None
+    """The dream that put it there, where the dream history tells."""
 
 
 class DreamRecordRow(InDrawer):
@@ -63,6 +66,10 @@ class DreamRecordRow(InDrawer):
     created_at: datetime | None
     dropped_at: datetime | None
     """When a dream took it out of the drawer or off the card."""
+    dropped_by: str | None
+    added_at: datetime | None
+    added_by: str | None
+    """The ids of the dreams that last dropped it, and that last put it on the card."""
     excerpt: Quote
 
 
@@ -112,5 +119,8 @@ class Quoting(Record):
             id=row.id,
             created_at=row.created_at,
             dropped_at=row.dropped_at,
+            dropped_by=row.dropped_by,
+            added_at=row.added_at,
+            added_by=row.added_by,
             excerpt=self.excerpt(row),
         )

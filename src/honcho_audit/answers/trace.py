@@ -134,7 +134,7 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
     unloaded = search.observations.total - with_text if search else 0
     messages = [traced_message(rewording, *pair) for pair in trace.fates[:limit]]
     closest, close_sources = _closest(trace)
-    cards = list(map(quoting.card, trace.cards[:limit]))
+    cards = _card_rows(trace, quoting, limit)
     summaries = list(map(quoting.summary, search.summaries.found if search else ()))
     later_values = [similar_row(audit, row) for row in lineage.later]
     caveats = caveats_of(rewording)
@@ -210,6 +210,19 @@ def trace_answer(audit: Audit, wanted: Needle | str) -> TraceAnswer:
         ],
         missed=trace.verdict is not Verdict.STORED,
     )
+
+
+def _card_rows(trace: Trace, quoting: Quoting, limit: int | None) -> list[CardRow]:
+    records = trace.search.dream_records if trace.search else []
+    history = {(row.drawer, row.content): row for row in records if row.kind == "card"}
+    rows = []
+    for line in trace.cards[:limit]:
+        row, record = quoting.card(line), history.get((line.drawer, line.content))
+        # Dropped after it was last added, it came back through the API.
+        if record and record.added_at and record.added_at >= (record.dropped_at or record.added_at):
+            row = replace(row, added_at=record.added_at, added_by=record.added_by)
+        rows.append(row)
+    return rows
 
 
 def _other_dream_records(trace: Trace) -> list[DreamRecord]:

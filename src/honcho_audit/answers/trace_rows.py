@@ -13,6 +13,7 @@ from ..analysis.tracing.lineage import OtherValue
 from ..analysis.tracing.rewording import Became, Rewording
 from ..analysis.tracing.trace import latency_between
 from ..honcho import InDrawer
+from ..honcho.model_answers import ModelAnswer
 from ..present.sentences.tracing import NO_LATENCY, explanation
 from ..records import Inline, Record, ScreenOnly
 from ..states import DoubtReason, Fate, Judgement
@@ -49,6 +50,11 @@ class TracedMessage(Record):
     """What probably came from it, the best match for the traced words first."""
     became_unclear: bool
     """`became` is empty only because the observations of its batch could not be placed."""
+    model_answer: ModelAnswer | None
+    """For its batch, if Honcho's reasoning traces were given and have it."""
+    instructions: str | None
+    """What custom_instructions tell the deriver there today."""
+    instructed_by: ScreenOnly[str]
     became_deleted: ScreenOnly[bool]
     queued_for: ScreenOnly[Sequence[str]]
     error: ScreenOnly[str | None]
@@ -116,6 +122,8 @@ def traced_message(
 ) -> TracedMessage:
     audit, message = rewording.trace.audit, case.message
     error = quoter_of(audit).error(message.error or "") if fate is Fate.FAILED else None
+    answers = audit.settings.model_answers.to(message.created_at, message.peer, message.content)
+    layer, instructions = (case.group and case.group.custom_instructions) or ("", "")
     return TracedMessage(
         message=row or Quoting(audit, rewording.trace.needle).message(message),
         fate=Fate.NO_OBSERVATION if fate is Fate.NOT_QUEUED else fate,
@@ -125,6 +133,9 @@ def traced_message(
         arrived_at=message.arrived_at,
         became=[_became(rewording, message, entry) for entry in rewording.became(message)],
         became_unclear=rewording.is_unclear(message),
+        model_answer=next(answers, None),
+        instructions=quoter_of(audit).excerpt(instructions) or None,
+        instructed_by=layer,
         became_deleted=bool(rewording.deleted_from(case)),
         queued_for=case.observers,
         error=error,

@@ -28,8 +28,9 @@ from ..settings.server_setup import ServerSetup
 from ..sources.install import UnreadFile
 from ..states import BalanceState, MemoryStage, Outcome
 from .base import Answer
+from .rows import DreamRecordRow
 from .why_digest import InstallDigest, digest_of
-from .why_matches import LooseRow, MatchRow, matches_of
+from .why_matches import LooseRow, MatchRow, dropped_line, matches_of
 
 
 class Inquiry(Record):
@@ -67,6 +68,8 @@ class WhyAnswer(Answer, kw_only=True):
     matches: Sequence[MatchRow]
     underived: LooseRow | None
     """A message or typed turn that fits the words better, and gave no such observation."""
+    dropped_line: DreamRecordRow | None
+    """A line that fits the words, and that a dream took off a card."""
     steps: Sequence[WhyStep]
     ledgers: Sequence[Ledger]
     read: Sequence[str]
@@ -104,6 +107,7 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
         matches, underived = matches_of(
             audit, accounts, inquiry.words, inquiry.expect, inquiry.reject
         )
+        dropped = dropped_line(audit, " ".join([inquiry.words, *inquiry.expect]))
     designs = [finding for finding in heeded(settings, findings) if finding.is_by_design]
     balances = by_likelihood(scales.balances)
     sound = [match for match in matches if not match.is_judged_wrong]
@@ -129,6 +133,7 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
         stages=stages,
         matches=matches,
         underived=underived,
+        dropped_line=dropped,
         steps=list({s.text: s for s in steps if s}.values())[:5] or [_step_without_a_lead(matches)],
         ledgers=ledgers,
         read=list(map(str, inquiry.read)),

@@ -7,16 +7,18 @@ from logging import getLogger
 from ..analysis import Audit, quoter_of, readers_of
 from ..analysis.ledger.accounts import Account
 from ..analysis.meaning.about import Topical, topic_of
+from ..analysis.memory.cards import without_kind
 from ..analysis.review.judged import judgement_of
-from ..analysis.rows import Message
+from ..analysis.rows import DreamRecord, Message
 from ..honcho import Drawer
 from ..records import Record, ScreenOnly
 from ..states import Arrival, CallKind, Fate, Judgement
 from ..text import Needle, Quote
 from ..text.terms import Rarity, terms_in
-from .rows import MessageRow, Quoting
+from .rows import DreamRecordRow, MessageRow, Quoting
 
 _FEWEST_POSTS = 6
+_MOST_DROPPED, _FEW_WORDS = 2000, 4
 
 
 class MatchRow(Record):
@@ -77,6 +79,19 @@ def matches_of(
     if topic.message and not loose:
         loose = _underived(audit, accounts, topic.message, words)
     return matches, loose
+
+
+def dropped_line(audit: Audit, words: str) -> DreamRecordRow | None:
+    """The line that fits the words best, of those that dreams took off cards."""
+    wanted = set(terms_in(words))
+    rows = audit.db.rows("dropped_card_lines", DreamRecord, most=_MOST_DROPPED) if wanted else []
+
+    def shared(row: DreamRecord) -> int:
+        return len(wanted.intersection(terms_in(without_kind(row.content))) - {row.observed})
+
+    best = max(rows, key=shared, default=None)
+    is_meant = best and shared(best) >= (1 if len(wanted) <= _FEW_WORDS else 2)
+    return Quoting(audit).dream_record(best) if best and is_meant else None
 
 
 def _match(audit: Audit, account: Account | None, found: Topical, wrong: Needle | None) -> MatchRow:

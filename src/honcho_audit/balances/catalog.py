@@ -11,7 +11,7 @@ from ..errors import AuditError, EmptyScopeError, RunStoppedError, UsageError
 from ..findings import CheckResult, Findings
 from ..settings.server_setup import ServerSetup
 from ..states import BalanceState, MemoryStage, Outcome
-from . import capture, clients, deriver, drawer, dream, hooks, log, recall, server
+from . import capture, clients, deriver, drawer, dream, hooks, log, model, recall, server
 from .balance import Balance, Balances
 from .of_findings import balance_of
 
@@ -34,7 +34,7 @@ OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
         clients.saving,
     ),
     MemoryStage.QUEUE: (deriver.queued,),
-    MemoryStage.DERIVER: (deriver.failures, deriver.fruit),
+    MemoryStage.DERIVER: (deriver.failures, model.whole_answers, model.fruit, model.instructions),
     MemoryStage.DRAWER: (
         deriver.filed,
         drawer.observation_vectors,
@@ -50,6 +50,7 @@ OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
         recall.clients_cap,
         recall.audience,
         recall.crowding,
+        recall.projects,
         hooks.injections,
     ),
 }

@@ -1,24 +1,19 @@
-"""Each message of a person is queued, and the deriver draws something from most of them."""
+"""Each message of a person is queued and derived, and what it gave is filed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..analysis import quoter_of
-from ..analysis.apart import set_apart
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
 from ..analysis.ledger.rows import LedgerMessage
 from ..honcho import error_class
-from ..present.sentences.apart import apart
 from ..states import BalanceState, Fate, MemoryStage, WorkKind
 from ..text import counted, listed
-from ..traits import Trait
 from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
-from .capture import scripted
 from .quoting import complaint_lines
 
-_TERSE_TOKENS, _MOST_BATCHES = 5, 500
-_FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
+TERSE_TOKENS, _MOST_BATCHES = 5, 500
 
 
 def _why_unobserved(account: Account, messages: list[LedgerMessage]) -> Iterator[str]:
@@ -33,7 +28,7 @@ def _why_unobserved(account: Account, messages: list[LedgerMessage]) -> Iterator
 
 
 def queued(account: Account) -> Balances:
-    spoken = [message for message in account.spoken if message.tokens > _TERSE_TOKENS]
+    spoken = [message for message in account.spoken if message.tokens > TERSE_TOKENS]
     for fate in (Fate.NOT_OBSERVED, Fate.NOT_QUEUED):
         left = [m for m in spoken if m.fate is fate and not m.is_cloned]
         if len(left) < max(3, len(spoken) / 10):
@@ -150,50 +145,3 @@ def filed(account: Account) -> Balances:
             "failed, or they were deleted.",
             step=step("Look in the log for a failed save, and for whatever deletes rows."),
         )
-
-
-def fruit(account: Account) -> Balances:
-    """Questions and small talk give nothing, so it takes many messages, or a pattern among them."""
-    explained = {message.id for message in (*scripted(account), *derived_in_vain(account))}
-    talk = [m for m in account.spoken if m.tokens > _TERSE_TOKENS and m.id not in explained]
-    fruitful = [message for message in talk if message.fate is Fate.DERIVED]
-    silent = [m for m in talk if m.fate is Fate.NO_OBSERVATION and not m.is_a_question]
-    total = len(silent) + len(fruitful)
-    if not total:
-        return
-    found = set_apart([m.traits for m in silent], [m.traits for m in fruitful])
-    tokens = sum(message.tokens for message in silent)
-    is_much = len(silent) >= _FEWEST_SILENT and tokens >= _FEWEST_SILENT_TOKENS
-    has_a_pattern = bool(found.conditions) and _is_telling(silent, fruitful)
-    is_off = is_much and (len(silent) >= 0.7 * total or has_a_pattern)
-    is_one_subject = any(condition.trait is Trait.SESSION for condition in found.conditions)
-    part = share(len(silent), total, "message")
-    logged = [o for o in logged_entries(account.audit).complaints if o.stage is MemoryStage.DERIVER]
-    yield Balance(
-        stage=MemoryStage.DERIVER,
-        what="Talk gives observations",
-        expected="observations from most of what people say",
-        seen=f"{part} by people gave none, and no queue error. {apart(found, 'message')}"
-        if is_off
-        else f"{share(len(fruitful), total, 'message')} by people gave some.",
-        state=broken_if(not fruitful and len(silent) >= 10) if is_off else BalanceState.OK,
-        basis="healthy installs",
-        evidence=complaint_lines(account.audit, logged, 2) if is_off else (),
-        summary=f"{part} by people gave no observation",
-        cause=f"The deriver drew nothing from {part} by people. Unless they are small talk, its "
-        "model's answers are empty, cut off or not the JSON that Honcho asks for.",
-        step=step(
-            "Try STRUCTURED_OUTPUT_MODE json_object or a higher output cap for the deriver's "
-            "model. To see one:",
-            "trace",
-            f"--id={silent[-1].public_id if silent else ''}",
-            workspace=account.workspace,
-        ),
-        weight=Weight.REMARK if is_one_subject else Weight.SYMPTOM,
-    )
-
-
-def _is_telling(silent: list[LedgerMessage], fruitful: list[LedgerMessage]) -> bool:
-    """That short messages give nothing is no news."""
-    usual = sum(message.tokens for message in fruitful) / len(fruitful)
-    return sum(message.tokens for message in silent) / len(silent) >= 0.7 * usual

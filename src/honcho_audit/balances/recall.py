@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..analysis import readers_of
+from ..analysis import quoter_of, readers_of
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
 from ..analysis.memory.cards import cards_about
 from ..honcho import Drawer, as_flag
 from ..honcho.log_digest import HttpCall
+from ..present.sentences import projects as sentences
 from ..records import grouped
 from ..states import BalanceState, CallKind, MemoryStage, WorkKind
 from ..text import counted, duration, listed
@@ -132,6 +133,25 @@ def crowding(account: Account) -> Balances:
                 yield _self_image(account, drawer, top, most, sizes.total())
         elif most > rows and (small := [s for s in others if 0 < 6 * sizes[s] <= most]):
             yield _crowded_out(drawer, top, sizes, min(small, key=sizes.__getitem__), rows)
+
+
+def projects(account: Account) -> Balances:
+    for mixed in account.mixed[:1]:
+        told = sentences.mixes(mixed.session, mixed.projects)
+        others = len(account.mixed) - 1
+        yield Balance(
+            stage=MemoryStage.RECALL,
+            what="A session holds one project",
+            expected="a session for each project, so that a recall can be limited to it",
+            seen=f"{told}, by {mixed.told_by}."
+            + (f" So {counted(others, 'other session does', 'other sessions do')}." * bool(others)),
+            state=BalanceState.ODD,
+            basis=mixed.told_by,
+            evidence=[quoter_of(account.audit).whole(sentences.project_list(mixed.projects))[:300]],
+            summary=told,
+            cause=f"{told}, so its summary and any recall mix them.",
+            step=step(sentences.HOW_TO_SPLIT),
+        )
 
 
 def _is_one_sitting(account: Account, session: str) -> bool:

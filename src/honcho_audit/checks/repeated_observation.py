@@ -24,7 +24,7 @@ NEWEST, EACH_PEER, MOST_TRACED_PEERS = 20_000, NEWEST_FOR_CLOSE_PAIRS, 3
 
 def find(audit: Audit) -> Found:
     for piles in piles_by_peer(audit, newest=NEWEST, each=EACH_PEER, observed=None, ids=None):
-        yield _finding(piles, piles[0])
+        yield _finding(audit, piles, piles[0])
     about: Counter[tuple[str, str]] = Counter()
     for drawer, stats in drawers_of(audit).items():
         about[drawer.workspace, drawer.observed] += stats.observations
@@ -45,17 +45,18 @@ def touching(audit: Audit, rows: Touched) -> Found:
         for piles in piles_by_peer(audit, newest=EACH_PEER, each=EACH_PEER, **values):
             traced = [pile for pile in piles if any(ids & {*row.ids} for row in pile.rows)]
             if traced:
-                yield _finding(piles, traced[0])
+                yield _finding(audit, piles, traced[0])
 
 
-def _finding(piles: list[Pile], shown: Pile) -> Finding:
+def _finding(audit: Audit, piles: list[Pile], shown: Pile) -> Finding:
     first, total = shown.rows[0], sum(len(pile.rows) for pile in piles)
     ids = [row.ids[row.observers.index(shown.observer)] for row in shown.rows]
+    cause = "" if audit.settings.thresholds.dedup_enabled else " DERIVER_DEDUPLICATE is off."
     return CHECK.finding(
         first.workspace,
         [first.observed],
         f"{counted(total, 'observation')} about {first.observed} probably state only "
-        f"{counted(len(piles), 'fact')}, in new words each time.",
+        f"{counted(len(piles), 'fact')}, in new words each time.{cause}",
         total,
         rows=of_kind("observation", ids),
         quotes=[first.content, shown.rows[-1].content],

@@ -235,6 +235,12 @@ COMMANDS = {
                 "--replay",
                 "Replay the newest stored prompts (--limit, 50). Calls nothing.",
             ),
+            Option(
+                "places",
+                "--from PATH",
+                "With --replay, transcripts that tell a session's projects apart. Repeatable.",
+                PATHS,
+            ),
             Option("expect", "--expect TEXT", "The answer has one of these. Repeatable.", TEXTS),
             Option("reject", "--reject TEXT", "It has none of these. Repeatable.", TEXTS),
             Option(

@@ -78,7 +78,7 @@ PEERS = section(
     Option(
         "logs",
         "--log FILE",
-        "Take readers and cost from Honcho's log; - is stdin. Repeatable.",
+        "Honcho's log, for readers and cost, or its reasoning traces; - is stdin. Repeatable.",
         PATHS,
     ),
     Option("reference", "--reference PEER", "[WORKSPACE/]PEER known to be right. Default: hermes."),

@@ -136,6 +136,15 @@ class SessionGroup(Record):
             True, session=dig(session, *path), workspace=dig(workspace, *path)
         ).effective
 
+    @property
+    def custom_instructions(self) -> tuple[str, str] | None:
+        """The layer that gives the deriver instructions of its own, and their text."""
+        layers = {"session": self.session_configuration, "workspace": self.workspace_configuration}
+        for layer, configuration in layers.items():
+            if isinstance(text := dig(configuration, "reasoning", "custom_instructions"), str):
+                return (layer, text) if text.strip() else None
+        return None
+
     def member(self, peer: str) -> Member | None:
         if len(self.members) > _FEW_MEMBERS:
             return self._by_name.get(peer)

@@ -34,6 +34,7 @@ class Thresholds(Record):
         default=1024, metadata=_from("DERIVER_REPRESENTATION_BATCH_MAX_TOKENS")
     )
     """Both token counts up to 3.0.11. Later releases ignore it, and 3.0.12 has the same schema."""
+    dedup_enabled: bool = field(default=True, metadata=_from("DERIVER_DEDUPLICATE"))
     heartbeat_seconds: int = field(
         default=300, metadata=_from("VECTOR_STORE_RECONCILIATION_INTERVAL_SECONDS")
     )

@@ -40,7 +40,7 @@ def derived_event(row: ObservationRow | SummaryRow | CardRow) -> Event:
     if isinstance(row, SummaryRow):
         return Event(row.created_at, "summary", f"session {row.session}", "", row.excerpt)
     if isinstance(row, CardRow):
-        return Event(None, "card", str(row.drawer), "", row.excerpt)
+        return Event(None, "card", str(row.drawer), "", row.excerpt, _added(row))
     return Event(row.created_at, row.level, str(row.drawer), row.id, row.excerpt)
 
 
@@ -49,9 +49,14 @@ def dream_record_event(row: DreamRecordRow) -> Event:
         return Event(None, "noted", f"by a dream, beside {row.drawer}", "", row.excerpt)
     if row.kind == "observation":
         return Event(row.created_at, "dreamt", f"in {row.drawer}", row.id or "", row.excerpt)
-    note = "A dream dropped this line from the card." if row.dropped_at else "The card had it then."
+    note = f"Dream {row.dropped_by} dropped this line from the card."
+    notes = [note if row.dropped_at else "The card had it then.", *_added(row)]
     time = row.dropped_at or row.created_at
-    return Event(time, "old card", str(row.drawer), "", row.excerpt, [note], "bad")
+    return Event(time, "old card", str(row.drawer), "", row.excerpt, [" ".join(notes)], "bad")
+
+
+def _added(row: CardRow | DreamRecordRow) -> list[str]:
+    return [f"Dream {row.added_by} added it at {minute(row.added_at)}."] if row.added_at else []
 
 
 def entry_event(row: Hit) -> Event:

@@ -32,6 +32,7 @@ from ..sources.install import (
 )
 from ..sources.log.client_log import client_complaints
 from ..sources.log.entries import read_log
+from ..sources.log.traces import is_a_traces_file, read_traces
 from ..sources.stores.discovery import StoreFile, store_files
 from ..states import MemoryStage
 from .job import Job
@@ -124,7 +125,8 @@ class Gathering:
 
     def _adopt_logs(self) -> list[Path]:
         settings, log, read = self._job.settings, Log(digest=Digest()), []
-        named = [*settings.log_paths, *self._named.logs]
+        traces = [path for path in settings.log_paths if is_a_traces_file(path)]
+        named = [*(path for path in settings.log_paths if path not in traces), *self._named.logs]
         install = self._named if named else self._found
         paths = {path.resolve(): path for path in named or self._found.logs}.values()
         # A rotated log goes before the one that followed it.
@@ -137,6 +139,17 @@ class Gathering:
                 read.append(path)
         if read:
             self._job.settings = replace(settings, log=log, log_paths=tuple(read))
+        return [*read, *self._adopt_traces([*traces, *self._named.traces])]
+
+    def _adopt_traces(self, named: list[Path]) -> list[Path]:
+        install, read = self._named if named else self._found, []
+        for path in {path.resolve(): path for path in named or self._found.traces}.values():
+            try:
+                read_traces(path, self._job.settings.model_answers, self._bytes_to_skip(path))
+            except UsageError as error:
+                install.unread.append(UnreadFile(path, str(error), (MemoryStage.DERIVER,)))
+            else:
+                read.append(path)
         return read
 
     def _bytes_to_skip(self, path: Path) -> int:

@@ -64,10 +64,8 @@ class Job:
     def settings(self) -> Settings:
         settings = merge_settings(self.options)
         if settings.log_paths and self.reads_log:
-            from ..sources.log.entries import read_logs
-
             with own_time.bounded(settings.timeout):
-                settings = replace(settings, log=read_logs(settings.log_paths))
+                settings = _with_logs(settings)
         if settings.client_paths and self.reads_clients:
             settings = replace(settings, clients=self.read_clients(settings.client_paths))
         note_inputs(*(path for path in settings.also if isinstance(path, Path)))
@@ -176,6 +174,19 @@ class Job:
         if not self.settings.show_sql:
             return None
         return lambda statement: self.tell(visible(statement, keep="\n"))
+
+
+def _with_logs(settings: Settings) -> Settings:
+    from ..sources.log.entries import read_logs
+    from ..sources.log.traces import is_a_traces_file, read_traces
+
+    logs = []
+    for path in settings.log_paths:
+        if is_a_traces_file(path):
+            read_traces(path, settings.model_answers)
+        else:
+            logs.append(path)
+    return replace(settings, log=read_logs(logs)) if logs else settings
 
 
 def stamped(answer: AnyAnswer, audit: Audit) -> AnyAnswer:

@@ -10,6 +10,7 @@ from typing import Literal
 from ..honcho import Client, Reader, Thresholds
 from ..honcho.log import Log
 from ..honcho.log_digest import Occurrence
+from ..honcho.model_answers import ModelAnswers
 from ..records import Record
 from ..states import Verdict
 from .server import ServerFile
@@ -101,6 +102,8 @@ class Settings(Record):
     clients: tuple[Client, ...] = ()
     log_paths: tuple[Path, ...] = ()
     log: Log | None = field(default=None, repr=False)
+    model_answers: ModelAnswers = field(default_factory=ModelAnswers, repr=False)
+    """From Honcho's reasoning traces, which are named as a log is."""
     client_complaints: tuple[Occurrence, ...] = field(default=(), repr=False)
     """From the clients' own logs, which only `why` reads."""
     also: tuple[Path | LiveSource, ...] = ()

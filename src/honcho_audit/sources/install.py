@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..settings.server import ServerFile, read_thresholds
 from ..settings.server_setup import Service
 from ..states import MemoryStage
 from .log.entries import is_honchos_log
+from .log.traces import is_a_traces_file
 
 MOST_FILES = 100_000
 _NOT_IN_USE = re.compile(r"(?i)[._-](?:example|template|sample|dist|bak|old|orig|lock)(?:\.|$)|~$")
@@ -29,7 +31,7 @@ _ASSIGNMENT = re.compile(r"(?m)^(?:export +)?[A-Za-z]\w*=")
 _HEADING = re.compile(r"(?m)^\[+[a-z_.]+\]")
 _LIST_OR_JSON_LINES = re.compile(r"\s*(?:\[|\{.*\}\s*\n\{)")
 _USUAL_COMPOSE = re.compile(r"(?:docker-)?compose(?:\.override)?\.ya?ml")
-_IN_THE_FOLDER = (".env", "config.toml", "*compose*.y*ml", "*.log")
+_IN_THE_FOLDER = (".env", "config.toml", "*compose*.y*ml", "*.log", "*trace*.jsonl")
 
 
 class UnreadFile(Record):
@@ -48,6 +50,7 @@ class Install:
     services: list[Service] = field(default_factory=list)
     compose_files: list[Path] = field(default_factory=list)
     logs: list[Path] = field(default_factory=list)
+    traces: list[Path] = field(default_factory=list)
     client_logs: list[Path] = field(default_factory=list)
     clients: list[Path] = field(default_factory=list)
     scripts: list[Path] = field(default_factory=list)
@@ -126,7 +129,9 @@ def _sort(path: Path, install: Install, *, is_named: bool) -> None:
     )
     stages = LOG_STAGES if is_a_log_by_name else (MemoryStage.SETTINGS,)
     try:
-        if suffix in _TRANSCRIPT_SUFFIXES:
+        if (suffix in (".jsonl", ".json") or is_a_log_by_name or is_named) and _has_traces(path):
+            install.traces.append(path)
+        elif suffix in _TRANSCRIPT_SUFFIXES:
             install.transcripts.append(path)
         elif suffix in _SCRIPT_SUFFIXES:
             (install.clients if is_named else install.scripts).append(path)
@@ -145,6 +150,13 @@ def _sort(path: Path, install: Install, *, is_named: bool) -> None:
     except UsageError as error:
         if is_named or _is_ours_by_name(path):
             install.unread.append(UnreadFile(path, str(error), stages))
+
+
+def _has_traces(path: Path) -> bool:
+    """What cannot be read is named by the reader of its other kind."""
+    with suppress(UsageError):
+        return is_a_traces_file(path)
+    return False
 
 
 def _is_empty(path: Path) -> bool:

@@ -19,6 +19,7 @@ from ..audit import Audit
 from ..capture.comparison import Capture, TypedTurn
 from ..capture.expected import saves
 from ..deriver import work_units
+from ..projects import MixedSession, mixed_sessions
 from ..readers import readers_of
 from ..session_groups import session_groups_of
 from .logged import logged_entries
@@ -58,6 +59,7 @@ class Account:
     typed: list[TypedTurn]
     capture: Capture | None
     """Its transcripts, if any belongs here."""
+    mixed: list[MixedSession]
 
     @cached_property
     def clients(self) -> list[Client]:
@@ -134,6 +136,7 @@ def accounts_of(audit: Audit, server: ServerSetup, capture: Capture | None) -> l
     drawers_in = by_workspace(drawers)
     names = sorted({*groups, *messages, *observations, *filter(None, [audit.scope.workspace])})
     typed = _typed_by_workspace(audit, capture, names) if capture else {}
+    mixed = by_workspace(mixed_sessions(audit, capture.typed if capture else ()))
     return [
         Account(
             audit=audit,
@@ -147,6 +150,7 @@ def accounts_of(audit: Audit, server: ServerSetup, capture: Capture | None) -> l
             calls=calls.get(name, []),
             typed=typed.get(name, []),
             capture=capture if name in typed else None,
+            mixed=mixed.get(name, []),
         )
         for name in names
     ]

@@ -73,7 +73,7 @@ def caveats_of(rewording: Rewording) -> list[Caveat]:
 
 def _deduplicated(rewording: Rewording) -> Iterator[Caveat]:
     trace = rewording.trace
-    if trace.search and trace.holders:
+    if (trace.search and trace.holders) or not trace.audit.settings.thresholds.dedup_enabled:
         return
     read = (Fate.UNMATCHED, Fate.NO_OBSERVATION, Fate.DERIVED)
     for case in [case for case, fate in trace.fates if fate in read][:_MOST_MESSAGES]:

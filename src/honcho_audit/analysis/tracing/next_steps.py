@@ -5,6 +5,7 @@ from collections import Counter
 from ...concerns import AuditCommand, NextStep, forget_command, trace_command
 from ...findings import Findings
 from ...honcho import Drawer
+from ...present.sentences.model_answers import REMEDIES
 from ...states import Action, Detail, Fate, Verdict
 from ...text.credential_values import Certainty
 from ..audit import quoter_of
@@ -53,6 +54,8 @@ def next_steps(
         return [NextStep(Action.JUDGE_MACHINE_TEXT)]
     if rewording.was_deleted and not trace.removals and trace.verdict is not Verdict.PENDING:
         return [NextStep(Action.RESTORE), _RAW_SEARCH]
+    if not trace.holders and (fault := _after_a_spoilt_answer(trace)):
+        return [fault, _RAW_SEARCH]
     match trace.verdict:
         case Verdict.STORED | Verdict.STRANDED if rewording.doubted:
             return [_forget(Action.FORGET_AND_CORRECT, rewording.doubted)]
@@ -115,6 +118,15 @@ def _after_a_bare_secret(trace: Trace, rows: list[Observation | CardLine]) -> Ne
         if credentials_in(row.content) or any(is_sure):
             check = AuditCommand(("check", "--only=secret-stored"), row.workspace)
             return NextStep(Action.ROTATE, check, [row.id])
+    return None
+
+
+def _after_a_spoilt_answer(trace: Trace) -> NextStep | None:
+    for case, fate in trace.fates:
+        message, answers = case.message, trace.audit.settings.model_answers
+        answer = next(answers.to(message.created_at, message.peer, message.content), None)
+        if fate is Fate.NO_OBSERVATION and answer and answer.end in REMEDIES:
+            return NextStep(Action.MEND_THE_MODEL, names=[REMEDIES[answer.end]])
     return None
 
 

@@ -13,8 +13,22 @@ from ...answers.replay import (
 from ...honcho.retrieval import EXPLICIT, LONGEST_QUERY, prefetch_size
 from ...records import grouped, plain
 from ...text import command, counted, listed, minute
-from ..blocks import Bar, Block, Event, Heading, Lead, Paragraph, Screen, Tone, View, aside, table
+from ..blocks import (
+    Bar,
+    Block,
+    Event,
+    Heading,
+    Lead,
+    Paragraph,
+    Quoted,
+    Screen,
+    Tone,
+    View,
+    aside,
+    table,
+)
 from ..rows import no_reader_note
+from ..sentences import projects
 
 SCREEN_CROSSINGS = 10
 SCREEN_EXAMPLES = 3
@@ -26,12 +40,14 @@ COLUMNS = (
 
 
 def screen(answer: ReplayAnswer, view: View) -> Screen:
-    blocks = [*_drawers(answer)]
+    blocks = [*_mixed(answer), *_drawers(answer)]
     if answer.origins.total:
         blocks += [*_origins(answer), *_crossings(answer, view)]
         blocks += _every_prompt(answer) if view.full else _examples(answer)
         blocks += [*_advice(answer), *_limits(answer)]
-    tone: Tone = "warn" if answer.crossings or answer.not_replayed else "plain"
+    tone: Tone = (
+        "warn" if answer.crossings or answer.not_replayed or answer.mixed_sessions else "plain"
+    )
     return Screen(_headline(answer), tone, blocks, COLUMNS, list(_csv_rows(answer)))
 
 
@@ -44,6 +60,8 @@ def _headline(answer: ReplayAnswer) -> str:
     replayed, origins = distinct_prompts(answer.prompts), answer.origins
     prompts, left_out = counted(replayed, "prompt"), distinct_prompts(answer.not_replayed)
     ending = f" {counted(left_out, 'prompt')} could not be replayed." if left_out else ""
+    for mixed in answer.mixed_sessions[:1]:
+        ending += f" {projects.mixes(mixed.session, mixed.projects)}."
     if not origins.total:
         return (f"{prompts} retrieved nothing." if replayed else "Nothing was replayed.") + ending
     if not answer.crossings:
@@ -56,6 +74,15 @@ def _headline(answer: ReplayAnswer) -> str:
         f"{_percent(origins.other_sessions / origins.total)} of what they retrieve is from "
         f"another session.{ending}"
     )
+
+
+def _mixed(answer: ReplayAnswer) -> Iterator[Block]:
+    for mixed in answer.mixed_sessions[:SCREEN_EXAMPLES]:
+        told = projects.mixes(mixed.session, mixed.projects)
+        yield Paragraph(f"{told}, by {mixed.told_by}. They count as one below.", "Mixed", "warn")
+        yield Quoted(projects.project_list(mixed.projects))
+    if answer.mixed_sessions:
+        yield Paragraph(projects.HOW_TO_SPLIT, "Split")
 
 
 def _drawers(answer: ReplayAnswer) -> Iterator[Block]:
@@ -104,8 +131,9 @@ def _origins(answer: ReplayAnswer) -> Iterator[Block]:
 
 def _crossings(answer: ReplayAnswer, view: View) -> Iterator[Block]:
     if not answer.crossings:
-        text = "Projects that share one session still share its memory, and the rows cannot tell"
-        yield Paragraph(f"{text} them apart.", "Note")
+        if not answer.mixed_sessions:
+            text = "Projects that share one session still share its memory. --from with Claude"
+            yield Paragraph(f"{text} Code's transcripts tells them apart.", "Note")
         return
     shown = answer.crossings[: None if view.full else SCREEN_CROSSINGS]
     several = len({row.workspace for row in answer.prompts}) > 1

@@ -19,6 +19,7 @@ from ...states import CaveatKind, Fate
 from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
 from ..rows import derived_event, dream_record_event, entry_event, message_event
+from ..sentences import model_answers
 from ..sentences.judging import verdict_notes
 
 SCREEN_ROWS = 4
@@ -197,6 +198,12 @@ def _fate_notes(traced: TracedMessage, *, by_batch: bool) -> list[str]:
 def _said(traced: TracedMessage, by_batch: bool) -> Iterator[Moment]:
     row, fate = traced.message, traced.fate
     notes = _fate_notes(traced, by_batch=by_batch)
+    if fate in (Fate.NO_OBSERVATION, Fate.UNMATCHED) and not traced.never_queued:
+        if traced.model_answer:
+            notes.append(model_answers.told(traced.model_answer))
+        is_spoilt = traced.model_answer and traced.model_answer.end in model_answers.FAULTS
+        if traced.instructions and not is_spoilt:
+            notes.append(model_answers.instructed(traced.instructed_by, traced.instructions))
     if traced.arrived_at:
         notes.append(f"The client set this time; it arrived about {minute(traced.arrived_at)}.")
     if traced.error:

@@ -29,6 +29,7 @@ from ..blocks import (
     aside,
 )
 from ..fitting import MOST_CHARACTERS, Budget
+from ..rows import dream_record_event
 from ..sentences.judging import verdict_notes
 
 MOST_LINES = 40
@@ -124,7 +125,7 @@ def _where(answer: WhyAnswer) -> str:
 def _kind_of_file(path: Path) -> str:
     if path == Path("-"):
         return "standard input"
-    return "transcript" if path.suffix == ".jsonl" else path.name
+    return "transcript" if path.suffix == ".jsonl" and "trace" not in path.name else path.name
 
 
 def _stage_line(row: StageRow) -> Paragraph:
@@ -159,7 +160,9 @@ def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
     for number, match in enumerate(sure[:2] or weak):
         is_first = not number and not answer.underived
         yield [*[Heading("Closest to your words")] * is_first, *_match_events(match, is_first)]
-    if answer.was_asked and not (answer.matches or answer.underived):
+    if answer.dropped_line:
+        yield [Heading("No longer on the card"), dream_record_event(answer.dropped_line)]
+    elif answer.was_asked and not (answer.matches or answer.underived):
         yield [aside("No observation has your words. It may be stored in others.", "Note")]
 
 

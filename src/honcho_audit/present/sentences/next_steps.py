@@ -40,6 +40,7 @@ _WORDS = {
     Action.SAY_AGAIN: "Say it again, or add it as a conclusion.",
     Action.RESTORE: "Unless it was removed on purpose, say it again or add it as a conclusion.",
     Action.FIX_DERIVER: "Fix the cause above, then say it again: a failed item is not retried.",
+    Action.MEND_THE_MODEL: "{names}. Then say it again: a batch is not derived twice.",
     Action.TURN_REASONING_ON: "`audit config` shows where reasoning is off. Turning it on derives "
     "only new messages.",
     Action.OBSERVE_SPEAKER: "Have an observed peer say it, or turn on the speaker's observe_me "

@@ -1,6 +1,8 @@
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ...analysis import Audit, quoter_of
@@ -33,9 +35,12 @@ def recall(
     http_timeout: str | None = None,
     dry_run: bool = False,
     replay: bool = False,
+    places: Sequence[Path] | None = None,
 ) -> Draft[RecallAnswer] | Draft[ReplayAnswer]:
     if replay:
-        return _replay(job, question)
+        return _replay(job, question, places or ())
+    if places:
+        raise UsageError("--from is for --replay.", "Leave it out.")
     questions = _questions(job, question)
     url = url or os.getenv("HONCHO_BASE_URL") or job.settings.url
     if not url:
@@ -71,7 +76,7 @@ def _look_up(probes: list[Probe], audit: Audit) -> None:
     mark_unstored_values(audit, probes)
 
 
-def _replay(job: Job, question: str | None) -> Draft[ReplayAnswer]:
+def _replay(job: Job, question: str | None, places: Sequence[Path]) -> Draft[ReplayAnswer]:
     names = ("expect", "reject", "repeat", "deadline")
     asking = [f"--{name}" for name in names if job.options.get(name)]
     if question is not None or asking:
@@ -85,7 +90,8 @@ def _replay(job: Job, question: str | None) -> Draft[ReplayAnswer]:
             "--replay takes one --level.", "Only minimal retrieves less than the rest."
         )
     level = next(iter(levels), None)
-    return job.draft(lambda audit: replay_answer(audit, level), replay_screen, VECTORS)
+    transcripts = places or [place for place in job.settings.also if isinstance(place, Path)]
+    return job.draft(lambda audit: replay_answer(audit, level, transcripts), replay_screen, VECTORS)
 
 
 def _questions(job: Job, ask: str | None) -> list[Question]:
