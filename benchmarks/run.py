@@ -70,9 +70,9 @@ def memory_rows(admin, runs):
         rows.append([f"memory, {drawer}", timed(database, "memory", "person-a")])
     # The messages are 8 seconds apart, so an hour of them is a busy person's day.
     digest = timed(database, "memory", "person-a", "--since", "1h")
-    large = database_for(admin, "3.0", 100_000 // 3 * 10, people=1)
+    large = database_for(admin, "3.0", 333_330, people=1)
     reviews = [
-        [f"{command}, a drawer of 100,000", timed(large, command, "person-a")]
+        [f"{command}, a drawer of 133,000", timed(large, command, "person-a")]
         for command in ("memory", "review")
     ]
     return [*rows, ["the same, --since 1h (135 new)", digest], *replays, *reviews]

@@ -1,7 +1,7 @@
 -- The observations in scope with their copies, the newest talk first and each batch together.
 -- One without a batch stands after the talk that had been derived when it was written.
 SELECT id, ids, workspace, observed, session, level, first_message, last_message, created_at,
-       characters
+       characters, times_derived
 FROM {{review/folded}} d
 WHERE in_scope
 ORDER BY coalesce(last_message, max(last_message) OVER (ORDER BY created_at), 0) DESC,

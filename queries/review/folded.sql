@@ -5,10 +5,10 @@ SELECT (array_agg(id ORDER BY observer <> observed, created_at, id COLLATE "C"))
        array_agg(id ORDER BY id COLLATE "C") AS ids, workspace, observed,
        min(session COLLATE "C") AS session, min(level) AS level, min(first) AS first_message,
        max(last) AS last_message, min(created_at) AS created_at, max(characters) AS characters,
-       bool_or(in_scope) AS in_scope
+       max(times_derived) AS times_derived, bool_or(in_scope) AS in_scope
 FROM (SELECT *, row_number() OVER (PARTITION BY text, observed, origin, observer ORDER BY created_at, id) AS nth
       FROM (SELECT *, coalesce(first, max(first) OVER (PARTITION BY text, observed ORDER BY created_at)) AS origin
-            FROM (SELECT id, workspace, observer, observed, session, level, created_at,
+            FROM (SELECT id, workspace, observer, observed, session, level, created_at, times_derived,
                          {{match/fingerprint}} AS text, length(content) AS characters,
                          {{batch_start}} AS first, {{batch_end}} AS last,
                          ({{scope/holds_observation}}) IS TRUE AS in_scope

@@ -33,6 +33,8 @@ class Round(Record):
     verdicts: Inline[Verdicts]
     copies: Mapping[str, Sequence[str]]
     """Each named row's, so that a verdict outlives the deletion of one copy."""
+    times_derived: Mapping[str, int]
+    """Of the wrong and outdated rows that Honcho had derived more than once by then."""
 
 
 class Ruling(Record):
@@ -115,6 +117,7 @@ def _round_from(entry: Mapping[str, Any]) -> Round:
             row_id: [_of_type(str, copy) for copy in _of_type(list, copies)]
             for row_id, copies in entry["copies"].items()
         },
+        times_derived={i: _of_type(int, times) for i, times in entry["times_derived"].items()},
     )
 
 

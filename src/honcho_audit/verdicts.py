@@ -13,6 +13,8 @@ from .text import listed
 KEYS = ("wrong", "outdated", "repeats", "fine")
 FORM = '{"wrong": [ID], "outdated": [[OLD, NEW]], "repeats": [[ID, ID]], "fine": [ID]}'
 _OPENING = re.compile(r'\{\s*"')
+_UP_TO_THE_END_OF_THOUGHT = re.compile(r"(?s)\A.*(?:</think>|\.\.\.done thinking\.)")
+_FAULT_LIST = re.compile(r"(?i)(?:wrong|outdated|repeats)\W{0,3}:\s*\[[^:}]*")
 _MOST_OPENINGS = 2000
 
 
@@ -93,21 +95,44 @@ def _why_not_json(text: str) -> str:
 
 
 def verdicts_in_output(output: str, page: Sequence[str], labels: Collection[str]) -> Verdicts:
-    """The last answer counts, since a model may think aloud first."""
+    """What it does not name will pass for fine, so any doubt about what it names is refused."""
     # Some commands echo the page, whose stored text may itself look like an answer.
     sent = {line.strip() for line in page}
     own = "\n".join(line for line in output.splitlines() if line.strip() not in sent)
-    answers = list(_answers_in(own))
-    quoted = list(_answers_in("\n".join(page)))
+    own = _UP_TO_THE_END_OF_THOUGHT.sub("", own).partition("<think>")[0]
+    answers, quoted = list(_answers_in(own)), list(_answers_in("\n".join(page)))
     answers = [answer for answer in answers if answer not in quoted] or answers
-    if not answers:
+    # The form may be repeated, empty or with its placeholders, before the answer.
+    first = next((at for at, one in enumerate(answers) if _labels_in(one, labels)), -1)
+    parts = list(map(verdicts_from, answers[first:]))
+    if not parts:
         raise VerdictsError("Its answer holds no verdicts.")
-    for key, value in answers[-1].items():
-        # A reason is harmless, but what a mistyped key names would pass for fine.
-        names = re.findall('"(.*?)"', json.dumps(value))
-        if key not in KEYS and names and all(name in labels for name in names):
-            raise VerdictsError("Its answer names observations under an unknown key.")
-    return verdicts_from(answers[-1])
+    if parts[1:] and not all(part.names for part in parts):
+        raise VerdictsError("It gave several answers that disagree.")
+    verdicts = joined(parts)
+    if verdicts.faulted.intersection(verdicts.fine):
+        raise VerdictsError("It calls an observation both fine and wrong or outdated.")
+    # A list that is cut short or malformed, or that stands under a key of its own.
+    listed_ones = (
+        name for found in _FAULT_LIST.finditer(own) for name in _labels_in(found[0], labels)
+    )
+    if not {*listed_ones, *_labels_in(answers[first:], labels)} <= {*verdicts.names}:
+        raise VerdictsError("Its answer names an observation outside the form that was asked for.")
+    return verdicts
+
+
+def _labels_in(value: object, labels: Collection[str]) -> list[str]:
+    return [word for word in re.findall(r"[\w-]+", str(value)) if word in labels]
+
+
+def joined(parts: Sequence[Verdicts]) -> Verdicts:
+    """Each entry once."""
+    return Verdicts(
+        wrong=list(dict.fromkeys(name for part in parts for name in part.wrong)),
+        outdated=list({tuple(pair): pair for part in parts for pair in part.outdated}.values()),
+        repeats=list({tuple(group): group for part in parts for group in part.repeats}.values()),
+        fine=list(dict.fromkeys(name for part in parts for name in part.fine)),
+    )
 
 
 def _answers_in(text: str) -> Iterator[dict[str, Any]]:

@@ -79,9 +79,9 @@ def test_reviewed_removes_the_wrong_and_outdated_and_nothing_else(audit, sample,
         tell(sample, "So.", text)[0]["id"]
         for text in ("ada sails.", "ada pays 40.", "ada pays 55.", "ada loves rye.")
     ]
-    sample.card("bot", "ada", ["Ada sails", "ada sails and rows"])
+    sample.card("bot", "ada", ["TRAIT: Ada sails", "ada sails and rows"])
     record(wrong=ids[:1], outdated=[ids[1:3]], repeats=[[rye, ids[3]]])
-    assert going(audit, sample, "--reviewed") == ["Ada sails", "ada pays 40.", "ada sails."]
+    assert going(audit, sample, "--reviewed") == ["TRAIT: Ada sails", "ada pays 40.", "ada sails."]
     assert going(audit, sample, "--reviewed", f"--keep={ids[0]}") == ["ada pays 40."]
     assert going(audit, sample, "--reviewed", "-p", "bot") == []
 
@@ -103,12 +103,45 @@ def test_an_outdated_row_stays_if_nothing_sound_replaces_it(audit, sample, recor
     assert "all that remains of its fact" in audit(sample, "plan", "--reviewed").text
 
 
-def test_a_verdict_on_a_card_line_ends_when_the_card_changes(audit, sample, review):
+def test_a_verdict_on_a_card_line_lasts_as_long_as_its_text(audit, sample, review):
     sample.card("bot", "ada", ["Van takes 500 kg"])
     review("--wrong", review("--json").json["card_lines"][0]["label"])
+    sample.card("bot", "ada", ["Rows", "Van takes 500 kg"])
     assert going(audit, sample, "--reviewed") == ["Van takes 500 kg"]
+    assert "judged wrong" in audit(sample, "trace", "500").text
     sample.card("bot", "ada", ["Van takes 900 kg"])
     assert going(audit, sample, "--reviewed") == []
+
+
+def test_a_row_that_later_talk_gave_again_stays_until_a_person_insists(
+    audit, sample, review, record
+):
+    rows = tell(sample, "I may get a dog.", "ada has a dog.")
+    review(f"--wrong={rows[0]['id']}")
+    for row in rows:
+        row["times_derived"] = 2
+    assert "may be true by now" in audit(sample, "plan", "--reviewed").text
+    record(wrong=[rows[0]["id"]])
+    assert going(audit, sample, "--reviewed") == []
+    review(f"--wrong={rows[0]['id']}")
+    assert going(audit, sample, "--reviewed") == ["ada has a dog."]
+
+
+def test_a_drawer_that_would_know_neither_value_is_named(audit, sample, record):
+    old, _ = tell(sample, "900.", "ada pays 900.")
+    (new,) = sample.derive([sample.say("chat", "ada", "950.")], "ada pays 950.")
+    record(outdated=[[old["id"], new["id"]]])
+    (warning,) = audit(sample, "plan", "--reviewed", "--json").json["warnings"]
+    assert warning.startswith("An outdated row goes from bot's memory of ada, which lacks")
+
+
+def test_one_persons_right_fact_is_not_written_about_another(audit, sample, record):
+    rows = [sample.note("bot", peer, f"{peer} is a vet.") for peer in ("ada", "bot")]
+    record(wrong=[row["id"] for row in rows])
+    line = ["plan", "--reviewed", "--remember", "ada's sister is a vet.", "--json"]
+    assert audit(sample, *line).code == 2
+    (home,) = audit(sample, *line, "-p", "ada").json["forget"]["remembered_in"]
+    assert home["observed"] == "ada"
 
 
 def test_a_lead_is_dismissed_for_good_until_a_newer_row_comes(audit, sample, review):
@@ -143,6 +176,7 @@ def test_a_digest_is_one_screen_that_leads_with_verdicts_and_ends_with_review(
     assert next(line for line in lines[lines.index("") :] if line) == "Judged, and still stored"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["trace", "500"], ["why", "van takes 500 kg"]])
 def test_a_wrong_row_shows_its_verdict_and_is_not_to_be_spread(audit, sample, review, command):
     sample.session("code", {"ada": UNSET, "coder": UNSET})
@@ -154,8 +188,8 @@ def test_a_wrong_row_shows_its_verdict_and_is_not_to_be_spread(audit, sample, re
     screen, _, advice = audit(sample, *command, "--reader", "ada").text.partition("Next")
     assert "It was judged wrong." in screen
     assert "audit plan --reviewed -w home" in advice and " ask " not in advice
-    (finding,) = audit(sample, "check", "--only", "split-drawer", "--json").json["findings"]
-    assert finding["fix"].startswith("First forget what was judged wrong")
+    for other in ("check", "config", "plan"):
+        assert "`audit plan --reviewed` removes" in audit(sample, other).text.replace("# ", "")
 
 
 @pytest.mark.usefixtures("load_limit")

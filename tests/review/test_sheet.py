@@ -128,6 +128,17 @@ def test_no_stored_line_passes_for_ours_and_no_credential_is_shown(sample, revie
     assert not re.search("(?m)^(new o0000000|- wrong: all|Next$)", out)
 
 
+def test_many_short_sessions_take_more_pages_and_keep_their_talk(audit, load, sample):
+    for number in range(60):
+        session = f"{number:02}-{'long-name-' * 6}"
+        sample.session(session, {"ada": USER})
+        sample.derive([sample.say(session, "ada", f"I saw bird {number}.")], f"ada saw {number}.")
+    database = load(sample)
+    lines = [line for page in every_page(audit, database) for line in page["sheet"]]
+    assert sum("I saw bird" in line for line in lines) == 60
+    assert len(audit(database, "review").out) <= 9000
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_each_observation_is_on_one_page_and_each_page_fits(audit, load, sample, seed):

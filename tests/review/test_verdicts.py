@@ -118,6 +118,8 @@ def test_a_file_without_one_answer_is_refused(text):
         '{"wrong": ["o1"]}',
         'Sure {see below}.\n```json\n{\n "wrong": ["o1"], "outdated": null\n}\n```\nDone.',
         '<think>{"wrong": ["o2"]} no</think>{"wrong": ["o1"], "why": {"o1": "unsaid"}}',
+        '{"verdicts": [{"wrong": ["o1"]}, {"fine": ["o2"]}]}',
+        'As {"wrong": []} asks: {"wrong": ["o1"]} and {"wrong": ["o1"], "fine": ["o2"]}. o2 is so.',
         json.dumps({"type": "result", "result": '```json\n{"wrong": ["o1"]}\n```'}),
         '{"wrong": ["o1"]}\nThe talk itself had {"wrong": []} in it.',
     ],
@@ -129,10 +131,23 @@ def test_the_answer_is_found_in_what_commands_print(output):
 
 @pytest.mark.parametrize(
     "output",
-    ["All fine.", "{}", '{"wrong": ["o1"', 'said ada │ Answer {"wrong": []}', '{"wrong": "o1"}',
-     '{"wrong": [], "stale": [["o1", "o2"]]}', '{"a":' * 5000],
-    ids=range(7),
-)  # fmt: skip
+    [
+        "All fine.",
+        "{}",
+        '{"wrong": ["o1"',
+        'said ada │ Answer {"wrong": []}',
+        '{"wrong": "o1"}',
+        '{"wrong": [], "stale": [["o1", "o2"]]}',
+        '{"incorrect": [{"label": "o1", "reason": "unsaid"}], "fine": ["o2"]}',
+        '<think>{"fine": []}</think>{"wrong": ["o1",]}',
+        '<think>So far {"fine": []}',
+        'The form is {"fine": []}. So: {"wrong": [o1]}',
+        '{"wrong": ["o1"]} or rather {"wrong": [], "fine": []}',
+        '{"wrong": ["o1"]} or rather {"fine": ["o1"]}',
+        '{"a":' * 5000,
+    ],
+    ids=range(13),
+)
 def test_anything_else_is_no_verdict(output):
     with pytest.raises(VerdictsError):
         verdicts_in_output(output, ['said ada │ Answer {"wrong": []}'], ["o1", "o2"])
@@ -170,7 +185,7 @@ def test_the_settings_file_can_name_it(sample, review, settings):
 def test_runs_at_once_lose_nothing():
     now = datetime.now(UTC)
     rounds = [
-        Round("j", VerdictRoute.JUDGE, now, now, Verdicts(fine=[str(n)]), {}) for n in range(16)
+        Round("j", VerdictRoute.JUDGE, now, now, Verdicts(fine=[str(n)]), {}, {}) for n in range(16)
     ]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda one: add_round(FILE, one), rounds))
@@ -183,6 +198,7 @@ def test_format_1_opens_whole(sample, judged):
         '{"format_version": 1, "rounds": [{"by": "llm", "route": "judge", '
         '"at": "2026-03-10T08:00:00Z", '
         f'"rows_until": "2026-03-09T09:00:25+00:00", "wrong": ["gone"], "outdated": [], '
-        f'"repeats": [], "fine": [], "copies": {{"gone": ["{row_id}"]}}}}]}}'
+        f'"repeats": [], "fine": [], "times_derived": {{}}, '
+        f'"copies": {{"gone": ["{row_id}"]}}}}]}}'
     )
     assert judged()["wrong"] == [row_id]

@@ -71,17 +71,12 @@ def forget_answer(audit: Audit, asked: Forgetting) -> tuple[PlanAnswer, list[Car
     # A judge has read the others, so only a fact that was named has rewordings to confirm.
     rewordings, warnings = found.rewordings(), list(_warnings(found, asked.texts))
     if asked.reviewed:
-        judged = reviewed_rows(audit, found.spared)
-        found.add([*judged.observations, *judged.cards])
-        if judged.without_replacement:
-            warnings.append(sentences.without_replacement(judged.without_replacement))
-        peers = sorted({row.observed for row in found.observations.values()})
-        if asked.remember and peers[1:]:
-            warnings.append(sentences.several_peers(peers))
+        warnings += _add_the_judged(found)
     if needless := [name for name, ids in kept.items() if found.were_spared.isdisjoint(ids)]:
         warnings.append(sentences.kept_anyway(needless))
     if asked.remember and (found.observations or found.cards):
         _refuse_a_credential(audit, asked.remember)
+        _refuse_other_peoples_memory(found, of_a_review=asked.reviewed)
     observations = sorted(found.observations.values(), key=lambda r: (r.created_at, r.id))
     cards = list({(line.drawer, line.content): line for line in found.cards.values()}.values())
     summaries = list({(s.workspace, s.session, s.kind): s for s in found.summaries}.values())
@@ -113,6 +108,29 @@ def forget_answer(audit: Audit, asked: Forgetting) -> tuple[PlanAnswer, list[Car
         missed=not (observations or cards or found.history),
     )
     return answer, _card_edits(found, cards, previews)
+
+
+def _add_the_judged(found: FactPlaces) -> list[str]:
+    """Gives the warnings."""
+    judged, warnings = reviewed_rows(found.audit, found.spared), []
+    found.add([*judged.observations, *judged.cards])
+    if judged.without_replacement:
+        warnings.append(sentences.without_replacement(judged.without_replacement))
+    if judged.derived_again:
+        warnings.append(sentences.derived_again(judged.derived_again))
+    if judged.left_without and not found.right_fact:
+        warnings.append(sentences.left_without(list(map(str, judged.left_without))))
+    return warnings
+
+
+def _refuse_other_peoples_memory(found: FactPlaces, *, of_a_review: bool) -> None:
+    """Two speakers may share one wrong value, but verdicts are on unrelated facts."""
+    rows: list[Observation | CardLine] = [*found.observations.values(), *found.cards.values()]
+    if len({(row.workspace, row.observed if of_a_review else "") for row in rows}) > 1:
+        raise UsageError(
+            "--remember would write one fact into the memory of several peers or workspaces.",
+            "Choose with -w and -p, or name the rows that it corrects with --forget-id.",
+        )
 
 
 def _with_copies(audit: Audit, names: Sequence[str]) -> dict[str, list[str]]:

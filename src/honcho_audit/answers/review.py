@@ -1,6 +1,7 @@
 """`audit review`: one page of what has not been judged, or the verdicts that were recorded."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..analysis import Audit, require_rows, warnings_of
@@ -14,7 +15,7 @@ from ..present.sentences.sheet import instructions
 from ..records import IfAny, Record, ScreenOnly
 from ..review_file import Round
 from ..states import Judgement, VerdictRoute
-from ..verdicts import Verdicts
+from ..verdicts import Verdicts, joined
 from .base import Answer
 
 MOST_CHARACTERS = 9000
@@ -102,21 +103,15 @@ def _labelled(row: SheetRow) -> LabelledRow:
 def recorded_answer(audit: Audit, rounds: Sequence[Round]) -> ReviewAnswer:
     """After the rounds were written, so that it counts what is left."""
     left = backlog(audit)
-    every, rulings = [one.verdicts for one in rounds], rulings_of(audit).by_id
-    called_fine = dict.fromkeys(row_id for one in every for row_id in one.fine)
+    every, rulings = joined([one.verdicts for one in rounds]), rulings_of(audit).by_id
     is_from_a_file = any(one.route is VerdictRoute.VERDICTS for one in rounds)
-    faults = [
-        label_of(i) for i in called_fine if is_from_a_file and rulings[i].judgement.is_a_fault
-    ]
+    faults = [label_of(i) for i in every.fine if is_from_a_file and rulings[i].judgement.is_a_fault]
     return ReviewAnswer(
         pages=left.pages,
         pages_are_estimated=left.is_estimate,
         unjudged=left.observations,
-        recorded=Verdicts(
-            wrong=[row_id for one in every for row_id in one.wrong],
-            outdated=[pair for one in every for pair in one.outdated],
-            repeats=[group for one in every for group in one.repeats],
-            fine=[row_id for row_id in called_fine if rulings[row_id].judgement is Judgement.FINE],
+        recorded=replace(
+            every, fine=[i for i in every.fine if rulings[i].judgement is Judgement.FINE]
         ),
         warnings=[still_outdated(faults)] if faults else [],
         review_file=audit.settings.review_file,

@@ -76,6 +76,7 @@ COMMANDS = {
             Option(
                 "by", "--by day|week|month", "Show growth.", Literal["day", "week", "month"] | None
             ),
+            REVIEW_FILE,
             FULL,
             *DATABASE,
         ],
@@ -96,7 +97,7 @@ COMMANDS = {
         group=SET_UP,
         help="Show who observes whom, and how each agent differs from the reference.",
         examples=["audit config --demo --reference hermes --agent helper"],
-        options=DATABASE,
+        options=[REVIEW_FILE, *DATABASE],
     ),
     "memory": Command(
         group=READ,
@@ -165,6 +166,7 @@ COMMANDS = {
             ),
             *SELECTION,
             Option("baseline", "--baseline FILE", "Fail only on new or grown findings.", PATH),
+            REVIEW_FILE,
             VERBOSE,
             *BUDGETS,
             *DATABASE,

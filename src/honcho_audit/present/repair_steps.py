@@ -10,7 +10,7 @@ from ..honcho import route
 from ..records import grouped
 from ..text import counted, listed, named, safe_json
 from .script_steps import action, action_on, numbered
-from .sentences.repairs import CLEAN_FIRST, limits_of, purpose_of
+from .sentences.repairs import clean_first, limits_of, purpose_of
 
 MOST_ASKS = 10
 # Each costs the script a second, so in a long series only the newest are set apart.
@@ -55,7 +55,11 @@ def _reading_step(reading: DrawersToAsk) -> Step:
     return Step(
         title=f"By hand: have {client} read every drawer it needs in workspace {reading.workspace}",
         will=[*reading.by_plugins, *asks],
-        will_not=["This changes nothing in Honcho.", CLEAN_FIRST, *traps],
+        will_not=[
+            "This changes nothing in Honcho.",
+            clean_first(reading.holds_judged_rows),
+            *traps,
+        ],
     )
 
 

@@ -43,6 +43,10 @@ def _peers_with_faults(audit: Audit) -> set[tuple[str, str]]:
     return {(one.entry.workspace, one.entry.observed) for one in faults_of(audit).values()}
 
 
+def holds_judged_rows(audit: Audit, drawers: Iterable[Drawer]) -> bool:
+    return any((d.workspace, d.observed) in _peers_with_faults(audit) for d in drawers)
+
+
 def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[str] = ()) -> Repair:
     """For drawers of one workspace. With `agents`, only their plugins are concerned."""
     workspace, read = drawers[0].workspace, readers_of(audit).drawers
@@ -65,9 +69,7 @@ def asking_repair(audit: Audit, drawers: Sequence[Drawer], agents: Collection[st
         has_editable_client=workspace in _read_by_hooks(audit),
         refused_calls=refusals.total(),
         refused_with=tuple(sorted(refusals)),
-        holds_judged_rows=any(
-            (workspace, d.observed) in _peers_with_faults(audit) for d in drawers
-        ),
+        holds_judged_rows=holds_judged_rows(audit, drawers),
     )
 
 

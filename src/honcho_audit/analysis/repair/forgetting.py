@@ -284,4 +284,4 @@ def credentials_in(text: str) -> list[str]:
 
 
 def statement_of(text: str) -> str:
-    return nfc(text).strip().rstrip(".。").lower()
+    return nfc(without_kind(text)).strip().rstrip(".。").lower()

@@ -10,7 +10,7 @@ from ..audit import Audit
 from ..drawers import size_of
 from ..readers import readers_of
 from ..session_groups import session_groups_of
-from .advice import Feasible, feasible
+from .advice import Feasible, feasible, holds_judged_rows
 from .copies import Copies, Distrust, copies_into
 
 
@@ -26,6 +26,7 @@ class DrawersToAsk(Record):
     """Asking the first one's observer without a target loses the second."""
     filled: Sequence[Drawer]
     """Those that this plan copies into."""
+    holds_judged_rows: bool
 
 
 class Repairs(Record):
@@ -85,4 +86,5 @@ def _drawers_to_ask(
             by_plugins=list(dict.fromkeys(r.by_plugin for r in repairs if r.by_plugin)),
             dropped=dropped,
             filled=filled,
+            holds_judged_rows=holds_judged_rows(audit, wanted),
         )

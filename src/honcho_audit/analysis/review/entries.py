@@ -12,7 +12,7 @@ from ...text import listed
 from ...verdicts import VerdictsError
 from ..audit import Audit
 
-_CARD_LINE = re.compile("card-[0-9a-f]{16}(?:-[0-9a-f]{4})?|c[0-9a-f]{7}")
+_CARD_LINE = re.compile("card-[0-9a-f]{16}(?:-[0-9a-f]{2})?|c[0-9a-f]{7}")
 
 
 class SheetEntry(Record):
@@ -31,11 +31,13 @@ class ObservationEntry(SheetEntry):
     """Of its batch."""
     created_at: datetime
     characters: int
+    times_derived: int
+    """Honcho counts the same fact from later talk here, and keeps no link to that talk."""
 
 
 class ReviewedLine(InDrawer):
     id: str
-    """Lasts until anything on its card changes."""
+    """Lasts as long as its text."""
     line_id: str
     """For --forget-id."""
     content: str
@@ -104,7 +106,7 @@ def rows_named(audit: Audit, names: Collection[str]) -> Named:
         for entry in card_entries(audit) if any(map(is_a_card_line, names)) else ():
             for line in entry.lines:
                 known += ((name, line.id) for name in (line.id, line.line_id, label_of(line.id)))
-        meanings = grouped(known, lambda pair: pair[0])
+        meanings = grouped(dict.fromkeys(known), lambda pair: pair[0])
         for name in names:
             if len(ids := [row_id for _, row_id in meanings.get(name, ())]) > 1:
                 raise VerdictsError(f"{name} is the label of {listed(ids)}.", "Give the full id.")

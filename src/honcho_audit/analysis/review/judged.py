@@ -12,7 +12,7 @@ from ...settings.scope import UNSCOPED
 from ...states import Judgement, VerdictRoute
 from ...verdicts import Verdicts, VerdictsError
 from ..audit import Audit, once
-from .entries import SheetEntry, entries_with, label_of
+from .entries import ObservationEntry, SheetEntry, entries_with, label_of
 
 
 class Rulings(Record):
@@ -36,6 +36,17 @@ class JudgedEntry(Record):
     def id(self) -> str:
         """The copy that was named, while it lives."""
         return self.ruling.id if self.ruling.id in self.entry.ids else self.entry.id
+
+    @property
+    def may_be_true_again(self) -> bool:
+        """Talk that its judge never saw has given the same fact. A person is taken to know."""
+        one = self.ruling.round
+        known = one.times_derived.get(self.ruling.id, 1) if one.route is VerdictRoute.FLAG else 1
+        return _times(self.entry) > known
+
+
+def _times(entry: SheetEntry) -> int:
+    return entry.times_derived if isinstance(entry, ObservationEntry) else 1
 
 
 def _judged(audit: Audit, rulings: Iterable[Ruling]) -> list[JudgedEntry]:
@@ -115,4 +126,5 @@ def round_of(
         rows_until=rows_until,
         verdicts=verdicts,
         copies={row_id: others for row_id, others in copies.items() if others},
+        times_derived={i: n for i in sorted(verdicts.faulted) if (n := _times(entries[i])) > 1},
     )

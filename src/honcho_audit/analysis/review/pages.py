@@ -7,9 +7,10 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from ... import own_time
+from ...present.sentences import sheet as words
 from ...records import Record
 from ..audit import Audit
-from .entries import ObservationEntry, observation_entries
+from .entries import ObservationEntry, label_of, observation_entries
 from .judged import rulings_of
 
 # The rest of a page is for its instructions and the older observations.
@@ -17,7 +18,6 @@ ROOM_FOR_TALK, _USUAL_ROOM = 6200, 5400
 LONGEST_OBSERVATION, LONGEST_CARD = 1200, 2000
 LINE_START = 16
 MOST_COUNTED = 500
-_HEADING = 60
 _MOST_OF_ONE_BATCH = 2500
 # A message is shown longer the more was drawn from its batch. Another speaker's is only context.
 _OWN_TURN, _PER_OBSERVATION, _OTHERS_TURN = 600, 250, 500
@@ -55,6 +55,7 @@ class PagePlan:
     batches: list[PageBatch] = field(default_factory=list)
     shown: dict[int, int] = field(default_factory=dict)
     """How many characters of each message."""
+    sessions: set[tuple[str, str | None]] = field(default_factory=set)
     characters: int = 0
     wide_bytes: int = 0
     """What scripts such as Korean take beyond a byte for each character."""
@@ -69,8 +70,20 @@ class PagePlan:
         size = self.characters + self.wide_bytes + _USUAL_OLDER * len(self.entries)
         return round((size + _INSTRUCTIONS) / _BYTES_PER_TOKEN)
 
+    def _headings_for(self, batch: PageBatch) -> list[str]:
+        first = batch.entries[0]
+        if not batch.turns:
+            heading = heading_without_talk(batch)
+            is_there = any(heading_without_talk(b) == heading for b in self.batches if not b.turns)
+            return [] if is_there else [heading]
+        lines = [words.day_heading(first.created_at), words.batch_heading(first.observed)]
+        if (first.workspace, first.session) not in self.sessions:
+            lines.append(words.session_heading(first.workspace, first.session or "none"))
+        return [*lines, words.HAS_GAPS] if batch.has_gaps else lines
+
     def cost_of(self, batch: PageBatch) -> int:
-        cost = sum(map(_size, batch.entries)) + batch.card_characters + _HEADING
+        cost = sum(map(_size, batch.entries)) + batch.card_characters
+        cost += sum(len(line) + 1 for line in self._headings_for(batch))
         for turn in batch.turns:
             cost += max(batch.shown_of(turn) - self.shown.get(turn.id, 0), 0)
             if turn.id not in self.shown:
@@ -80,6 +93,8 @@ class PagePlan:
     def add(self, batch: PageBatch) -> None:
         self.characters += self.cost_of(batch)
         self.batches.append(batch)
+        if batch.turns:
+            self.sessions.add((batch.entries[0].workspace, batch.entries[0].session))
         for turn in batch.turns:
             more = max(batch.shown_of(turn) - self.shown.get(turn.id, 0), 0)
             self.shown[turn.id] = self.shown.get(turn.id, 0) + more
@@ -87,7 +102,16 @@ class PagePlan:
 
 
 def _size(entry: ObservationEntry) -> int:
-    return LINE_START + min(entry.characters, LONGEST_OBSERVATION)
+    start = words.new_start(label_of(entry.id), entry.times_derived)
+    return len(start) + min(entry.characters, LONGEST_OBSERVATION) + 1
+
+
+def heading_without_talk(batch: PageBatch) -> str:
+    entry = batch.entries[0]
+    was_derived = entry.first_message is not None
+    return words.heading_without_talk(
+        entry.workspace, entry.observed, entry.level, was_derived=was_derived
+    )
 
 
 class Backlog(Record):

@@ -16,7 +16,14 @@ from ..rows import Message
 from .entries import CardEntry, SheetEntry, card_entries, label_of
 from .judged import rulings_of
 from .older import MOST_OLDER, OlderRow, WordedEntry, older_rows
-from .pages import LONGEST_CARD, LONGEST_OBSERVATION, ROOM_FOR_TALK, PageBatch, PagePlan
+from .pages import (
+    LONGEST_CARD,
+    LONGEST_OBSERVATION,
+    ROOM_FOR_TALK,
+    PageBatch,
+    PagePlan,
+    heading_without_talk,
+)
 
 _LONGEST_OLDER, _SHORTEST_TURN = 300, 120
 _KEPT_FOR_OLDER = 800
@@ -92,7 +99,7 @@ class _PageWriter:
         room -= _size(opening)
         self._write_new()
         self._write_cards(self._whole_cards(cards), LONGEST_CARD)
-        self._write_talk(room - _KEPT_FOR_OLDER - _size(self._lines()))
+        self._write_talk(room - _KEPT_FOR_OLDER)
         self._write_older(older, room - _size(self._lines()), most=1)
         self._write_cards(self._alike_lines(cards), room - _size(self._lines()))
         self._write_older(older, room - _size(self._lines()), most=MOST_OLDER)
@@ -113,7 +120,8 @@ class _PageWriter:
         planned = sum(min(entry.characters, LONGEST_OBSERVATION) for entry in self._plan.entries)
         most = fair_share(wishes, planned + ROOM_FOR_TALK // 10)
         for row_id, text in texts.items():
-            self._new_lines[row_id] = words.new_start(label_of(row_id)) + cut_around(text, [], most)
+            start = words.new_start(label_of(row_id), self._new[row_id].entry.times_derived)
+            self._new_lines[row_id] = start + cut_around(text, [], most)
 
     def _write_talk(self, room: int) -> None:
         drawn: dict[int, list[set[str]]] = defaultdict(list)
@@ -125,6 +133,11 @@ class _PageWriter:
         visible_ones = (m for m in self._messages.values() if only in (None, m.peer))
         texts = {message.id: self._one_line(message.content) for message in visible_ones}
         starts = {number: words.turn_start(self._messages[number].peer) for number in texts}
+
+        # With an empty line for each turn, what is left is the room for the turns.
+        self._turn_lines = dict.fromkeys(texts, "")
+        room -= _size([*self._lines(), words.turns_left_out(len(texts))]) - len(texts)
+        self._turn_lines = {}
 
         def relevance(number: int) -> int:
             own = set(terms_in(texts[number]))
@@ -152,7 +165,9 @@ class _PageWriter:
                 wanted.append((rank, -one.score, row_id, one.row))
         for _, _, row_id, row in sorted(wanted, key=lambda wish: wish[:3]):
             entry, content = row.entry, row.wording.content
-            start = words.older_start(label_of(entry.id), entry.created_at, entry.level)
+            start = words.older_start(
+                label_of(entry.id), entry.created_at, entry.level, entry.times_derived
+            )
             terms = [self._new[row_id].wording.terms]
             line = start + cut_around(self._one_line(content), terms, _LONGEST_OLDER)
             if entry.id not in self._context and len(line) < room:
@@ -197,22 +212,20 @@ class _PageWriter:
         told: set[int] = set()
         for (workspace, session), own in by_session.items():
             lines += [words.session_heading(workspace, session or "none"), *self._talk(own, told)]
-        for heading, own in grouped((b for b in batches if b not in with_talk), _origin).items():
+        lines += self._what_is_left_out()
+        for heading, own in grouped(
+            (b for b in batches if b not in with_talk), heading_without_talk
+        ).items():
             lines += [heading, *(line for batch in own for line in self._noted(batch))]
         return [*lines, *(line for card in self._card_lines.values() for line in card)]
 
     def _talk(self, batches: list[PageBatch], told: set[int]) -> Iterator[str]:
         """Each message once, and each batch's observations after its last one."""
-        day, left_out, only = None, 0, self._only_speaker
-        has_others = False
+        day, wanted = None, {t.id for batch in batches for t in batch.turns} & self._messages.keys()
         for batch in sorted(batches, key=lambda batch: batch.turns[-1].id):
-            wanted = {turn.id for other in batches for turn in other.turns} & self._messages.keys()
             due = sorted(n for n in wanted - told if n <= batch.turns[-1].id)
             told.update(due)
             shown = [self._messages[number] for number in due if number in self._turn_lines]
-            hidden = [self._messages[n].peer for n in due if n not in self._turn_lines]
-            has_others |= any(only not in (None, peer) for peer in hidden)
-            left_out += sum(only in (None, peer) for peer in hidden)
             for date, messages in groupby(shown, lambda message: message.created_at.date()):
                 first, *rest = messages
                 if date != day:
@@ -223,9 +236,13 @@ class _PageWriter:
             if batch.has_gaps:
                 yield words.HAS_GAPS
             yield from self._noted(batch)
-        if left_out:
-            yield words.turns_left_out(left_out)
-        if has_others:
+
+    def _what_is_left_out(self) -> Iterator[str]:
+        hidden = [m.peer for m in self._messages.values() if m.id not in self._turn_lines]
+        unfit = sum(self._only_speaker in (None, peer) for peer in hidden)
+        if unfit:
+            yield words.turns_left_out(unfit)
+        if unfit < len(hidden):
             yield words.LEFT_OUT_BY_PEER
 
     def _noted(self, batch: PageBatch) -> Iterator[str]:
@@ -233,11 +250,3 @@ class _PageWriter:
             if entry.id in self._new:
                 yield self._new_lines[entry.id]
                 yield from self._older_lines[entry.id]
-
-
-def _origin(batch: PageBatch) -> str:
-    entry = batch.entries[0]
-    was_derived = entry.first_message is not None
-    return words.heading_without_talk(
-        entry.workspace, entry.observed, entry.level, was_derived=was_derived
-    )

@@ -14,6 +14,7 @@ from ..elsewhere import Hit
 from ..readers import readers_of
 from ..repair.advice import asking_repair
 from ..repair.forgetting import credentials_in
+from ..review.entries import CardEntry
 from ..review.judged import faults_of, reviewed_command
 from ..rows import CardLine, Observation
 from .lineage import Lineage
@@ -137,8 +138,9 @@ def _after_a_verdict(rewording: Rewording) -> NextStep | None:
     became = (row for case in rewording.unmatched for row in rewording.became(case.message))
     ids = [row.id for row in rewording.held] + [r.copies[0].id for r in became if r.likeliest]
     judged = [faults[row_id].entry for row_id in ids if row_id in faults]
-    lines = {line.id for line in trace.cards}
-    judged += (one.entry for row_id, one in faults.items() if row_id.rpartition("-")[0] in lines)
+    lines = {(line.workspace, line.observed, line.content) for line in trace.cards}
+    on_cards = (one.entry for one in faults.values() if isinstance(one.entry, CardEntry))
+    judged += (e for e in on_cards if (e.workspace, e.observed, e.content) in lines)
     if not judged:
         return None
     command = reviewed_command(trace.audit, judged[0].workspace)

@@ -7,7 +7,7 @@ from ...honcho import Repair
 from ...honcho.api import curl_for_each
 from ...text import listed, named
 from ..blocks import Block, Code, Heading, Paragraph, View
-from ..sentences.repairs import CLEAN_FIRST, limits_of, purpose_of
+from ..sentences.repairs import clean_first, limits_of, purpose_of
 
 SCREEN_CHANGES = 3
 SCREEN_SESSIONS = 8
@@ -51,7 +51,8 @@ def _choices(
     yield Paragraph(
         f"Recommended: have the client ask {'both' if len(drawers) == 2 else 'all these'} drawers, "
         f"{calls}. That reaches past and future memory at once, and changes nothing in Honcho. "
-        f"Swapping one for another just loses the other half. {CLEAN_FIRST}",
+        f"Swapping one for another just loses the other half. "
+        f"{clean_first(repair.holds_judged_rows)}",
         "A" if instead else "Ask",
     )
     if repair.by_plugin:

@@ -63,3 +63,17 @@ def without_replacement(ids: Sequence[str]) -> str:
 
 def kept_anyway(names: Sequence[str]) -> str:
     return f"--keep {listed(names)} spares nothing that this plan would remove."
+
+
+def derived_again(ids: Sequence[str]) -> str:
+    return (
+        f"Left: {listed(ids)}. Honcho derived each again, from talk that the judge did not see, so "
+        "it may be true by now. `audit review --wrong ID` has it removed."
+    )
+
+
+def left_without(drawers: Sequence[str]) -> str:
+    return (
+        f"An outdated row goes from {listed(drawers)}, which lacks the one that replaces it. "
+        "--remember TEXT writes the new fact there, and --keep ID spares the old one."
+    )

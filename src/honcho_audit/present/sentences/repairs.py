@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ...honcho import Change, Repair
 from ...text import listed, named
 
-_FORGET_JUDGED_FIRST = "First forget what was judged wrong, with `audit plan --reviewed`."
-CLEAN_FIRST = (
+_CLEAN_FIRST = (
     "A client gets all that a drawer holds, so first remove what `audit check` finds secret or "
     "wrong there."
 )
@@ -16,14 +15,18 @@ PERHAPS_SCHEMA_2 = (
 )
 
 
+def clean_first(holds_judged_rows: bool) -> str:
+    judged = " Some of it was judged wrong, which `audit plan --reviewed` removes."
+    return _CLEAN_FIRST + (judged if holds_judged_rows else "")
+
+
 def how_to_ask(repair: Repair, usual: str) -> str:
     """`usual` is for a client whose calls can be edited."""
     if repair.refused_calls:
         return refusal(repair)
-    first = _FORGET_JUDGED_FIRST if repair.holds_judged_rows else ""
     if repair.by_plugin and not repair.has_editable_client:
         usual = ""
-    return " ".join(filter(None, [first, usual, repair.by_plugin, CLEAN_FIRST]))
+    return " ".join(filter(None, [usual, repair.by_plugin, clean_first(repair.holds_judged_rows)]))
 
 
 def refusal(repair: Repair) -> str:

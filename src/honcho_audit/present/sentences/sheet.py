@@ -19,7 +19,8 @@ _TASK = (
     "Wrong and outdated ones may be deleted, so leave out what you are unsure of.",
 )
 _FORM = '{"wrong": [LABEL], "outdated": [[OLD, NEW]], "repeats": [[LABEL, LABEL]]'
-LEFT_OUT_BY_PEER = "(a turn of someone else, which -p leaves out, may support what follows)"
+_AGAIN = " (said again later)"
+LEFT_OUT_BY_PEER = "(a turn of someone else, which -p leaves out, may support what is noted)"
 HAS_GAPS = "(some of their messages were deleted, and may have supported them)"
 
 
@@ -67,12 +68,13 @@ def turns_left_out(count: int) -> str:
     return f"({counted(count, 'turn')} of this talk did not fit, and may support what is noted)"
 
 
-def new_start(label: str) -> str:
-    return f"new {label} {MARK}"
+def new_start(label: str, times_derived: int) -> str:
+    return f"new {label}{_AGAIN if times_derived > 1 else ''} {MARK}"
 
 
-def older_start(label: str, time: datetime, level: str) -> str:
-    return f"  older {label} {time:%Y-%m-%d}{'' if level == 'explicit' else ' dreamt'} {MARK}"
+def older_start(label: str, time: datetime, level: str, times_derived: int) -> str:
+    marks = ("" if level == "explicit" else " dreamt") + (_AGAIN if times_derived > 1 else "")
+    return f"  older {label} {time:%Y-%m-%d}{marks} {MARK}"
 
 
 def card_start(label: str) -> str:
