@@ -42,6 +42,8 @@ def wheel(session: nox.Session) -> None:
         with session.chdir(folder):
             session.run("honcho-audit", "--version")
             session.run("audit", "demo")
+            session.run("audit", "skill", "skills")
+            session.run("audit", "review", "--demo", silent=True)
             session.run("audit", "explain", "split-drawer", "--format", "html", silent=True)
 
 

@@ -93,7 +93,7 @@ def test_a_finding_is_shown_and_fails_nothing(audit, sample, memory):
     EXAMPLES["stale-card"](sample, True)
     document = memory("ada", "--fail-on", "warning")
     assert [finding["check"] for finding in document["findings"]] == ["stale-card"]
-    assert ("Notes: stale-card" in document["headline"], document["exit_code"]) == (True, 0)
+    assert ("There is 1 note below" in document["headline"], document["exit_code"]) == (True, 0)
     assert audit(sample, "memory", "ada", "-p", "bot").code == 2
 
 

@@ -372,6 +372,12 @@ COMMANDS = {
         examples=["audit demo"],
         options=[],
     ),
+    "skill": Command(
+        group=START,
+        help="Print the skill that lets your agent run the audit, or install it.",
+        examples=["audit skill", "audit skill ~/.claude/skills"],
+        options=[argument("folder", "FOLDER", "Write FOLDER/honcho-audit/SKILL.md.", PATH)],
+    ),
     "init": Command(
         group=GATE,
         help="Write a commented honcho-audit.toml from the database and the clients on this "

@@ -45,6 +45,7 @@ def render(report: Report, target: Destination) -> str:
         is_a_terminal = sys.stdout and sys.stdout.isatty()
         colour = bool(is_a_terminal) and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
         options = {"width": min(shutil.get_terminal_size().columns, 160), "colour": colour}
+        options["fits"] = report.fits_a_screen
     renderer = import_module(f"{formats.__name__}.{target.format}")
     return str(renderer.render(report, **options))
 

@@ -38,6 +38,14 @@ def check_names(findings: Iterable[Finding]) -> str:
     return listed(dict.fromkeys(finding.check for finding in findings))
 
 
+def in_plain_words(faults: Sequence[Finding]) -> str:
+    """For a headline: what the worst one is, and how many there are."""
+    worst = min(faults, key=lambda finding: finding.severity.rank)
+    place = f" (workspace {worst.workspace})" if worst.workspace else ""
+    others = f" In all, {severity_counts(faults)}." if faults[1:] else ""
+    return f"{worst.message.partition('. ')[0].rstrip('.')}{place}.{others}"
+
+
 def no_fault(answer: Answer) -> str:
     return "No other fault" if answer.ignored else "No fault"
 
@@ -52,10 +60,9 @@ def recall_gap(cover: RecallCover) -> str:
 
 
 def finding_blocks(answer: Answer, view: View, *, brief: bool = False) -> Iterator[Block]:
-    """Those with one cause stand together, and what they share is said once."""
-    for group in grouped(
-        fresh(answer.findings), lambda f: (f.workspace, f.cause or f.check)
-    ).values():
+    """Those with one cause stand together, and what they share is said once. Errors come first."""
+    groups = grouped(fresh(answer.findings), lambda f: (f.workspace, f.cause or f.check)).values()
+    for group in sorted(groups, key=lambda own: min(finding.severity.rank for finding in own)):
         earlier: list[Finding] = []
         for check, alike in grouped(group, lambda finding: finding.check).items():
             alike.sort(key=lambda finding: finding.severity.rank)
@@ -75,9 +82,14 @@ def block_of(finding: Finding, earlier: Findings = ()) -> FindingBlock:
         finding.baseline,
         "same cause as above" if related else None,
     ]
+    said = {word.strip(".,:;()") for word in finding.message.split()}
     details = [
         ("Cost", "" if related or previous else finding.cost, False),
-        *(("Rows", _rows(kind, names), False) for kind, names in finding.rows.items()),
+        *(
+            ("Rows", _rows(kind, names), False)
+            for kind, names in finding.rows.items()
+            if not said.issuperset(names)
+        ),
         ("Fix", "As above." if previous and previous.fix == finding.fix else finding.fix, False),
         ("More", "" if any(f.more == finding.more for f in earlier[-1:]) else finding.more, True),
     ]

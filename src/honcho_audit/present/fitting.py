@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from .blocks import Block
 from .formats.table import Terminal, needs_gap
 
-# An agent's tool output is cut at 10,000.
-MOST_CHARACTERS = 9000
-
 
 class Budget:
     def __init__(

@@ -29,6 +29,8 @@ class Report(Record):
     is_failure: bool = False
     """The run stopped before it had an answer."""
     include_text: bool = False
+    fits_a_screen: bool = False
+    """Nothing asked for more than the usual, so a terminal may cut it."""
     parts: Mapping[str, "Report"] = field(default_factory=dict)
     """Other reports to show before it, each under its command line."""
 

@@ -59,6 +59,7 @@ def _report(command: str, job: Job, draft: Draft[Any]) -> Report:
         answer=answer,
         screen=draft.screen(answer, View(settings.limit_or, settings.full, settings.verbose)),
         include_text=settings.include_text,
+        fits_a_screen=not (settings.verbose or settings.full or settings.limit is not None),
         parts={words: _report(command, job, part) for words, part in draft.parts.items()},
     )
     return report if settings.reveal else masked(report)

@@ -2,9 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -25,6 +25,7 @@ from ..blocks import (
     Table,
     cell_text,
 )
+from ..cutting import MOST_CHARACTERS, cut_to
 from ..report import Report
 from ..shell_lines import folded
 
@@ -35,28 +36,36 @@ _NARROWEST = 40
 _NARROWEST_COLUMN = 36
 
 
-def render(report: Report, *, width: int = 80, colour: bool = False) -> str:
+def render(report: Report, *, width: int = 80, colour: bool = False, fits: bool = False) -> str:
+    """With `fits`, it has at most MOST_CHARACTERS. A script is never cut."""
     if report.screen.script:
         return report.screen.script
-    answer = report.answer
     screen = Terminal(max(width, _NARROWEST), colour)
-    lines = list(screen.wrap(report.headline, style=f"bold {STYLES[report.tone]}"))
-    own_provenance = report.screen.provenance
-    lines += screen.wrap(own_provenance or report.provenance, style="dim")
-    for warning in () if own_provenance else answer.warnings:
-        lines += screen.labelled("Warning", warning, "yellow")
-    for check in answer.errored:
-        lines += screen.labelled("FAILED", f"{check.id}: {check.reason}", "bold red")
-    previous: Block | None = None
-    for block in report.body:
-        if needs_gap(previous, block):
-            lines.append(Text())
-        lines += screen.block(block)
-        previous = block
+    opening, body, ending = list(_opening(report, screen)), screen.blocks(report.body), []
+    answer = report.answer
     has_an_outcome = answer.exit_code or (answer.findings and not report.screen.ends_itself)
-    if has_an_outcome and not own_provenance:
-        lines += [Text(), *screen.wrap(report.outcome, style="bold")]
-    return screen.to_string(lines)
+    if has_an_outcome and not report.screen.provenance:
+        ending = [Text(), *screen.wrap(report.outcome, style="bold")]
+    if fits and _size([*opening, *body, *ending]) > MOST_CHARACTERS:
+        sizes = accumulate(len(line) + 1 for line in opening)
+        opening = opening[: sum(size <= MOST_CHARACTERS // 3 for size in sizes)]
+        room = MOST_CHARACTERS - _size([*opening, *ending])
+        body = screen.blocks(cut_to(room, report.body, lambda b: _size(screen.block(b)) + 1))
+    return screen.to_string([*opening, *body, *ending])
+
+
+def _size(lines: Iterable[Text]) -> int:
+    return sum(len(line.plain.rstrip()) + 1 for line in lines)
+
+
+def _opening(report: Report, screen: "Terminal") -> Iterator[Text]:
+    own_provenance = report.screen.provenance
+    yield from screen.wrap(report.headline, style=f"bold {STYLES[report.tone]}")
+    yield from screen.wrap(own_provenance or report.provenance, style="dim")
+    for check in report.answer.errored:
+        yield from screen.labelled("FAILED", f"{check.id}: {check.reason}", "bold red")
+    for warning in () if own_provenance else report.answer.warnings:
+        yield from screen.labelled("Warning", warning, "yellow")
 
 
 def needs_gap(previous: Block | None, block: Block) -> bool:
@@ -119,6 +128,14 @@ class Terminal:
         gutter = max(_GUTTER, cell_len(label) + 1)
         for number, line in enumerate(self.wrap(text, gutter, tone)):
             yield line if number else Text.assemble((label, style), line[len(label) :])
+
+    def blocks(self, blocks: Sequence[Block]) -> list[Text]:
+        lines = []
+        for previous, block in zip([None, *blocks], blocks, strict=False):
+            if needs_gap(previous, block):
+                lines.append(Text())
+            lines += self.block(block)
+        return lines
 
     def block(self, block: Block) -> Iterator[Text]:
         match block:

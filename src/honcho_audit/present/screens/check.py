@@ -9,12 +9,11 @@ from ...states import Outcome, Standing
 from ...text import counted, listed
 from ..blocks import Block, Paragraph, Screen, View, aside
 from ..findings import (
-    check_names,
     finding_blocks,
     fresh,
+    in_plain_words,
     no_fault,
     recall_gap,
-    severity_counts,
     worst_tone,
 )
 from ..rows import no_reader_note
@@ -36,8 +35,8 @@ def _headline(answer: CheckAnswer) -> str:
         return "NOTHING WAS CHECKED. Every check that was asked for had to be skipped."
     if path := answer.accepted_in:
         return f"Wrote {counted(len(answer.findings), 'finding')} to the baseline {path}."
-    if faults := sorted((f for f in new if f.is_fault), key=lambda finding: finding.severity.rank):
-        return f"{severity_counts(faults)}: {check_names(faults)}."
+    if faults := [finding for finding in new if finding.is_fault]:
+        return in_plain_words(faults)
     if not any(check.ran for check in answer.checks):
         return "no check has an answer."
     opening = "No new fault" if len(new) < len(answer.findings) else no_fault(answer)

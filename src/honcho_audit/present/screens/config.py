@@ -6,7 +6,7 @@ from ...honcho import MEMBER_SETTINGS, Seat, SeatHolders, Setup
 from ...records import grouped
 from ...text import counted, listed, named
 from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
-from ..findings import check_names, finding_blocks, no_fault, worst_tone
+from ..findings import finding_blocks, in_plain_words, no_fault, worst_tone
 from .config_repairs import repair_blocks
 
 SCREEN_SETUPS = 6
@@ -51,7 +51,7 @@ def _headline(answer: ConfigAnswer) -> str:
         return f"{listed(agents)} {verb} observe_others, which {answer.lacking[agents[0]]} has."
     sessions = counted(sum(len(s.sessions) for ss in answer.setups.values() for s in ss), "session")
     if answer.findings:
-        return f"Found in {sessions}: {check_names(answer.findings)}."
+        return in_plain_words(answer.findings)
     doubt = "" if answer.compared else " Nothing was compared with a reference."
     return f"{no_fault(answer)} in the settings of {sessions}.{doubt}"
 

@@ -26,7 +26,7 @@ from ..blocks import (
     cut_note,
     table,
 )
-from ..findings import check_names, finding_blocks, worst_tone
+from ..findings import finding_blocks, in_plain_words, worst_tone
 from ..rows import derived_event, no_reader_note, source_note, words_only_note
 
 SCREEN_ROWS = 15
@@ -66,7 +66,7 @@ def _headline(answer: DrawersAnswer) -> str:
         gets = " or ".join(f"{sizes[drawer]:,}" for drawer in place.splits[0][:3])
         never = "both" if len(place.splits[0]) == 2 else "all"
         return f"SPLIT. In workspace {place.name} a recall gets {gets} observations, never {never}."
-    found = f" Found: {check_names(answer.findings)}." if answer.findings else ""
+    found = f" {in_plain_words(answer.findings)}" if answer.findings else ""
     return f"{_totals(row for place in answer.workspaces for row in place.rows)}.{found}"
 
 

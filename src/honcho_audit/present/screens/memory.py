@@ -31,8 +31,9 @@ from ..blocks import (
     aside,
     cut_note,
 )
-from ..findings import check_names, finding_blocks, worst_tone
-from ..fitting import MOST_CHARACTERS, Budget
+from ..cutting import MOST_CHARACTERS
+from ..findings import finding_blocks, in_plain_words, worst_tone
+from ..fitting import Budget
 from ..rows import message_event, source_note, words_only_note
 
 DIGEST_LINES = 40
@@ -181,9 +182,11 @@ def _headline(answer: MemoryAnswer, view: View) -> str:
     if found := [f"{len(rows):,} {word}" for word, rows in judged.items() if rows]:
         sentences.append(f"Judged, and still stored: {listed(found)}.")
     if faults := [finding for finding in answer.findings if finding.is_fault]:
-        sentences.append(f"Likely faults: {check_names(faults)}.")
+        sentences.append(in_plain_words(faults))
     if notes := [finding for finding in answer.findings if not finding.is_fault]:
-        sentences.append(f"Notes: {check_names(notes)}.")
+        sentences.append(
+            f"There {'are' if notes[1:] else 'is'} {counted(len(notes), 'note')} below."
+        )
     if leads and view.verbose:
         sentences.append(f"Worth a look: {leads}.")
     elif answer.strong_leads:

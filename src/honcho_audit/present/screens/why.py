@@ -28,7 +28,8 @@ from ..blocks import (
     View,
     aside,
 )
-from ..fitting import MOST_CHARACTERS, Budget
+from ..cutting import MOST_CHARACTERS
+from ..fitting import Budget
 from ..rows import dream_record_event
 from ..sentences.judging import verdict_notes
 

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ...errors import AuditError
+from ..sandbox import in_a_sandbox
 from .dsn import Target
 
 
@@ -52,9 +53,10 @@ def embedded_server() -> Iterator[Target]:
         assert process.stdout is not None
         state, _, detail = os.fsdecode(process.stdout.readline()).strip().partition(" ")
         if state != "ready":
-            raise AuditError(
+            usual = AuditError(
                 f"The embedded Postgres did not start: {detail or 'its launcher stopped'}.",
                 "Check that the temporary folder (TMPDIR) is writable and has room.",
             )
+            raise in_a_sandbox(usual, "The Postgres for --dump and --demo cannot start")
         keywords = {"host": detail, "port": 5432, "user": "postgres", "dbname": "postgres"}
         yield Target(keywords, embedded=True)

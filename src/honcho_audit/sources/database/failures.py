@@ -5,6 +5,7 @@ import re
 import psycopg
 
 from ...errors import AuditError, ConnectionLostError, UsageError
+from ..sandbox import in_a_sandbox
 from .dsn import Target
 
 ROW_SECURITY_REMEDY = (
@@ -14,6 +15,12 @@ ROW_SECURITY_REMEDY = (
 
 
 def connection_failure(error: psycopg.Error, target: Target) -> AuditError:
+    usual = _usual_failure(error, target)
+    was_answered = re.search("FATAL|no password supplied|service|local user", str(error))
+    return usual if was_answered else in_a_sandbox(usual, f"Cannot connect to {target.address}")
+
+
+def _usual_failure(error: psycopg.Error, target: Target) -> AuditError:
     text, host, user = str(error), target.value("host"), target.value("user")
     for signs, cause, remedy in (
         (
