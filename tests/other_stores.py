@@ -16,6 +16,20 @@ GBRAIN_TABLES = f"""{OLD_GBRAIN_TABLES};
     CREATE TABLE facts (id int, entity_slug text, fact text, created_at timestamptz,
                         expired_at timestamptz)
 """
+LETTA_TABLES = """
+    CREATE TABLE agents (id text, name text, agent_type text, is_deleted bool DEFAULT false);
+    CREATE TABLE agents_tags (agent_id text, tag text);
+    CREATE TABLE archives (id text, is_deleted bool DEFAULT false);
+    CREATE TABLE archives_agents (archive_id text, agent_id text);
+    CREATE TABLE archival_passages (id text, archive_id text, text text, created_at timestamptz,
+                                    is_deleted bool DEFAULT false);
+    CREATE TABLE block (id text, label text, value text, updated_at timestamptz,
+                        is_deleted bool DEFAULT false);
+    CREATE TABLE blocks_agents (block_id text, agent_id text);
+    CREATE TABLE messages (id text, agent_id text, role text, content json, created_at timestamptz,
+                           is_deleted bool DEFAULT false, text text, tool_calls json, name text,
+                           sequence_id bigserial)
+"""
 
 
 def write(path, text):

@@ -11,7 +11,7 @@ from tests.examples import EXAMPLES, converse, healthy
 from tests.examples.base import write_search_hook
 from tests.generated import ROOT
 from tests.log.writing import request, write_log
-from tests.other_stores import GBRAIN_TABLES, OLD_GBRAIN_TABLES
+from tests.other_stores import GBRAIN_TABLES, LETTA_TABLES, OLD_GBRAIN_TABLES
 from tests.vectors import add_replayable_prompt
 
 QUERIES = {
@@ -149,6 +149,7 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
     add_replayable_prompt(sample)
     brain = new_database()
     brain.sql(GBRAIN_TABLES + "; CREATE SCHEMA old; SET search_path = old; " + OLD_GBRAIN_TABLES)
+    brain.sql("CREATE SCHEMA letta; SET search_path = letta; " + LETTA_TABLES)
     brain.sql("INSERT INTO public.pages (slug, title) VALUES ('rye', 'Rye')")
     slots = {"observation": sample.tables["documents"][0]["id"], "brain": shlex.quote(brain.dsn)}
     database, compose, used, kept = load(sample), sql.compose, set(), set()

@@ -123,6 +123,11 @@ def test_what_cannot_be_read_is_named_and_counted(audit, sample, trace):
     assert audit(sample, "grep", "rye", "--also", "absent").code == 2
 
 
+def test_live_beads_gets_a_command_that_all_its_releases_accept(grep):
+    write(".beads/embeddeddolt/x", "")
+    assert "`bd export --all -o beads.jsonl`" in grep("rye", ".beads")["unreadable"][0]["reason"]
+
+
 def test_grep_finds_it_through_the_settings(audit, sample, settings):
     write("notes/a.md", "\ufeffA walrus.\r\n")
     settings('also = ["notes"]')

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import UsageError
 from ..records import IfAny, Record, ScreenOnly
-from ..sources.stores.model import NO_TEXT, Entry, Unreadable
+from ..sources.stores.model import NO_TEXT, Entry, MemoryFile, StoreAgent, Unreadable
 from ..text import Needle, Quote
 from .audit import Audit, quoter_of
 
@@ -40,6 +41,10 @@ class Hit(Record):
     recalls: IfAny[int]
     last_recalled_at: IfAny[datetime]
     promoted_at: IfAny[datetime]
+    agents: IfAny[Sequence[StoreAgent]]
+    """The Letta agents whose conversation or memory it is."""
+    memory_file: IfAny[MemoryFile]
+    """Where Claude Code wrote it, and what that file has now."""
 
 
 @dataclass
@@ -56,12 +61,14 @@ class Elsewhere:
 
 def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
     # The readers of other stores load only for --also.
+    from ..sources.stores.claude_memory import MemoryFiles
     from ..sources.stores.discovery import store_files
 
     if needle.regex:
         raise UsageError("--regex works in the database only.", "Drop it, or drop --also.")
     found, loose = Elsewhere(), replace(needle, substring=True)
-    kept: dict[str | None, list[tuple[StoreFile, Entry, Quote]]] = defaultdict(list)
+    kept: dict[str | None, list[tuple[StoreFile, Entry, Quote, MemoryFile | None]]]
+    kept, memory = defaultdict(list), MemoryFiles(needle.found_in)
     scope, quoter = audit.scope, quoter_of(audit)
     # A resumed session copies earlier records into its new file.
     seen: set[int] = set()
@@ -96,18 +103,22 @@ def search_stores(audit: Audit, needle: Needle, limit: int | None) -> Elsewhere:
             found.totals.update({} if injected else {file.store: 1})
             earliest = kept[None if injected else file.store]
             if len(earliest) != limit or _order(item) < _order(earliest[-1][1]):
-                match = (file, replace(item, text="", joined=()), quoter.quote(item.text, needle))
+                now = memory.now(item.written_to, item.text) if item.written_to else None
+                quote = quoter.quote(item.text, needle)
+                match = (file, replace(item, text="", joined=()), quote, now)
                 insort(earliest, match, key=lambda row: _order(row[1]))
                 del earliest[limit or len(earliest) :]
     found.injected = [hit_of(*match) for match in kept.pop(None, [])]
     hits = (
-        hit_of(f, _dated(f, entry), quote) for rows in kept.values() for f, entry, quote in rows
+        hit_of(f, _dated(f, entry), quote, now)
+        for rows in kept.values()
+        for f, entry, quote, now in rows
     )
     found.hits = sorted(hits, key=_order)
     return found
 
 
-def hit_of(file: "StoreFile", entry: Entry, excerpt: Quote) -> Hit:
+def hit_of(file: "StoreFile", entry: Entry, excerpt: Quote, now: MemoryFile | None = None) -> Hit:
     return Hit(
         store=file.store,
         path=file.path,
@@ -123,6 +134,8 @@ def hit_of(file: "StoreFile", entry: Entry, excerpt: Quote) -> Hit:
         recalls=entry.recalls,
         last_recalled_at=entry.last_recalled_at,
         promoted_at=entry.promoted_at,
+        agents=entry.agents or None,
+        memory_file=now,
     )
 
 

@@ -66,8 +66,8 @@ def capture_answer(audit: Audit, paths: Sequence[Path], *, injected: bool) -> Ca
     if not capture.turns:
         raise AuditError(
             " ".join(["No turn was found to compare.", *unread]),
-            "Name the transcripts of Claude Code, Codex, Hermes, OpenClaw or OpenCode, or widen "
-            "--since.",
+            "Name the transcripts of Claude Code, Codex, Hermes, Letta Code, OpenClaw or "
+            "OpenCode, or widen --since.",
         )
     findings, counts = list(capture_check.find(capture)), capture.counts
     turns = sorted(capture.faults, key=lambda turn: list(Arrival).index(turn.fault))

@@ -298,7 +298,7 @@ COMMANDS = {
             argument(
                 "paths",
                 "PATH",
-                "Of Claude Code, Codex, Hermes, OpenClaw or OpenCode.",
+                "Of Claude Code, Codex, Hermes, Letta Code, OpenClaw or OpenCode.",
                 list[Path],
                 required=True,
             ),

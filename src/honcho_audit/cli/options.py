@@ -122,7 +122,7 @@ SEARCH = [
     Option(
         "also",
         "--also PATH",
-        "Search transcripts and notes, or GBrain's postgresql:// URL. Repeatable.",
+        "Search transcripts and notes, or GBrain's or Letta's postgresql:// URL. Repeatable.",
         TEXTS,
     ),
 ]

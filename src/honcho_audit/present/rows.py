@@ -13,7 +13,7 @@ from ..answers.rows import (
     SummaryRow,
 )
 from ..records import plain
-from ..states import SourceBasis
+from ..states import SourceBasis, TextNow
 from ..text import counted, listed, minute, named, tallied
 from .blocks import Block, Event, Heading, Paragraph, Tone, aside, table
 
@@ -30,6 +30,14 @@ _ORIGINS = {
     "untrusted": "OpenClaw counts it as untrusted.",
 }
 _VERBS = {"speech": "said", "note": "noted", "injected": "injected", "recalled": "recalled"}
+_TEXT_NOW = {
+    TextNow.KEPT: "which still has it",
+    TextNow.CHANGED: "which still has the search text, but not this very passage",
+    TextNow.GONE: "which no longer has it",
+    TextNow.NO_FILE: "which is no longer there",
+    TextNow.NO_FOLDER: "whose folder is not here, so it could not be compared",
+    TextNow.UNREADABLE: "which could not be compared: it is not a readable UTF-8 note",
+}
 
 
 def message_event(row: MessageRow, what: str = "said", tone: Tone = "plain", *notes: str) -> Event:
@@ -63,7 +71,7 @@ def entry_event(row: Hit) -> Event:
     author = f"author from {row.author_from}" if row.author else "author unknown"
     time = f"time from {row.time_from}" if row.time else "time unknown"
     who = " · ".join(filter(None, [row.store, row.author]))
-    notes = [f"{row.path}, {row.place}; {author}, {time}"]
+    notes = [f"{row.path}, {row.place}; {author}, {time}", *agent_notes(row), *_memory_notes(row)]
     history = [_ORIGINS.get(row.origin, f"Its origin is {row.origin}.")] if row.origin else []
     if row.recalls is not None:
         last = f", last at {minute(row.last_recalled_at)}" if row.last_recalled_at else ""
@@ -73,6 +81,22 @@ def entry_event(row: Hit) -> Event:
     if history:
         notes.append(" ".join(history))
     return Event(row.time, _VERBS[row.kind], who, "", row.excerpt, notes)
+
+
+def agent_notes(row: Hit) -> list[str]:
+    names = [f"{agent.name} ({agent.id})" if agent.name else agent.id for agent in row.agents or ()]
+    return [f"{'Agents' if len(names) > 1 else 'Agent'}: {listed(names)}."] if names else []
+
+
+def _memory_notes(row: Hit) -> list[str]:
+    if not (file := row.memory_file):
+        return []
+    note = f"Written to {file.path}, {_TEXT_NOW[file.text_now]}."
+    if file.dream_lock_at:
+        note += f" Going by its lock file, autoDream last ran at {minute(file.dream_lock_at)}."
+    if file.text_now in (TextNow.GONE, TextNow.NO_FILE):
+        note += " Nothing here shows what removed it."
+    return [note]
 
 
 def by_kind(kind: str, rows: Iterable[object]) -> list[dict[str, Any]]:

@@ -101,11 +101,12 @@ class Job:
         """Those of --also. Each connects only when it is searched."""
         settings = self.settings
         if sources := [place for place in settings.also if not isinstance(place, Path)]:
-            from ..sources.stores.gbrain import gbrain_store
+            from ..sources.stores.databases import database_stores
 
             self.other_databases = [
-                gbrain_store(source, settings.timeout, self._sql_listener)
+                store
                 for source in dict.fromkeys(sources)
+                for store in database_stores(source, settings.timeout, self._sql_listener)
             ]
 
     @cached_property

@@ -10,6 +10,7 @@ _SAVERS = {
     Transcript.CLAUDE_CODE: ("claude-honcho", "hook"),
     Transcript.CODEX: ("codex",),
     Transcript.HERMES: ("hermes",),
+    Transcript.LETTA_CODE: (),
     Transcript.OPENCLAW: ("openclaw",),
     Transcript.OPENCODE: ("opencode",),
 }

@@ -8,7 +8,7 @@ from ...states import FAULTY_ARRIVALS, Arrival, HookEnd
 from ...text import counted, listed
 from ..blocks import Block, Event, Heading, Paragraph, Screen, View, aside, cut_note, table
 from ..findings import worst_tone
-from ..rows import ENTRY_COLUMNS, entry_event
+from ..rows import ENTRY_COLUMNS, agent_notes, entry_event
 from ..sentences.apart import apart
 
 SCREEN_ROWS = 5
@@ -32,7 +32,7 @@ def screen(answer: CaptureAnswer, view: View) -> Screen:
 def _turn_event(turn: FaultyTurn) -> Event:
     stored = listed(f"{row.public_id} ({row.peer})" for row in turn.stored)
     kept = f", with {turn.stored[0].share:.0%} of the text" if turn.fault is Arrival.CUT else ""
-    notes = [f"{turn.entry.path}, {turn.entry.place}"]
+    notes = [f"{turn.entry.path}, {turn.entry.place}", *agent_notes(turn.entry)]
     if stored:
         notes.append(f"Stored as {stored}{kept}.")
     return replace(entry_event(turn.entry), notes=notes)

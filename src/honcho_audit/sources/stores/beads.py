@@ -9,6 +9,8 @@ from ...text import stored_time
 from .jsonl import records
 from .model import Entry, Item, Unreadable, text_blocks
 
+# Later releases leave memories out without --all, and 0.62 has no --include-memories.
+EXPORT = "bd export --all -o beads.jsonl"
 _ADDED_ANY_TIME = ("design", "acceptance_criteria", "notes", "value")
 
 

@@ -15,9 +15,11 @@ from ...records import Record
 from . import (
     beads,
     claude_code,
+    claude_writes,
     codex,
     hermes_db,
     letta,
+    letta_code,
     notes,
     openclaw,
     openclaw_memory,
@@ -27,7 +29,7 @@ from .jsonl import records
 from .model import NO_TEXT, Item, Unreadable
 from .sqlite import has_rows, opened, tables_in
 
-_CLOSED_FOLDERS = {"embeddeddolt": "Dolt", "dolt": "Dolt", ".dolt": "Dolt"}
+_DOLT_FOLDERS = ("embeddeddolt", "dolt", ".dolt")
 _NOT_MEMORY = (".git", "node_modules", "__pycache__", ".venv")
 _FAILURES = (OSError, ValueError, LookupError, RecursionError, sqlite3.Error)
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -44,6 +46,7 @@ class Transcript(Enum):
     CLAUDE_CODE = "Claude Code transcript"
     CODEX = "Codex session"
     HERMES = "Hermes state.db"
+    LETTA_CODE = "Letta Code conversation"
     OPENCLAW = "OpenClaw conversation"
     OPENCODE = "OpenCode database"
 
@@ -53,6 +56,8 @@ class StoreFile(Record):
     path: Path
     reader: Callable[[], Iterator[Item]]
     transcript: Transcript | None = None
+    may_be_absent: bool = False
+    """Another reader has the same place, and finding nothing of this store there is no fault."""
 
     def items(self) -> Iterator[Item]:
         """NO_TEXT is the first of them if, and only if, any record was recognised."""
@@ -69,7 +74,7 @@ class StoreFile(Record):
         except _FAILURES as error:
             explained = True
             yield _failed(self.path, error)
-        if not (recognised or explained):
+        if not (recognised or explained or self.may_be_absent):
             yield Unreadable(self.path, f"{self.store}, with no record that its reader knows")
 
 
@@ -111,17 +116,25 @@ def _walk(root: Path) -> Iterator[StoreFile | Unreadable]:
     visited: set[str] = set()
     for name, folders, files in os.walk(root, onerror=failures.append, followlinks=True):
         folder = Path(name)
-        is_pglite = "PG_VERSION" in files or folder.suffix == ".pglite"
-        closed = _CLOSED_FOLDERS.get(folder.name, "PGlite" if is_pglite else None)
+        closed = _why_closed(folder, files)
         again = (real := os.path.realpath(name)) in visited
         visited.add(real)
         folders[:] = [] if closed or again else sorted(set(folders).difference(_NOT_MEMORY))
         if closed:
-            yield Unreadable(folder, f"a {closed} database, which has no reader")
+            yield Unreadable(folder, closed)
         elif not again:
             paths = (folder / file for file in sorted(files) if not _is_bookkeeping(folder, file))
             yield from (found for path in paths for found in _stores_in(path))
     yield from (_failed(Path(error.filename), error) for error in failures)
+
+
+def _why_closed(folder: Path, files: list[str]) -> str | None:
+    if folder.name in _DOLT_FOLDERS:
+        advice = f"if it is beads', run `{beads.EXPORT}` in its project and name that file"
+        return f"a Dolt database, which has no reader; {advice}"
+    if "PG_VERSION" in files or folder.suffix == ".pglite":
+        return "a PGlite database, which has no reader"
+    return None
 
 
 def _is_bookkeeping(folder: Path, name: str) -> bool:
@@ -176,11 +189,16 @@ def _in_json_lines(path: Path) -> Iterator[StoreFile | Unreadable]:
                 "Active Memory transcript",
                 openclaw_memory.read_search,
             ),
+            (partial(letta_code.wrote, path), Transcript.LETTA_CODE, letta_code.read_conversation),
             (openclaw.is_record, Transcript.OPENCLAW, openclaw.read_session),
             (claude_code.is_telling_record, Transcript.CLAUDE_CODE, claude_code.read_transcript),
         ):
             if is_record(record):
                 yield _store(kind, path, read)
+                if kind is Transcript.CLAUDE_CODE:
+                    # A store of their own, so that nothing takes them for turns.
+                    writes = partial(claude_writes.read_writes, path)
+                    yield StoreFile(claude_writes.STORE, path, writes, may_be_absent=True)
                 return
     unknown = Unreadable(path, "JSON Lines of a kind that has no reader, or not in UTF-8")
     # It is named in a search, but it is no transcript that a capture could have missed.

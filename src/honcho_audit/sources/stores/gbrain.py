@@ -1,28 +1,20 @@
 """GBrain's pages, timeline and facts, from its own Postgres."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
-from pathlib import Path
+from datetime import UTC, date, datetime, time
 
 from ...errors import AuditError
-from ...files import note_inputs
 from ...records import Record
-from ...settings.model import LiveSource
-from ..database.dsn import Target, parse_dsn
-from ..database.snapshot import Snapshot, open_snapshot
-from .discovery import StoreFile
-from .model import Entry, Item
+from ..database.snapshot import Snapshot
+from .model import Entry
 from .passages import entries_in, with_own_stamp
 
-ShowSql = Callable[[str], None] | None
 # A page can be megabytes long.
 _PAGES_AT_ONCE = 20
 
 
-class _BrainTable(Record):
+class BrainSchema(Record):
     schema: str
     columns: list[str]
     tables: list[str]
@@ -52,46 +44,26 @@ class _Fact(Record):
     created_at: datetime | None
 
 
-def gbrain_store(source: LiveSource, timeout: timedelta, show_sql: ShowSql) -> StoreFile:
-    target = parse_dsn(source.dsn, source.origin)
-    note_inputs(*target.files())
-    read = partial(_read, target, timeout, show_sql)
-    return StoreFile("GBrain database", Path(target.label), read)
+def schemas_in(db: Snapshot) -> list[BrainSchema]:
+    return db.rows("gbrain/tables", BrainSchema)
 
 
-def _read(target: Target, timeout: timedelta, show_sql: ShowSql) -> Iterator[Item]:
-    with _naming_gbrain(), open_snapshot(target, timeout, show_sql) as db:
-        if not (tables := db.rows("gbrain/tables", _BrainTable)):
-            raise AuditError(f"The {target.label} has no GBrain pages.", "Check its name.")
-        for table in tables:
-            if table.row_security or not table.readable:
-                raise AuditError(
-                    f"This role cannot read every row in schema {table.schema}.",
-                    "Connect as GBrain's own role, or as one with SELECT and BYPASSRLS.",
-                )
-            db.schema = table.schema
-            db.values["soft_deletes"] = "deleted_at" in table.columns
-            db.values["front_matter"] = "frontmatter" in table.columns
-            yield from _pages(db)
-            if "timeline_entries" in table.tables:
-                yield from _timeline(db)
-            if "facts" in table.tables:
-                for fact in db.pages("gbrain/facts", _Fact):
-                    yield Entry(fact.text, f"fact {fact.id}", time=fact.created_at)
-
-
-@contextmanager
-def _naming_gbrain() -> Iterator[None]:
-    """So that nobody looks for the fault in Honcho's database."""
-    try:
-        yield
-    except AuditError as error:
-        cause, remedy = (
-            text.replace("Honcho's", "GBrain's") for text in (error.cause, error.remedy)
-        )
-        raise AuditError(
-            f"--also: {cause}", remedy.replace("DB_CONNECTION_URI", "config")
-        ) from None
+def read_brain(db: Snapshot, schemas: list[BrainSchema]) -> Iterator[Entry]:
+    for schema in schemas:
+        if schema.row_security or not schema.readable:
+            raise AuditError(
+                f"This role cannot read every row in schema {schema.schema}.",
+                "Connect as GBrain's own role, or as one with SELECT and BYPASSRLS.",
+            )
+        db.schema = schema.schema
+        db.values["soft_deletes"] = "deleted_at" in schema.columns
+        db.values["front_matter"] = "frontmatter" in schema.columns
+        yield from _pages(db)
+        if "timeline_entries" in schema.tables:
+            yield from _timeline(db)
+        if "facts" in schema.tables:
+            for fact in db.pages("gbrain/facts", _Fact):
+                yield Entry(fact.text, f"fact {fact.id}", time=fact.created_at)
 
 
 def _pages(db: Snapshot) -> Iterator[Entry]:

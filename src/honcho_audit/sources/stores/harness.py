@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from .model import Entry
 
@@ -11,13 +12,12 @@ _TAGS = (
     "system-reminder", "user-prompt-submit-hook", "memory-context", "active_memory_plugin",
     "honcho-memory", "relevant-memories", *_EDITOR_TAGS,
 )  # fmt: skip
-_OPENING = re.compile(rf"<({'|'.join(_TAGS)})(?: [^<>]*)?>")
 
 
-def typed_and_injected(prompt: Entry) -> tuple[str, list[Entry]]:
+def typed_and_injected(prompt: Entry, own_tags: tuple[str, ...] = ()) -> tuple[str, list[Entry]]:
     """What is left of a prompt without its tagged blocks, and those blocks."""
     typed, blocks = "", []
-    for tag, text in _parts(prompt.text):
+    for tag, text in _parts(prompt.text, _opening(own_tags)):
         if tag is None:
             typed += text
         elif tag not in _EDITOR_TAGS and text.strip():
@@ -25,9 +25,14 @@ def typed_and_injected(prompt: Entry) -> tuple[str, list[Entry]]:
     return typed.strip(), blocks
 
 
-def _parts(text: str) -> Iterator[tuple[str | None, str]]:
+@cache
+def _opening(own_tags: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"<({'|'.join((*_TAGS, *own_tags))})(?: [^<>]*)?>")
+
+
+def _parts(text: str, openings: re.Pattern[str]) -> Iterator[tuple[str | None, str]]:
     done, unclosed = 0, set[str]()
-    for opening in _OPENING.finditer(text):
+    for opening in openings.finditer(text):
         tag, start = opening[1], opening.start()
         if start < done:
             continue

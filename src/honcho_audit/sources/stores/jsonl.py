@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,9 @@ from .model import Unreadable
 MAX_LINE_BYTES = 8 * 2**20
 
 
-def records(path: Path) -> Iterator[tuple[int, dict[str, Any]] | Unreadable]:
+def records(
+    path: Path, wanted: Callable[[bytes], bool] | None = None
+) -> Iterator[tuple[int, dict[str, Any]] | Unreadable]:
     """Each object with its line number, then a count of the lines that could not be read."""
     failures: Counter[str] = Counter()
     with path.open("rb") as file:
@@ -20,6 +22,8 @@ def records(path: Path) -> Iterator[tuple[int, dict[str, Any]] | Unreadable]:
                 while (rest := file.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
                     pass
                 failures[f"lines over {MAX_LINE_BYTES >> 20} MiB"] += 1
+                continue
+            if wanted and not wanted(line):
                 continue
             try:
                 text = line.decode("utf-8-sig", "surrogatepass")

@@ -8,7 +8,28 @@ from pathlib import Path
 from typing import Literal
 
 from ...records import Record
-from ...states import HookEnd
+from ...states import HookEnd, TextNow
+
+
+class StoreAgent(Record):
+    id: str
+    name: str | None
+
+
+class MemoryPath(Record):
+    file: Path
+    folder: Path | None
+    """None if the memory's folder is not on this machine."""
+    is_a_part: bool = False
+    """The record has only the words that an edit put in, without the passage around them."""
+
+
+class MemoryFile(Record):
+    path: Path
+    text_now: TextNow
+    """What the file has of the passage that was written to it."""
+    dream_lock_at: datetime | None
+    """When autoDream's lock in that folder last changed. It does not show what changed the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +56,8 @@ class Entry:
     recalls: int | None = None
     last_recalled_at: datetime | None = None
     promoted_at: datetime | None = None
+    agents: tuple[StoreAgent, ...] = ()
+    written_to: MemoryPath | None = None
 
     def spoken(self, role: str, text: str, *, expected: bool = True) -> "Entry":
         return replace(self, text=text, author=role, role=role, kind="speech", expected=expected)
