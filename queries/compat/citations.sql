@@ -1,4 +1,5 @@
--- From 3.5 the deriver names the messages behind an observation, by public id.
+-- From 3.5 the deriver names the messages behind an observation, by public id. They can be
+-- any speaker's: see cites_own.
 -- if conclusion_source_messages
 SELECT conclusion_id AS observation, message_id AS message
 FROM {{schema}}.conclusion_source_messages

@@ -20,11 +20,7 @@ WITH asked AS MATERIALIZED (
   WHERE d.observed = pass.observed
 )
 SELECT id, observed AS speaker, content, number AS batch,
-       CASE WHEN copy = 1 THEN {{vector_of_observation}} END AS vector,
-       ARRAY(SELECT m.id FROM {{citations}} c,
-             LATERAL (SELECT id FROM {{messages by key}} m WHERE public_id = c.message OFFSET 0) m
-             WHERE c.observation = d.id ORDER BY m.id) AS cited,
-       (SELECT count(*) FROM {{citations}} c WHERE c.observation = d.id) AS citations
+       CASE WHEN copy = 1 THEN {{vector_of_observation}} END AS vector
 FROM (SELECT *, dense_rank() OVER (ORDER BY batch, workspace, session, observed) AS number,
              row_number() OVER (PARTITION BY batch, workspace, session, observed, content
                                 ORDER BY sync_state IN ('failed', 'pending'), id) AS copy

@@ -65,4 +65,6 @@ LATERAL (SELECT false AS kept, item.id IS NOT NULL OR route.peer IS NOT NULL AS 
                 false AS removed, false AS repeated, false AS linked, true AS reasoning,
                 item.id IS NULL AND {{state/never_queued}} AS unqueued) evidence
 WHERE EXISTS (SELECT FROM unlisted)
-  AND NOT EXISTS (SELECT FROM {{citations}} c WHERE c.message = m.public_id) -- if conclusion_source_messages
+  -- if conclusion_source_messages
+  AND NOT EXISTS (SELECT FROM {{citations}} c WHERE c.message = m.public_id AND {{cites_own}})
+  -- end

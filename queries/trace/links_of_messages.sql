@@ -9,5 +9,5 @@ WITH shown AS MATERIALIZED (
 SELECT DISTINCT m.id AS message, d.id AS observation, 'batch' AS kind, true AS has_text
 FROM nearby d CROSS JOIN LATERAL {{batch_members}} listed JOIN shown m ON {{batch_holds}}
 UNION ALL
-SELECT m.id, c.observation, 'cited', true
+SELECT m.id, c.observation, CASE WHEN {{cites_own}} THEN 'cited' ELSE 'context' END, true
 FROM shown m, LATERAL (SELECT * FROM {{citations}} c WHERE c.message = m.public_id OFFSET 0) c

@@ -11,6 +11,7 @@ WITH hit AS MATERIALIZED (
   UNION
   SELECT m.id FROM deleted d
   JOIN {{citations}} c ON c.observation = d.id JOIN hit m ON m.public_id = c.message
+  WHERE {{cites_own}}
 ), open AS MATERIALIZED (
   -- Each one's fate if it has live observations. The joins below stop at the first that has.
   SELECT m.*, {{state/fate}} AS fate
@@ -29,7 +30,7 @@ WITH hit AS MATERIALIZED (
 UNION ALL
 (SELECT m.id FROM open m
  JOIN {{citations}} c ON c.message = m.public_id JOIN {{observations}} d ON d.id = c.observation
- WHERE fate = 'unmatched' LIMIT 1)
+ WHERE fate = 'unmatched' AND {{cites_own}} LIMIT 1)
 UNION ALL
 (SELECT min(id) FROM open WHERE fate = 'pending' HAVING count(*) > 0)
 LIMIT 1

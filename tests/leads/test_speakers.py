@@ -140,6 +140,6 @@ def test_near_misses(case, with_logs):
 )
 def test_a_reply_is_for_the_judge_and_hides_no_candidate(reply, bar):
     talk = talk_of("kofi", [OFFER, f"kofi: {reply}"])
-    candidates = list(speakers.propose(talk, Wording(TAKEN[0]), {1: 2.0, 2: 0.0}))
+    candidates = list(speakers.propose(talk, Wording(TAKEN[0]), {1: 2.0, 2: 0.0}, only_cited={1}))
     assert {candidate.clue for candidate in candidates} == set(SpeakerClue)
     assert speakers.judge(talk, candidates)[TAKEN[0]].bar is bar

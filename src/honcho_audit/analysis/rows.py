@@ -114,7 +114,8 @@ class DreamRecord(InDrawer, Worded):
 class Link(Record):
     message: int
     observation: str
-    kind: LinkKind
+    kind: LinkKind | Literal["context"]
+    """`context`: the observation cites it, and is about another peer than its author."""
     has_text: bool
 
 

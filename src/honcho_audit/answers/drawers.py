@@ -76,6 +76,8 @@ class ContentRow(Record):
     observation: Inline[ObservationRow]
     source: Inline[SourceRow]
     said: ScreenOnly[MessageRow | None]
+    context: IfAny[MessageRow]
+    """Another speaker's message that it cites, such as the proposal behind a "yes"."""
 
 
 class ContentsAnswer(Answer):
@@ -176,7 +178,8 @@ def contents_answer(audit: Audit, name: Reader) -> ContentsAnswer:
 def _content_row(audit: Audit, row: Observation, source: LikelySource | None) -> ContentRow:
     quoting = Quoting(audit)
     said = quoting.behind(source.message, row.content) if source else None
-    return ContentRow(quoting.observation(row, whole=True), source_row(source), said)
+    context = quoting.context(source, row.content)
+    return ContentRow(quoting.observation(row, whole=True), source_row(source), said, context)
 
 
 def _narrowed_to(audit: Audit, name: Reader) -> dict[str, str | None]:

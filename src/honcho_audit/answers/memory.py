@@ -21,7 +21,7 @@ from ..analysis.tracing.trace import Trace
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
 from ..honcho import InDrawer
-from ..records import Inline, Record, ScreenOnly
+from ..records import IfAny, Inline, Record, ScreenOnly
 from ..states import DoubtReason
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
@@ -48,6 +48,8 @@ class NamedObservation(Record):
     content: str
     created_at: datetime
     source: Inline[SourceRow]
+    context: IfAny[MessageRow]
+    """Another speaker's message that it cites, such as the proposal behind a "yes"."""
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
 
@@ -246,6 +248,7 @@ def _named(audit: Audit, row: Observation, source: LikelySource | None) -> Named
         content=content,
         created_at=row.created_at,
         source=source_row(source),
+        context=quoting.context(source, row.content),
         excerpt=Quote(content) if len(content) <= _LONGEST_SHOWN_WHOLE else shown.excerpt,
         said=quoting.behind(source.message, row.content) if source else None,
     )

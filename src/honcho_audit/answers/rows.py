@@ -100,6 +100,9 @@ class Quoting(Record):
         needle = Needle((longest.typed[:40],), substring=True) if longest else None
         return Quoting(self.audit, needle).message(row, marked=False)
 
+    def context(self, source: LikelySource | None, statement: str) -> MessageRow | None:
+        return self.behind(source.context, statement) if source and source.context else None
+
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
         quoter_of(self.audit).observation_ids.add(row.id)
         texts = (self.excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)

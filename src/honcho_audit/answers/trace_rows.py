@@ -10,12 +10,12 @@ from ..analysis.review.judged import judgement_of
 from ..analysis.rows import LinkKind, Observation, QueuedMessage, Removal
 from ..analysis.tracing.fates import Case, grounds_of
 from ..analysis.tracing.lineage import OtherValue
-from ..analysis.tracing.rewording import Became, Rewording
+from ..analysis.tracing.rewording import MOST_BECAME, Became, Rewording
 from ..analysis.tracing.trace import latency_between
 from ..honcho import InDrawer
 from ..honcho.model_answers import ModelAnswer
 from ..present.sentences.tracing import NO_LATENCY, explanation
-from ..records import Inline, Record, ScreenOnly
+from ..records import IfAny, Inline, Record, ScreenOnly, grouped
 from ..states import DoubtReason, Fate, Judgement
 from ..text import Needle, Quote, Quoter
 from ..text.terms import Word
@@ -55,6 +55,8 @@ class TracedMessage(Record):
     instructions: str | None
     """What custom_instructions tell the deriver there today."""
     instructed_by: ScreenOnly[str]
+    cited_by: Sequence[ObservationRow]
+    """Observations about other peers that cite it as context. They do not change its fate."""
     became_deleted: ScreenOnly[bool]
     queued_for: ScreenOnly[Sequence[str]]
     error: ScreenOnly[str | None]
@@ -83,6 +85,8 @@ class TracedObservation(Record):
     latency_seconds: float | None
     no_latency_because: str | None
     source: Inline[SourceRow]
+    context: IfAny[MessageRow]
+    """Another speaker's message that it cites, such as the proposal behind a "yes"."""
     doubt: SourceDoubt | None
     judged: Judgement | None
     """Its verdict in the review file."""
@@ -136,11 +140,21 @@ def traced_message(
         model_answer=next(answers, None),
         instructions=quoter_of(audit).excerpt(instructions) or None,
         instructed_by=layer,
+        cited_by=_citing(rewording, message),
         became_deleted=bool(rewording.deleted_from(case)),
         queued_for=case.observers,
         error=error,
         linked=[row.id for row in case.linked],
     )
+
+
+def _citing(rewording: Rewording, message: QueuedMessage) -> list[ObservationRow]:
+    """One of each set of copies, that of the peer's own drawer if there is one."""
+    trace = rewording.trace
+    rows = sorted(trace.citing.get(message.id, ()), key=lambda row: not row.drawer.is_own)
+    folded = list(grouped(rows, lambda row: (row.observed, row.content)).values())
+    quoting = Quoting(trace.audit, trace.needle)
+    return [quoting.observation(copies[0], whole=True) for copies in folded[:MOST_BECAME]]
 
 
 def close_message(rewording: Rewording, case: Case, fate: Fate, close: CloseMatch) -> CloseMessage:
@@ -201,6 +215,7 @@ def traced_observation(rewording: Rewording, row: Observation) -> TracedObservat
         latency_seconds=seconds and round(seconds, 3),
         no_latency_because=why and NO_LATENCY[why],
         source=source_row(source),
+        context=Quoting(trace.audit).context(source, row.content),
         judged=judgement_of(trace.audit, row.id),
         doubt=SourceDoubt(doubt.reason, doubt.message.public_id, doubt.message.peer)
         if doubt

@@ -12,7 +12,9 @@ from ..states import DoubtReason, SourceBasis
 from .rows import MessageRow, Quoting
 from .trace_rows import TracedMessage, TracedObservation, traced_message, traced_observation
 
-Part = Enum("Part", "CITED ONLY LIKELY GUESSED REMAINING UNLIKE CLOSEST OTHER_SPEAKER PROMPT")
+Part = Enum(
+    "Part", "CITED ONLY LIKELY GUESSED REMAINING UNLIKE CLOSEST OTHER_SPEAKER PROMPT CONTEXT"
+)
 
 
 class Behind(Record):
@@ -78,6 +80,8 @@ def story_of(rewording: Rewording, lineage: Lineage) -> Story:
 
 def _parts(source: LikelySource) -> Iterator[tuple[Message, Part]]:
     doubt = source.doubt
+    if source.context and not (doubt and doubt.message == source.context):
+        yield source.context, Part.CONTEXT
     if doubt and doubt.reason is DoubtReason.UNSUPPORTED:
         yield (source.message, Part.UNLIKE) if source.is_certain else (doubt.message, Part.CLOSEST)
         return
@@ -87,5 +91,5 @@ def _parts(source: LikelySource) -> Iterator[tuple[Message, Part]]:
         source.message,
         Part.REMAINING if source.batch_has_gaps and not source.is_certain else part,
     )
-    if source.prompted_by:
+    if source.prompted_by and (doubt or source.prompted_by != source.context):
         yield source.prompted_by, Part.OTHER_SPEAKER if doubt else Part.PROMPT

@@ -11,7 +11,7 @@ from ..analysis.memory.cards import without_kind
 from ..analysis.review.judged import judgement_of
 from ..analysis.rows import DreamRecord, Message
 from ..honcho import Drawer
-from ..records import Record, ScreenOnly
+from ..records import IfAny, Record, ScreenOnly
 from ..states import Arrival, CallKind, Fate, Judgement
 from ..text import Needle, Quote
 from ..text.terms import Rarity, terms_in
@@ -27,6 +27,8 @@ class MatchRow(Record):
     observed: str
     content: str
     source_message: str | None
+    context: IfAny[MessageRow]
+    """Another speaker's message that it cites, such as the proposal behind a "yes"."""
     delivered: bool | None
     """Whether a drawer that is read holds it. Null if no reader is known."""
     observers: Sequence[str]
@@ -104,6 +106,7 @@ def _match(audit: Audit, account: Account | None, found: Topical, wrong: Needle 
         observed=row.observed,
         content=shown.content or "",
         source_message=found.source.message.public_id if found.source else None,
+        context=quoting.context(found.source, row.content),
         delivered=_is_delivered(audit, account, found.holders),
         observers=[drawer.observer for drawer in found.holders],
         is_rejected=bool(wrong and wrong.found_in(row.content)),

@@ -123,10 +123,13 @@ def no_reader_note(workspaces: Sequence[str] = ()) -> Paragraph:
     )
 
 
-def source_note(said: MessageRow, source: SourceRow) -> str:
+def source_notes(said: MessageRow, source: SourceRow, context: MessageRow | None) -> list[str]:
     is_likely = source.source_basis is SourceBasis.LIKELY
     origin = "Perhaps from" if source.source_is_guess else "Probably from" if is_likely else "From"
-    return f"{origin} {said.public_id}: “{said.excerpt.text}”"
+    notes = [f"{origin} {said.public_id}: “{said.excerpt.text}”"]
+    if context:
+        notes.append(f"Citing {context.peer}'s {context.public_id}: “{context.excerpt.text}”")
+    return notes
 
 
 def words_only_note() -> Paragraph:

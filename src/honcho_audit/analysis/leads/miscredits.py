@@ -7,10 +7,11 @@ from ...records import Record, columns, grouped
 from ...settings.scope import unscoped
 from ..audit import Audit
 from ..meaning.batches import talk_behind
+from ..meaning.citations import citations_of, only_others
 from ..meaning.wording import Wording
 from ..rows import Message, Observation, Touched
 from . import speakers
-from .speakers import SpeakerBar
+from .speakers import SpeakerBar, SpeakerCandidate
 
 TRACED_MOMENTS, TRACED_BATCHES, ROWS_NEARBY = 5, 10, 80
 # How far in message ids a traced message may lie from a batch that could have overheard it.
@@ -77,9 +78,12 @@ def miscredits_in(audit: Audit, batches: Sequence[list[DerivedObservation]]) -> 
         some = {batch[0].ids[0]: batch for batch in batches[start : start + _BATCHES_AT_ONCE]}
         peers = {row_id: batch[0].observed for row_id, batch in some.items()}
         talks = talk_behind(audit, speakers=peers, cited={}, with_vectors=False)
+        cited = citations_of(audit, (i for rows in some.values() for r in rows for i in r.ids))
         for row_id, batch in some.items():
-            talk = talks[row_id]
-            candidates = (c for row in batch for c in speakers.propose(talk, Wording(row.content)))
+            talk, candidates = talks[row_id], list[SpeakerCandidate]()
+            for row in batch:
+                others = only_others([cited[copy] for copy in row.ids])
+                candidates += speakers.propose(talk, Wording(row.content), only_cited=others)
             leads = speakers.judge(talk, candidates)
             for row in batch:
                 if (lead := leads.get(row.content)) and lead.bar is SpeakerBar.PROVEN:

@@ -1,11 +1,11 @@
 """Observations that may credit one peer with another's words.
 
-The highest bar rests on words alone. So `check` needs no vectors to agree with `trace` and
-`memory`, where likeness only adds weaker leads.
+The highest bar rests on words and citations alone. So `check` needs no vectors to agree with
+`trace` and `memory`, where likeness only adds weaker leads.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, IntEnum, auto
 
 from ...records import Record, grouped
@@ -20,6 +20,7 @@ CLEAR_MARGIN = 0.3
 # The signs of one batch must add up to _PROOF. A hint only joins what the others have proved.
 _HINT, _SIGN, _PROOF = 0, 1, 2
 _FEWEST_WORDS, _MOST = 3, 0.75
+_FEWEST_CITED_WORDS = 2
 _PRONOUN = re.compile(r"(?i)\b(?:(?P<first>i|my|mine|we|our)|you|your|yours)\b")
 _YOU = re.compile(r"(?i)\byou(?:rs?)?\b")
 
@@ -31,6 +32,8 @@ class SpeakerClue(Enum):
     """Another's turn has its words, and the peer's have not."""
     ECHO = auto()
     """Another seems to have said it, and the peer spoke afterwards."""
+    CITATION = auto()
+    """The deriver cited only another's turn, which has words of it that the peer's have not."""
 
 
 class SpeakerBar(IntEnum):
@@ -62,8 +65,12 @@ class SpeakerLead(Record):
 
 
 def propose(
-    talk: BatchTalk, statement: Wording, scores: Mapping[int, float] | None = None
+    talk: BatchTalk,
+    statement: Wording,
+    scores: Mapping[int, float] | None = None,
+    only_cited: Collection[int] = (),
 ) -> Iterator[SpeakerCandidate]:
+    """`only_cited` has the other speakers' messages that it cites, if it cites no others."""
     # What was deleted may have said it, so then nothing is held against the observation.
     if talk.has_gaps or not (talk.spoken and talk.others):
         return
@@ -76,6 +83,11 @@ def propose(
     key = statement.terms - talk.name_terms - {_verb(talk, statement)}
     if not key:
         return
+    for other in (turn for turn in talk.others if turn.message.id in only_cited):
+        # A model can cite the wrong line, so the words must bear the citation out.
+        words = other.wording.among(key).difference(*(own.among(key) for own in talk.own))
+        if len(words) >= max(_FEWEST_CITED_WORDS, _MOST * len(key)):
+            yield SpeakerCandidate(statement, other, SpeakerClue.CITATION, words)
     unsaid = _unsaid(talk, key)
     if unsaid and (fitting := _having(talk.others, unsaid, max(_FEWEST_WORDS, 0.7 * len(unsaid)))):
         other = max(reversed(fitting), key=lambda turn: len(turn.wording.among(unsaid)))
@@ -172,6 +184,8 @@ def _overheard_weight(talk: BatchTalk, candidate: SpeakerCandidate) -> int | Non
         return None
     if any(_may_answer(talk, turn, words) for turn in _having(talk.others, words, len(words) / 2)):
         return None
+    if candidate.clue is SpeakerClue.CITATION:
+        return _PROOF
     if len(words) == _FEWEST_WORDS:
         return _SIGN
     earlier = (turn for number, turn in talk.turns.items() if number < other.message.id)

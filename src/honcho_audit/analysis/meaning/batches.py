@@ -10,6 +10,7 @@ from ...records import Record, grouped
 from ...text.terms import terms_in
 from ..audit import Audit
 from ..rows import Message
+from .citations import CitedMessages, citations_of
 from .vectors import read_vector
 from .wording import Wording, wording_of
 
@@ -25,10 +26,8 @@ class WrittenObservation(Record):
     id: str
     batch: int
     speaker: str
-    cited: list[int]
-    """The cited messages that still exist."""
-    citations: int
     wording: Wording
+    cited: CitedMessages
 
 
 @dataclass
@@ -90,18 +89,21 @@ class _Span(Record):
 
 
 def batches_of(audit: Audit, observation_ids: Collection[str]) -> list[DeriverBatch]:
-    def written(content: str, vector: bytes | None, **columns: Any) -> WrittenObservation:
-        return WrittenObservation(**columns, wording=wording_of(audit, content, vector))
+    def worded(content: str, vector: bytes | None, **columns: Any) -> dict[str, Any]:
+        return columns | {"wording": wording_of(audit, content, vector)}
 
-    rows = audit.db.stream("meaning/written_with", written, ids=list(observation_ids))
-    batches = {group[0].id: group for group in grouped(rows, lambda row: row.batch).values()}
-    if not batches:
+    found = list(audit.db.stream("meaning/written_with", worded, ids=list(observation_ids)))
+    if not found:
         return []
+    cited = citations_of(audit, (row["id"] for row in found))
+    rows = (WrittenObservation(**row, cited=cited[row["id"]]) for row in found)
+    batches = {group[0].id: group for group in grouped(rows, lambda row: row.batch).values()}
     talks = talk_behind(
         audit,
         speakers={row_id: group[0].speaker for row_id, group in batches.items()},
         cited={
-            row_id: [c for row in group for c in row.cited] for row_id, group in batches.items()
+            row_id: [c for row in group for c in (*row.cited.own, *row.cited.context)]
+            for row_id, group in batches.items()
         },
     )
     return [DeriverBatch(talk, batches[row_id]) for row_id, talk in talks.items()]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ...records import Record
+from ...records import Record, grouped
 from ...states import DoubtReason, SourceBasis
 from ..audit import Audit
 from ..leads import speakers
 from ..leads.speakers import SpeakerBar, SpeakerCandidate, SpeakerLead
 from ..rows import Message
 from .batches import BatchTalk, WrittenObservation, batches_of
+from .citations import only_others
 from .scores import UNSUPPORTED, BatchScores, mostly
 from .support import Support, support_of
 
@@ -29,6 +30,8 @@ class ObservationDoubt(Record):
 class LikelySource(Record):
     message: Message
     basis: SourceBasis
+    context: Message | None
+    """Another speaker's that the deriver cited too. Of several, the one that fits best."""
     origins: frozenset[int]
     """The messages that it counts as coming from. Empty if none resembles it at all."""
     candidates: dict[int, float]
@@ -67,31 +70,34 @@ def sources_of(audit: Audit, observation_ids: Iterable[str]) -> dict[str, Likely
             leads = speakers.judge(batch.talk, _speaker_candidates(scores))
             is_clear = _is_clear(scores)
             for row in batch.written:
-                if row.id in wanted and (row.cited if row.citations else batch.talk.spoken):
+                origins = row.cited.own if row.cited.may_be_own else batch.talk.spoken
+                if row.id in wanted and origins:
                     lead = leads.get(row.wording.content)
                     sources[row.id] = _source(scores, row, lead, is_clear=is_clear)
     return sources
 
 
 def _speaker_candidates(scores: BatchScores) -> Iterator[SpeakerCandidate]:
-    # A citation outweighs mere likeness.
-    cited = {row.wording.content for row in scores.written if row.citations}
+    copies = grouped(scores.written, lambda row: row.wording.content)
     for statement in scores.statements:
-        plain = None if statement.content in cited else scores.by_text[statement.content].plain
-        yield from speakers.propose(scores.talk, statement, plain)
+        cited = [row.cited for row in copies[statement.content]]
+        # A citation of the peer's own message outweighs mere likeness.
+        is_own = any(one.may_be_own for one in cited)
+        plain = None if is_own else scores.by_text[statement.content].plain
+        yield from speakers.propose(scores.talk, statement, plain, only_others(cited))
 
 
 def _source(
     scores: BatchScores, row: WrittenObservation, lead: SpeakerLead | None, *, is_clear: bool
 ) -> LikelySource:
     talk, likeness = scores.talk, scores.by_text[row.wording.content]
-    own, has_gaps = likeness.as_source, talk.has_gaps or row.citations > len(row.cited)
+    own, has_gaps = likeness.as_source, talk.has_gaps or row.cited.gone > 0
     support = support_of(scores, row, has_gaps=has_gaps)
-    if row.cited:
+    if row.cited.own:
         # Dedup adds citations later, and those of the batch itself came first.
-        first = [cited for cited in row.cited if cited in own] or row.cited
+        first = [cited for cited in row.cited.own if cited in own] or row.cited.own
         best, basis = _best(talk, {c: likeness.plain[c] for c in first}), SourceBasis.CITED
-        origins = candidates = row.cited
+        origins = candidates = list(row.cited.own)
     else:
         best, top = _best(talk, own), max(own.values())
         basis = SourceBasis.LIKELY if len(own) > 1 or has_gaps else SourceBasis.ONLY
@@ -102,11 +108,13 @@ def _source(
         if origins or top < FAINT:
             close = (c for c, score in own.items() if score > max(top - RUNNER_UP_MARGIN, 0))
             candidates = [*origins, *close]
-    has_cosines = any(likeness.cosine[c] is not None for c in (*own, *row.cited))
+    has_cosines = any(likeness.cosine[c] is not None for c in (*own, *row.cited.own))
     is_a_guess = basis is SourceBasis.LIKELY or support.fit < UNSUPPORTED
+    context = max(row.cited.context, key=likeness.plain.__getitem__, default=None)
     return LikelySource(
         message=talk.turns[best].message,
         basis=basis,
+        context=None if context is None else talk.turns[context].message,
         origins=frozenset(origins),
         candidates={candidate: likeness.cosine[candidate] or 0 for candidate in candidates},
         support=support,
@@ -125,7 +133,7 @@ def _best(talk: BatchTalk, scores: dict[int, float]) -> int:
 
 
 def _is_clear(scores: BatchScores) -> bool:
-    cited = {row.wording.content for row in scores.written if row.cited}
+    cited = {row.wording.content for row in scores.written if row.cited.own}
     placed = {
         content: max(row.as_source.values(), default=0) >= FAINT
         for content, row in scores.by_text.items()

@@ -19,7 +19,7 @@ class Support(Record):
 def support_of(scores: BatchScores, row: WrittenObservation, *, has_gaps: bool) -> Support:
     talk, statement = scores.talk, row.wording.content
     plain = scores.by_text[statement].plain
-    closest = max([*talk.seen, *row.cited], key=plain.__getitem__)
+    closest = max([*talk.seen, *row.cited.own, *row.cited.context], key=plain.__getitem__)
     names = (name for name in names_in(statement) if not is_a_day_or_month(name))
     same_language = scores.shares_a_language(statement)
     # Without vectors, one synonym would leave a short observation with no word that was said.

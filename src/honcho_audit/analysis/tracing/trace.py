@@ -69,7 +69,7 @@ class Trace:
         return self.search.cards.found if self.search else []
 
     @cached_property
-    def links(self) -> list[Link]:
+    def _links_and_context(self) -> list[Link]:
         def load(query: str, ids: list[Any]) -> list[Link]:
             return self.audit.db.rows(query, Link, **self.values, ids=ids) if ids else []
 
@@ -77,6 +77,21 @@ class Trace:
         if self.search or not self.observation_ids:
             links += load("trace/links_of_messages", self.said.found)
         return list(dict.fromkeys(links))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [link for link in self._links_and_context if link.kind != "context"]
+
+    @cached_property
+    def citing(self) -> dict[int, list[Observation]]:
+        """For each message, the live observations about other peers that cite it."""
+        said = set(self.said.found)
+        links = (k for k in self._links_and_context if k.kind == "context" and k.message in said)
+        cited, citing = grouped(links, lambda link: link.observation), defaultdict(list)
+        for row in self.load_observations(list(cited)):
+            for link in () if row.deleted else cited[row.id]:
+                citing[link.message].append(row)
+        return dict(citing)
 
     def load_observations(self, ids: list[str]) -> list[Observation]:
         db = self.audit.db

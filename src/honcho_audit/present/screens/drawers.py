@@ -27,7 +27,7 @@ from ..blocks import (
     table,
 )
 from ..findings import finding_blocks, in_plain_words, worst_tone
-from ..rows import derived_event, no_reader_note, source_note, words_only_note
+from ..rows import derived_event, no_reader_note, source_notes, words_only_note
 
 SCREEN_ROWS = 15
 SCREEN_WORKSPACES = 30
@@ -137,5 +137,5 @@ def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
 
 
 def _with_source(row: ContentRow) -> Event:
-    notes = [source_note(row.said, row.source)] if row.said else []
+    notes = source_notes(row.said, row.source, row.context) if row.said else []
     return replace(derived_event(row.observation), notes=notes)

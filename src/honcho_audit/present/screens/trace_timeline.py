@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...answers.rows import ObservationRow
 from ...answers.trace import TraceAnswer
 from ...answers.trace_rows import (
     BecameRow,
@@ -36,6 +37,7 @@ _PARTS: dict[Part, tuple[str, Tone, str]] = {
     Part.CLOSEST: ("closest", "warn", f"This comes closest. {_UNLIKE}"),
     Part.OTHER_SPEAKER: ("nearby", "warn", "These words, by another speaker, fit it far better."),
     Part.PROMPT: ("nearby", "quiet", "These words, by another speaker, resemble it more."),
+    Part.CONTEXT: ("context", "plain", "The deriver cited these words, by another speaker."),
 }
 
 
@@ -63,6 +65,8 @@ def timeline(answer: TraceAnswer, view: View) -> Iterator[Block]:
             drawn.update(row_id for row in fresh for row_id in row.ids)
             place = (message.message.workspace, message.message.session)
             moments += [Moment(*place, _became(row)) for row in fresh]
+    citing = {row.id: row for message in messages for row in message.cited_by}
+    moments += [_citing(row) for row in citing.values() if row.id not in drawn][:most]
     for what, rows in (("premise", story.premises), ("built on", story.built_on)):
         others = _fold(row for row in rows if row.observation.id not in seen)[:most]
         moments += [_derived(copies, what) for copies in others]
@@ -156,6 +160,12 @@ def _became(row: BecameRow) -> Event:
     )
 
 
+def _citing(row: ObservationRow) -> Moment:
+    note = "It cites another speaker's message as context."
+    event = Event(row.created_at, "cites", str(row.drawer), row.id, row.excerpt, [note])
+    return Moment(row.workspace, row.session, event)
+
+
 def _behind(row: Behind) -> Moment:
     message = row.message
     return Moment(message.workspace, message.session, message_event(message, *_PARTS[row.part]))
@@ -204,11 +214,15 @@ def _said(traced: TracedMessage, by_batch: bool) -> Iterator[Moment]:
         is_spoilt = traced.model_answer and traced.model_answer.end in model_answers.FAULTS
         if traced.instructions and not is_spoilt:
             notes.append(model_answers.instructed(traced.instructed_by, traced.instructions))
+    if about := dict.fromkeys(citing.observed for citing in traced.cited_by):
+        notes.append(f"The deriver cited it as context for what it noted about {listed(about)}.")
     if traced.arrived_at:
         notes.append(f"The client set this time; it arrived about {minute(traced.arrived_at)}.")
     if traced.error:
         notes.append(f"“{traced.error}”")
     tone = "plain" if traced.became and fate is Fate.UNMATCHED else _FATE_TONES.get(fate, "bad")
+    if traced.cited_by and fate is Fate.NOT_OBSERVED:
+        tone = "plain"
     event = message_event(row, "said", tone, *notes)
     yield Moment(row.workspace, row.session, event)
     if traced.queued_at:

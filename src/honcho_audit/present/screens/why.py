@@ -174,8 +174,9 @@ def _loose_event(row: LooseRow) -> Event:
 
 
 def _match_events(match: MatchRow, with_source: bool) -> Iterator[Event]:
-    if with_source and (said := match.said):
-        yield Event(said.created_at, "said", said.peer, said.public_id, said.excerpt)
+    for what, said in (("context", match.context), ("said", match.said)):
+        if with_source and said:
+            yield Event(said.created_at, what, said.peer, said.public_id, said.excerpt)
     held = memory_of(match.observers, match.observed)
     note = {
         True: f"It is in {held}, and a recall reads that.",

@@ -28,7 +28,8 @@ def said_by_another(speaker: str, subjects: Sequence[str]) -> str:
     who = listed(subjects)
     return (
         f"Only {speaker} said it, and the deriver notes facts about the speaker alone. If it is "
-        f"about {who}, it is never derived for {who}: add it as a conclusion."
+        f"about {who}, it is not derived for {who}, unless {who} agreed to it (from Honcho "
+        "3.2.2). Add it as a conclusion."
     )
 
 

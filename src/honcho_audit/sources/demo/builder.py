@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import product
 from typing import Any
 
 from ..database.tables import CORE_TABLES, TABLES, column_type
@@ -141,6 +142,11 @@ class Sample:
             "internal_metadata": {"message_ids": [message["id"] for message in batch]},
         }
         return [self.note(name, speaker, text, **link | columns) for name in (speaker, *others)]
+
+    def cite(self, copies: list[Row], *messages: Row) -> None:
+        for row, message in product(copies, messages):
+            link = {"conclusion_id": row["id"], "message_id": message["public_id"]}
+            self.add("conclusion_source_messages", **link)
 
     def deduce(self, premises: list[Row], text: str, **columns: Any) -> Row:
         values = {
