@@ -5,7 +5,7 @@ WITH walked AS MATERIALIZED (
   SELECT id, workspace, observed, content, level, created_at,
          row_number() OVER (PARTITION BY workspace COLLATE "C", observed COLLATE "C"
                             ORDER BY created_at DESC) AS place
-  FROM (SELECT id, workspace, observed, content, level, created_at FROM {{observations}} d
+  FROM (SELECT id, workspace, observed, content, level, created_at FROM {{originals}} d
         WHERE observed = :observed -- if :observed
         ORDER BY created_at DESC LIMIT :walk) d
 ), peer AS MATERIALIZED (

@@ -9,7 +9,8 @@ WITH chosen AS (
 )
 SELECT id, workspace, observer, observed, session, created_at, octet_length(content) AS bytes,
        hashtextextended(content, 0) AS fingerprint, lacks_vector, {{state/vector_is_stuck}} AS is_stuck,
-       CASE WHEN level <> 'explicit' OR batch = '[]' THEN 'dream' WHEN batch IS NULL THEN 'api'
+       CASE WHEN copied_from IS NOT NULL THEN 'copy'
+            WHEN level <> 'explicit' OR batch = '[]' THEN 'dream' WHEN batch IS NULL THEN 'api'
             ELSE 'deriver' END AS origin
 FROM chosen d
 ORDER BY created_at, id COLLATE "C"

@@ -1,12 +1,12 @@
 -- The observations :ids, and later ones about the same peer: first those with the most of their
 -- words, then the next in time. Only the :window next and the :window newest are looked at.
 WITH next AS MATERIALIZED (
-  SELECT id, content, created_at FROM {{observations}} d
+  SELECT id, content, created_at FROM {{originals}} d
   WHERE observed = :observed AND created_at > :after
     AND session = :session -- if :session
   ORDER BY created_at LIMIT :window
 ), newest AS MATERIALIZED (
-  SELECT id, content, created_at FROM {{observations}} d
+  SELECT id, content, created_at FROM {{originals}} d
   WHERE observed = :observed AND (SELECT count(*) FROM next) = CAST(:window AS bigint)
     AND created_at > (SELECT max(created_at) FROM next)
     AND session = :session -- if :session

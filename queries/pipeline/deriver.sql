@@ -1,7 +1,12 @@
 -- Signs of life. One deriver serves every workspace, so the caller lifts -w.
 SELECT (SELECT max(created_at) FROM {{schema}}.queue WHERE task_type = 'reconciler' AND processed
        ) AS heartbeat_at,
-       (SELECT max(created_at) FROM {{all_observations}} d WHERE batch IS NOT NULL) AS wrote_at,
+       (SELECT max(created_at) FROM {{schema}}.queue
+        WHERE task_type = 'reconciler' AND work_unit_key = 'reconciler:cleanup_queue') AS cleaned_at,
+       (SELECT max(created_at) FROM {{all_observations}} d
+        WHERE batch IS NOT NULL AND copied_from IS NULL) AS wrote_at,
+       (SELECT max(created_at) FROM {{all_observations}} d
+        WHERE batch -> 0 IS NOT NULL AND copied_from IS NULL) AS derived_at,
        -- if active_queue_sessions
        (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions) AS claimed_at,
        (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions

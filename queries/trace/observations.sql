@@ -1,7 +1,7 @@
 -- Observations by id, with how each came to be.
 -- switches :pattern
 SELECT id, workspace, observer, observed, session, level, content, times_derived, created_at,
-       deleted_at IS NOT NULL AS deleted, {{match/regex_hit}} AS regex_hit,
+       copied_from, deleted_at IS NOT NULL AS deleted, {{match/regex_hit}} AS regex_hit,
        {{match/exactly}} -- if :pattern
        NULL -- unless :pattern
        AS contains_text,

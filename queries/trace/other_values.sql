@@ -3,7 +3,7 @@
 SELECT min(d.id COLLATE "C") AS id, d.workspace, d.observed, d.content,
        max(d.created_at) AS created_at, array_agg(DISTINCT d.id COLLATE "C") AS ids,
        count(*) OVER () AS total
-FROM (SELECT id, workspace, observed, content, created_at FROM {{observations}} d
+FROM (SELECT id, workspace, observed, content, created_at FROM {{originals}} d
       WHERE observed = ANY (CAST(:subjects AS text[])) AND content LIKE ANY (CAST(:outlines AS text[]))
         AND session = :session -- if :session
         AND created_at > :first_time -- unless :earlier

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.schemas import only_3_6
@@ -44,7 +46,7 @@ def test_conclusions_from_the_api_schedule_no_dream(sample, findings):
     for number in range(60):
         sample.note("ada", "ada", f"Fact {number}.")
     (finding,) = overdue(findings, sample)
-    assert "60 came through the API, and only the deriver" in finding["message"]
+    assert "60 came through the API, and by default only the deriver" in finding["message"]
     assert "timer" not in finding["fix"]
     sample.derive([sample.say("chat", "ada", "More.")], "ada said more.")
     (finding,) = overdue(findings, sample)
@@ -57,3 +59,15 @@ def test_a_failed_run_is_the_cause(sample, findings):
     sample.dream_run("ada", "ada", "failed")
     (finding,) = overdue(findings, sample)
     assert finding["message"].endswith("Its last dream, begun at 2026-03-09 09:01, failed.")
+
+
+@pytest.mark.parametrize(("session", "fix"), [("chat", "3.6.2"), (None, "session_id")])
+def test_the_api_as_scheduler(sample, findings, session, fix):
+    fill(sample, 50)
+    sample.wait(minutes=1)
+    sample.note("ada", "ada", "One more.", session_name=session)
+    sample.wait(hours=3)
+    sample.heartbeat()
+    Path("server.env").write_text("DERIVER_SCHEDULER=api\n")
+    [finding] = findings(sample, "dream-overdue", "--env-file", "server.env")
+    assert fix in finding["fix"] and "only the deriver" not in finding["message"]

@@ -46,3 +46,17 @@ def test_near_misses(sample, findings):
 )
 def test_error_class(error, name):
     assert error_class(error) == name
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("Could not reach the model provider: Connection error.", "could not be reached"),
+        ("Model provider returned HTTP 502", "answered with HTTP 5xx"),
+    ],
+)
+def test_the_kind_of_outage_is_told(sample, findings, text, told):
+    sample.enqueue(sample.say("chat", "ada", "Hi."), ["ada"], error=f"UpstreamLLMError: {text}")
+    [finding] = findings(sample, "queue-errors")
+    assert finding["subject"] == "representation: UpstreamLLMError"
+    assert f"The model provider {told}." in finding["message"] and "base URL" in finding["fix"]

@@ -153,3 +153,20 @@ def test_a_deriver_that_worked_without_a_heartbeat_is_idle(audit, sample):
     assert deriver(audit, sample) == "idle"
     sample.wait(minutes=11)
     assert deriver(audit, sample) == "absent"
+
+
+@only_3_6
+@pytest.mark.parametrize(
+    ("case", "is_noted"), [("silent", True), ("recent", False), ("busy", False), ("hidden", False)]
+)
+def test_an_idle_deriver_still_cleans_up(sample, findings, case, is_noted):
+    if case != "hidden":
+        sample.purge()
+    sample.wait(hours=23 if case == "recent" else 26)
+    if case == "busy":
+        sample.derive([sample.say("chat", "ada", "I row.")], "ada rows.")
+        sample.wait(hours=1)
+    found = findings(sample, "queue-stalled", "--as-of", sample.now.isoformat())
+    assert [(f["severity"], "every 12 hours" in f["message"]) for f in found] == [
+        ("info", True)
+    ] * is_noted

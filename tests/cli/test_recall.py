@@ -352,13 +352,14 @@ def test_levels_latency_and_invented_numbers(ask, honcho, monkeypatch):
     assert KEY not in result.text
 
 
-@pytest.mark.parametrize("status", [401, 422, 429, 500])
+@pytest.mark.parametrize("status", [401, 422, 429, 500, 503])
 @pytest.mark.slow
 def test_a_failed_call_stops_the_run_and_keeps_the_answers(ask, honcho, status):
     honcho.chat = lambda _: (200, "0.72") if len(honcho.calls) == 2 else (status, KEY)
     result = ask("--repeat", "5")
     assert (result.code, len(honcho.calls), result.json["levels"][0]["asked"]) == (3, 3, 1)
     assert f"HTTP {status}" in result.err and KEY not in result.text
+    assert ("model provider" in result.text) == (status == 503)
 
 
 @pytest.mark.parametrize(("deadline", "code"), [([], 3), (["--deadline", "1s"], 1)])

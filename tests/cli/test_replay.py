@@ -147,6 +147,19 @@ def test_a_long_prompt_counts_once_by_its_first_chunk(home, replay):
     assert "Too long to search with whole: 2 prompts" in replay(home).text
 
 
+@pytest.mark.parametrize("home", [None, "default"], ids=["3.0", "3.6"], indirect=True)
+def test_later_releases_can_take_longer_queries(home, replay):
+    remember(home, "bakery", at(0))
+    for length in (15_000, 20_001):
+        ask(home, "choir", at(0), "x" * length)
+    Path("server.env").write_text("DIALECTIC_MAX_QUERY_LENGTH=20000\n")
+    text = replay(home, "--env-file", "server.env").text
+    if home.tenant:
+        assert "1 prompt. Chat refuses over 20,000 characters, and searches with only" in text
+    else:
+        assert "2 prompts. Chat refuses over 10,000 characters, and prefetches nothing" in text
+
+
 def test_vectors_that_cannot_be_compared_are_counted(home, replay):
     flat = remember(home, "bakery", at(0))["id"]
     deep = remember(home, "bakery", "[1, 2, 3]")["id"]

@@ -136,6 +136,11 @@ def summary_corrupt(sample, faulty):
 
 
 @example
+def backfill_failed(sample, faulty):
+    sample.join_scope("chat", "baking", "failed" if faulty else "completed")
+
+
+@example
 def dream_overdue(sample, faulty):
     said = sample.say("chat", "ada", "Here is my packing list.")
     for number in range(49 if faulty else 48):

@@ -1,5 +1,6 @@
 """The rows that a search or a trace reads."""
 
+from collections.abc import Iterable
 from dataclasses import field
 from datetime import datetime
 from typing import Any, Generic, Literal, TypeVar
@@ -81,6 +82,14 @@ class Observation(InDrawer, Worded):
     deleted: bool = False
     contains_text: bool | None = None
     origin: LinkKind | None = None
+    copied_from: str | None = None
+    """For a scope's copy, the original's id. `created_at` is then when it was copied."""
+
+
+def one_of_each(rows: Iterable[Observation]) -> list[Observation]:
+    """The last row with each text about each peer. A scope's copy only if there is no other."""
+    copies_first = sorted(rows, key=lambda row: row.copied_from is None)
+    return list({(row.workspace, row.observed, row.content): row for row in copies_first}.values())
 
 
 class Removal(InDrawer, Worded):

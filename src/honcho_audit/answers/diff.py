@@ -58,10 +58,29 @@ def _losses(before: Side, after: Side, changes: list[DrawerChange]) -> list[Find
     shared = before.drawers.keys() & after.drawers.keys()
     dreamt = {d for d in shared if before.drawers[d].dream_mark != after.drawers[d].dream_mark}
     lost = {row.drawer: row.lost for row in changes if row.lost}
+    had, unscoped = {row.drawer: row.before for row in changes}, _unscoped(before, after)
     return [
-        *lost_observations.find(lost, {row.drawer: row.before for row in changes}, dreamt),
+        *lost_observations.find(lost, had, dreamt, unscoped),
         *lost_observations.lost_cards(before.cards, after.cards),
     ]
+
+
+def _unscoped(before: Side, after: Side) -> Counter[Drawer]:
+    """How many observations of each scope's drawer Honcho removes for the sessions that left it."""
+    removed: Counter[Drawer] = Counter()
+    shrunk = set()
+    for (drawer, session), count in before.scoped.items():
+        # A session that is gone altogether was deleted, which is a loss like any other.
+        group = after.groups.get((drawer.workspace, session)) if session else None
+        seat = group and group.seats.get(drawer.observer)
+        if group and not (seat and seat.member):
+            shrunk.add(drawer)
+            removed[drawer] += count - after.scoped.get((drawer, session), 0)
+    # Deductions that rested on them go too.
+    for drawer in shrunk:
+        key = (drawer, None)
+        removed[drawer] += max(0, before.scoped.get(key, 0) - after.scoped.get(key, 0))
+    return +removed
 
 
 def diff_answer(before: Side, after: Side) -> DiffAnswer:

@@ -11,7 +11,7 @@ from ..analysis.secrets import learn_every_secret
 from ..checks.card_full import CardSize
 from ..checks.catalog import checks_of
 from ..checks.running import run_checks
-from ..honcho import Drawer
+from ..honcho import Drawer, InDrawer
 from ..settings.scope import ANY_TIME
 from .base import Answer
 from .check import RecallCover, recall_cover
@@ -24,6 +24,11 @@ Value = TypeVar("Value")
 class Size(NamedTuple):
     observations: int
     dream_mark: int | None
+
+
+class _ScopedCount(InDrawer):
+    session: str | None
+    observations: int
 
 
 class MemberFlags(NamedTuple):
@@ -47,6 +52,8 @@ class Side(Answer):
     newest: datetime | None
     lost: Mapping[Drawer, int]
     """How many of the other side's observations are no longer here."""
+    scoped: Mapping[tuple[Drawer, str | None], int]
+    """What the drawers of Honcho's scopes hold, by session."""
     cards: Mapping[Drawer, int]
     """The number of lines of each."""
     recall: RecallCover
@@ -67,6 +74,7 @@ def side_of(audit: Audit, before: Side | None = None) -> Side:
         drawers=drawers,
         newest=newest,
         lost=_lost_since(audit, before) if before else {},
+        scoped=_in_scopes(audit),
         cards={card.drawer: card.entries for card in audit.db.stream("checks/cards", CardSize)},
         recall=recall_cover(audit, checks),
         groups=groups,
@@ -93,6 +101,11 @@ def _sizes(
         sizes[row.drawer] = _shared(Size(row.observations, row.dream_mark), earlier.get(row.drawer))
         newest = max(filter(None, (newest, row.last_at)), default=None)
     return sizes, newest
+
+
+def _in_scopes(audit: Audit) -> dict[tuple[Drawer, str | None], int]:
+    rows = audit.db.stream("scope_drawers", _ScopedCount, **ANY_TIME)
+    return {(row.drawer, row.session): row.observations for row in rows}
 
 
 def _seatings(audit: Audit, earlier: Mapping[Place, Seating]) -> Iterator[tuple[Place, Seating]]:

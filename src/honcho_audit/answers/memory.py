@@ -50,6 +50,8 @@ class NamedObservation(Record):
     source: Inline[SourceRow]
     context: IfAny[MessageRow]
     """Another speaker's message that it cites, such as the proposal behind a "yes"."""
+    copied_from: IfAny[str]
+    """For a copy that Honcho made when a session joined a scope, the original's id."""
     excerpt: ScreenOnly[Quote]
     said: ScreenOnly[MessageRow | None]
 
@@ -248,6 +250,7 @@ def _named(audit: Audit, row: Observation, source: LikelySource | None) -> Named
         content=content,
         created_at=row.created_at,
         source=source_row(source),
+        copied_from=row.copied_from,
         context=quoting.context(source, row.content),
         excerpt=Quote(content) if len(content) <= _LONGEST_SHOWN_WHOLE else shown.excerpt,
         said=quoting.behind(source.message, row.content) if source else None,

@@ -18,7 +18,6 @@ from ..analysis.recall.stages import (
 from ..checks import recall
 from ..findings import CheckResult
 from ..honcho import Drawer
-from ..honcho.retrieval import SCOPE_PREFIX
 from ..records import Inline, Record, ScreenOnly, grouped
 from ..states import Outcome, RecallEvidence, RecallStage, Retrieval, Verdict
 from ..text import Quote, Quoter
@@ -155,8 +154,6 @@ def recall_answer(
 def _question(probe: Probe, quoter: Quoter) -> QuestionRow:
     asked, drawer, needle = probe.question, probe.drawer, next(iter(probe.needles), None)
     rows = {(row.level, row.content): row for context in probe.contexts for row in context.rows}
-    scope = drawer.observer.removeprefix(SCOPE_PREFIX)
-    scoped_call = f"peers/{drawer.observed}/chat, scope {scope}"
     return QuestionRow(
         question=asked.ask,
         expect=asked.expect,
@@ -174,7 +171,7 @@ def _question(probe: Probe, quoter: Quoter) -> QuestionRow:
             for r in rows.values()
         ],
         holders=probe.holders,
-        call=drawer.chat_call if scope == drawer.observer else scoped_call,
+        call=drawer.chat_call,
     )
 
 

@@ -19,7 +19,7 @@ from ..findings import CheckResult
 from ..honcho import InDrawer
 from ..honcho.retrieval import EXPLICIT
 from ..present.sentences import replay as sentences
-from ..records import Record, grouped
+from ..records import Record, ScreenOnly, grouped
 from ..states import NotReplayed, Outcome
 from ..text import Quote
 from .base import DEFAULT_LIMIT, Answer, cut
@@ -121,6 +121,8 @@ class ReplayAnswer(Answer):
     """The workspaces in scope for which no reader is known."""
     mixed_sessions: Sequence[MixedSession]
     """Those that hold several projects, between which no crossing can be measured."""
+    longest_query: ScreenOnly[int]
+    prefetch_cuts: ScreenOnly[bool]
 
 
 def distinct_prompts(rows: Sequence[PromptRow | LeftOutRow]) -> int:
@@ -129,7 +131,7 @@ def distinct_prompts(rows: Sequence[PromptRow | LeftOutRow]) -> int:
 
 def replay_answer(audit: Audit, level: str | None, transcripts: Sequence[Path]) -> ReplayAnswer:
     # NumPy comes with it, and --help loads this module.
-    from ..analysis.recall.replay import LeftOut, Replayed, replay
+    from ..analysis.recall.replay import LeftOut, Replayed, query_limits, replay
 
     require_rows(audit)
     prompts = newest_prompts(audit, audit.settings.limit_or(DEFAULT_LIMIT))
@@ -148,7 +150,10 @@ def replay_answer(audit: Audit, level: str | None, transcripts: Sequence[Path]) 
     capture = compared(audit, transcripts) if transcripts else None
     mixed = mixed_sessions(audit, capture.typed if capture else ())
     whole = quoter_of(audit).whole
+    limits = query_limits(audit)
     return ReplayAnswer(
+        longest_query=limits.longest,
+        prefetch_cuts=limits.prefetch_cuts,
         prompts=rows,
         not_replayed=left_out,
         crossings=_crossings(rows),

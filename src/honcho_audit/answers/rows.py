@@ -28,6 +28,8 @@ class ObservationRow(InDrawer):
     created_at: datetime
     excerpt: Quote
     content: IfAny[str] = None
+    copied_from: IfAny[str] = None
+    """For a copy that Honcho made when a session joined a scope, the original's id."""
 
 
 class SourceRow(Record):
@@ -106,7 +108,9 @@ class Quoting(Record):
     def observation(self, row: Observation, *, whole: bool = False) -> ObservationRow:
         quoter_of(self.audit).observation_ids.add(row.id)
         texts = (self.excerpt(row), quoter_of(self.audit).whole(row.content) if whole else None)
-        return ObservationRow(*row.drawer, row.id, row.session, row.level, row.created_at, *texts)
+        return ObservationRow(
+            *row.drawer, row.id, row.session, row.level, row.created_at, *texts, row.copied_from
+        )
 
     def summary(self, row: Summary) -> SummaryRow:
         written = stored_time(row.written_at)

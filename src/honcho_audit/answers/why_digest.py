@@ -150,7 +150,7 @@ def _drawers(account: Account) -> Iterator[str]:
         yield sentences.drawer(
             name,
             sizes[name],
-            {origin: origins[name, origin] for origin in ("api", "dream")},
+            {origin: origins[name, origin] for origin in ("api", "dream", "copy")},
             is_read=name in readers.drawers,
             was_dreamt=bool(contents and contents.was_dreamt),
         )

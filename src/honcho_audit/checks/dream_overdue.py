@@ -1,7 +1,8 @@
 from ..analysis import Audit, dream_runs, overdue_dreams, session_groups_of
 from ..findings import Check, Extent, Found, Skipped
-from ..honcho import DreamRuns, DreamState, Thresholds
+from ..honcho import DreamRuns, DreamState
 from ..records import by_workspace
+from ..settings.server import first_value
 from ..states import DreamEnd, Severity, Stage
 from ..text import duration, minute
 
@@ -17,6 +18,9 @@ _SCHEDULE = (
     "POST /v3/workspaces/WORKSPACE/schedule_dream with the observer, the observed peer and "
     'dream_type "omni". A dream may remove or merge observations in that drawer.'
 )
+_SCAN_FAILED = (
+    "Read the API's log. Before Honcho 3.6.2 that scan could fail on a large install, so upgrade."
+)
 _UNFINISHED = {DreamEnd.FAILED: "failed", DreamEnd.INTERRUPTED: "was interrupted"}
 
 
@@ -31,14 +35,22 @@ def _overdue(audit: Audit) -> list[DreamState]:
     return [state for state in late if (state.workspace, state.last_session) in enabled]
 
 
-def _cause(state: DreamState, runs: DreamRuns | None, thresholds: Thresholds) -> tuple[str, str]:
+def _cause(audit: Audit, state: DreamState, runs: DreamRuns | None) -> tuple[str, str]:
     """What the rows show of it, and the fix where the usual one does not apply."""
     if runs and (ended := _UNFINISHED.get(runs.last_status)):
         cause = f" Its last dream, begun at {minute(runs.last_started_at)}, {ended}."
         return cause, f"Read the deriver's log for that time and fix the cause. Then {_SCHEDULE}"
-    if state.never_scheduled(thresholds):
+    if first_value(audit.settings.servers, "DERIVER_SCHEDULER") == "api":
+        if state.last_session is None:
+            cause = " Its newest observation has no session, so the API's scan passes it over."
+            return cause, f"Give conclusions a session_id, or {_SCHEDULE}"
+        cause = " With DERIVER_SCHEDULER=api, the API's scan for due dreams should have queued it."
+        return cause, f"{_SCAN_FAILED} Meanwhile, {_SCHEDULE}"
+    if state.never_scheduled(audit.settings.thresholds):
         posted = min(state.posted_since, state.undreamt)
-        cause = f" {posted:,} came through the API, and only the deriver schedules dreams."
+        cause = (
+            f" {posted:,} came through the API, and by default only the deriver schedules dreams."
+        )
         return cause, f"Wait until the deriver next writes to this drawer, or {_SCHEDULE}"
     return "", ""
 
@@ -50,7 +62,7 @@ def find(audit: Audit) -> Found:
     runs = {row.drawer: row for row in dream_runs(audit)}
     for workspace, states in by_workspace(_overdue(audit)).items():
         for state in states:
-            cause, fix = _cause(state, runs.get(state.drawer), thresholds)
+            cause, fix = _cause(audit, state, runs.get(state.drawer))
             yield CHECK.finding(
                 workspace,
                 [state.drawer.argument],

@@ -14,21 +14,28 @@ MOST_FOR_ONE_FACT = 5
 
 
 def find(
-    lost: Mapping[Drawer, int], had: Mapping[Drawer, int], dreamt: Collection[Drawer]
+    lost: Mapping[Drawer, int],
+    had: Mapping[Drawer, int],
+    dreamt: Collection[Drawer],
+    unscoped: Mapping[Drawer, int],
 ) -> Found:
+    """`unscoped` is how many went because their session left the scope."""
     held = by_workspace(had)
     for workspace, drawers in by_workspace(sorted(lost, key=lambda d: -lost[d])).items():
         gone, total = sum(lost[d] for d in drawers), sum(had[d] for d in held[workspace])
-        unexplained = sum(lost[drawer] for drawer in drawers if drawer not in dreamt)
-        severity = Severity.WARNING if unexplained or gone > total / 2 else Severity.INFO
+        rest = {drawer: max(0, lost[drawer] - unscoped.get(drawer, 0)) for drawer in drawers}
+        merged = sum(rest[drawer] for drawer in drawers if drawer in dreamt)
+        unexplained, left = sum(rest.values()) - merged, gone - sum(rest.values())
+        severity = Severity.WARNING if unexplained or merged > total / 2 else Severity.INFO
         if unexplained > max(MOST_FOR_ONE_FACT, total / 10) or unexplained == total:
             severity = Severity.ERROR
         places = listed(f"{drawer} ({lost[drawer]:,})" for drawer in drawers)
-        dreams = f" A dream may have merged {gone - unexplained:,}." if unexplained < gone else ""
+        causes = f" Honcho removed {left:,} because a session left the scope." if left else ""
+        causes += f" A dream may have merged {merged:,}." if merged else ""
         yield CHECK.finding(
             workspace,
             list(dict.fromkeys(drawer.observed for drawer in drawers)),
-            f"Gone: {gone:,} of {counted(total, 'observation')}, from {places}.{dreams}",
+            f"Gone: {gone:,} of {counted(total, 'observation')}, from {places}.{causes}",
             gone,
             severity=severity,
             rows=[("drawer", drawer.argument) for drawer in drawers],

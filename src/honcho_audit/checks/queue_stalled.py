@@ -54,12 +54,15 @@ def find(audit: Audit) -> Found:
 
 def _unusual_silence(audit: Audit) -> Found:
     now, thresholds, signs = audit.scope.as_of, audit.settings.thresholds, deriver_signs(audit)
-    if usual := signs.broken_rhythm(now, thresholds):
+    usual = signs.broken_rhythm(now, thresholds)
+    if usual or signs.skips_cleanups(now, thresholds):
+        before = (
+            f" Before, it gave one about every {duration(usual.total_seconds())}." if usual else ""
+        )
         yield CHECK.finding(
             None,
             ["deriver"],
-            f"{deriver_status(signs, now, thresholds)} Before, it gave one about every "
-            f"{duration(usual.total_seconds())}. No work is overdue yet.",
+            f"{deriver_status(signs, now, thresholds)}{before} No work is overdue yet.",
             keys=["heartbeat"],
             extent=Extent(newest=signs.last_seen),
             severity=Severity.INFO,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..errors import UsageError
 from ..records import Record
 from ..text import listed
+from .retrieval import SCOPE_PREFIX
 
 
 def memory_of(observers: Sequence[str], observed: str) -> str:
@@ -33,9 +34,17 @@ class Drawer(NamedTuple):
         return self.observer if self.is_own else f"{self.observer}:{self.observed}"
 
     @property
+    def request(self) -> tuple[str, dict[str, str]]:
+        """The peer in the path of a call that reads it, and what the body adds."""
+        # Honcho refuses a scope in the path.
+        if self.observer.startswith(SCOPE_PREFIX):
+            return self.observed, {"scope": self.observer.removeprefix(SCOPE_PREFIX)}
+        return self.observer, {} if self.is_own else {"target": self.observed}
+
+    @property
     def chat_call(self) -> str:
-        target = "" if self.is_own else f", target {self.observed}"
-        return f"peers/{self.observer}/chat{target}"
+        peer, body = self.request
+        return f"peers/{peer}/chat" + "".join(f", {key} {value}" for key, value in body.items())
 
 
 class InDrawer(Record):

@@ -35,7 +35,7 @@ class DreamState(InDrawer):
         return stored_time(self.dreamt)
 
     def never_scheduled(self, thresholds: Thresholds) -> bool:
-        """Only the deriver looks whether a dream is due, and only when it writes to the drawer."""
+        """By default only the deriver looks whether a dream is due, when it writes there."""
         return self.undreamt - self.posted_since < thresholds.dream_documents
 
     def overdue(self, now: datetime, thresholds: Thresholds) -> bool:

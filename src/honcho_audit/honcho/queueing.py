@@ -15,6 +15,8 @@ GRACE = timedelta(minutes=10)
 LONGEST_DREAM = timedelta(minutes=30)
 MISSED_HEARTBEATS = 3
 FEWEST_HEARTBEATS = 5
+# Cleanup is queued every 12 hours, and a restart sets that timer back.
+LONGEST_WITHOUT_CLEANUP = timedelta(hours=25)
 
 
 class WorkUnit(Record):
@@ -66,6 +68,13 @@ def error_class(error: str) -> str:
     return match[1] if match else "an unclassified error"
 
 
+def provider_outage(error: str) -> str | None:
+    """From 3.2, an error says in which way the model provider was down."""
+    if re.search(r"\bCould not reach the model provider\b", error):
+        return "could not be reached"
+    return "answered with HTTP 5xx" if re.search(r"\bprovider returned HTTP 5\d\d", error) else None
+
+
 def _allowed_silence(thresholds: Thresholds) -> timedelta:
     return timedelta(seconds=thresholds.heartbeat_seconds * MISSED_HEARTBEATS)
 
@@ -78,6 +87,10 @@ class DeriverSigns(Record):
     heartbeat_waiting_since: datetime | None
     since_3_2: bool
     wrote_at: datetime | None
+    derived_at: datetime | None = None
+    """As `wrote_at`, without what dreams wrote."""
+    cleaned_at: datetime | None = None
+    """When the queue's cleanup was last queued, as it is in every release."""
     claimed_at: datetime | None = None
     dreaming_since: datetime | None = None
     paused: bool = False
@@ -105,6 +118,14 @@ class DeriverSigns(Record):
         usual, long = gaps[len(gaps) // 2], gaps[-1 - len(gaps) // 10]
         regular = long <= 2 * max(usual, timedelta(seconds=thresholds.heartbeat_seconds))
         return usual if regular and now - self.last_seen > MISSED_HEARTBEATS * long else None
+
+    def skips_cleanups(self, now: datetime, thresholds: Thresholds) -> bool:
+        """Where no cleanup shows at all, such rows may be hidden from this role."""
+        if self.state(now, thresholds) is not Life.IDLE or not self.cleaned_at:
+            return False
+        return (
+            now - max(self.cleaned_at, self.last_seen or self.cleaned_at) > LONGEST_WITHOUT_CLEANUP
+        )
 
     def state(self, now: datetime, thresholds: Thresholds) -> Life:
         if self.paused:

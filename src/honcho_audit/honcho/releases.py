@@ -4,7 +4,7 @@ SUPPORTED = "Honcho 3.0 to 3.6"
 # From 3.0 and 3.1, in order.
 RELEASES = {
     "e4eba9cfaa6f", "a7c3e9f1b2d4", "b8d2f4a6c9e1", "3e7a1c9d5b20", "a5f8da8f6d23",
-    "c4d8e2f6a1b3", "4f9c2a7e8d31",
+    "c4d8e2f6a1b3", "4f9c2a7e8d31", "0e32bf9d5a22",
 }  # fmt: skip
 BEFORE_3_0 = {
     "05486ce795d5", "066e87ca5b07", "08894082221a", "110bdf470272", "119a52b73c60",

@@ -8,7 +8,7 @@ EXPLICIT = "explicit"
 DERIVED = ("deductive", "inductive", "contradiction")
 SCOPE_PREFIX = "scope."
 LONGEST_QUERY = 10_000
-"""In characters. Chat refuses a longer one."""
+"""In characters. Chat refuses a longer one, unless from 3.5 a setting allows it."""
 
 _HEADER = re.compile(r"## (?:(\w+) Observations|(Contradiction)s)")
 _OPENING = re.compile(

@@ -4,6 +4,7 @@ from dataclasses import field, fields, replace
 from typing import Any
 
 from ..records import Record
+from .retrieval import LONGEST_QUERY
 
 
 def _from(*variables: str) -> dict[str, tuple[str, ...]]:
@@ -44,6 +45,8 @@ class Thresholds(Record):
     dream_min_hours: int = field(default=8, metadata=_from("DREAM_MIN_HOURS_BETWEEN_DREAMS"))
     cards_enabled: bool = field(default=True, metadata=_from("PEER_CARD_ENABLED"))
     observers_limit: int = field(default=10, metadata=_from("SESSION_OBSERVERS_LIMIT"))
+    longest_query: int = field(default=LONGEST_QUERY, metadata=_from("DIALECTIC_MAX_QUERY_LENGTH"))
+    """Releases before 3.5 ignore it."""
     origins: dict[str, str] = field(default_factory=dict)
     """The file that gave each field that is not assumed."""
 

@@ -49,7 +49,14 @@ def derived_event(row: ObservationRow | SummaryRow | CardRow) -> Event:
         return Event(row.created_at, "summary", f"session {row.session}", "", row.excerpt)
     if isinstance(row, CardRow):
         return Event(None, "card", str(row.drawer), "", row.excerpt, _added(row))
-    return Event(row.created_at, row.level, str(row.drawer), row.id, row.excerpt)
+    notes = copy_notes(row.copied_from)
+    return Event(row.created_at, row.level, str(row.drawer), row.id, row.excerpt, notes)
+
+
+def copy_notes(copied_from: str | None) -> list[str]:
+    return (
+        [f"A copy of {copied_from}, made when its session joined the scope."] if copied_from else []
+    )
 
 
 def dream_record_event(row: DreamRecordRow) -> Event:

@@ -1,7 +1,7 @@
 """Honcho's own configuration: its .env and its config.toml."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
 from typing import Any
@@ -61,7 +61,7 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, object]]
             yield prefix + key.upper(), value
 
 
-def first_value(files: list[ServerFile], name: str) -> str | None:
+def first_value(files: Sequence[ServerFile], name: str) -> str | None:
     return next((str(file.values[name]) for file in files if name in file.values), None)
 
 

@@ -10,7 +10,7 @@ import httpx
 
 from ..errors import AuditError, UsageError
 from ..honcho import Drawer, route
-from ..honcho.retrieval import SCOPE_PREFIX, Conclusion, conclusions_in
+from ..honcho.retrieval import Conclusion, conclusions_in
 from ..records import Record
 from ..text import MASK
 
@@ -20,6 +20,11 @@ _STATUSES = {
     404: ("has no such route, workspace or peer", "Check that --url is this database's Honcho 3."),
     422: ("rejected the request", "Check the level, the peer names and the question's length."),
     429: ("is rate limiting", "Wait, or lower --repeat."),
+    503: (
+        "is unavailable",
+        "From 3.2, Honcho answers so when its model provider is down: check the provider and any "
+        "proxy before it. If they are up, look at the server's log.",
+    ),
 }
 
 
@@ -123,10 +128,7 @@ class Honcho:
     def _ask(
         self, drawer: Drawer, name: str, body: dict[str, Any], timeout: float
     ) -> tuple[Any, float]:
-        peer, whose = drawer.observer, {} if drawer.is_own else {"target": drawer.observed}
-        # Honcho refuses a scope in the path.
-        if peer.startswith(SCOPE_PREFIX):
-            peer, whose = drawer.observed, {"scope": peer.removeprefix(SCOPE_PREFIX)}
+        peer, whose = drawer.request
         return self._post(route(drawer.workspace, "peers", peer, name), name, body | whose, timeout)
 
     def _post(

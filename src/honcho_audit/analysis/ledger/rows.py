@@ -13,7 +13,12 @@ from ..audit import Audit, once
 from ..session_groups import observed_speakers
 
 MOST_MESSAGES, MOST_OBSERVATIONS = 10_000, 20_000
-ORIGINS = {"api": "written through the API", "dream": "from a dream", "deriver": "from the deriver"}
+ORIGINS = {
+    "api": "written through the API",
+    "dream": "from a dream",
+    "deriver": "from the deriver",
+    "copy": "copied into a scope",
+}
 
 
 class SpeakerCounts(Record):
@@ -76,7 +81,7 @@ class LedgerObservation(NamedTuple):
     fingerprint: int
     lacks_vector: bool
     is_stuck: bool
-    origin: Literal["api", "dream", "deriver"]
+    origin: Literal["api", "dream", "deriver", "copy"]
 
     @property
     def drawer(self) -> Drawer:

@@ -31,6 +31,8 @@ class Ledger(Record, kw_only=True):
     derived: int
     observations: int
     embedded: int
+    copied: int
+    """Copies that Honcho made for scopes. They are not among the observations."""
     summaries_due: int
     summarised: int
     dreamt: int
@@ -53,7 +55,7 @@ def ledger_of(account: Account, speakers: Sequence[SpeakerCounts]) -> Ledger:
 
     hooks = account.capture.hooks.by_event.values() if account.capture else ()
     dreamt = [drawer for drawer in account.drawers.values() if drawer.was_dreamt]
-    typed = account.typed
+    typed, learned = account.typed, [row for row in account.observations if row.origin != "copy"]
     return Ledger(
         workspace=account.workspace,
         typed=len(typed) or None,
@@ -65,8 +67,9 @@ def ledger_of(account: Account, speakers: Sequence[SpeakerCounts]) -> Ledger:
         waiting=messages("waiting"),
         failed=messages("failed"),
         derived=messages("derived"),
-        observations=len(account.observations),
-        embedded=sum(not row.is_stuck for row in account.observations),
+        observations=len(learned),
+        embedded=sum(not row.is_stuck for row in learned),
+        copied=len(account.observations) - len(learned),
         summaries_due=len(account.due_summaries),
         summarised=sum(due.is_current for due in account.due_summaries),
         dreamt=sum(drawer.dream_left_something for drawer in dreamt),

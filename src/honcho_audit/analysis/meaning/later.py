@@ -9,7 +9,7 @@ from ...records import Record, grouped
 from ...text import Needle
 from ...text.terms import is_number, words_in
 from ..audit import Audit
-from ..rows import Observation
+from ..rows import Observation, one_of_each
 from .differences import LEAST_SCORE, StatedFact, change_score
 from .likeness import PeerSample
 from .overlap import overlap_values
@@ -100,8 +100,7 @@ def rewordings_of(audit: Audit, facts: Sequence[Observation]) -> list[FoldedObse
 
 def _followed(facts: Sequence[Observation]) -> list[list[Observation]]:
     """The newest few, by the peer that they are about."""
-    newest = {(row.workspace, row.observed, row.content): row for row in facts}
-    followed = sorted(newest.values(), key=lambda row: (row.created_at, row.id))[-MOST_FACTS:]
+    followed = sorted(one_of_each(facts), key=lambda row: (row.created_at, row.id))[-MOST_FACTS:]
     return list(grouped(followed, lambda row: (row.workspace, row.observed)).values())
 
 

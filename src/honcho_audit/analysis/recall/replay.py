@@ -52,6 +52,20 @@ def replay(audit: Audit, prompts: Prompts, level: str | None) -> list[Replayed |
     return [done[prompt.id, drawer] for prompt, drawer in pairs]
 
 
+class QueryLimits(Record):
+    longest: int
+    """In characters. Chat refuses a longer query."""
+    prefetch_cuts: bool
+    """Whether chat cuts a text that is too long to embed, or else prefetches nothing for it."""
+
+
+def query_limits(audit: Audit) -> QueryLimits:
+    # Both came with 3.5, as did this table.
+    if "conclusion_source_messages" in audit.db.facts:
+        return QueryLimits(audit.settings.thresholds.longest_query, prefetch_cuts=True)
+    return QueryLimits(LONGEST_QUERY, prefetch_cuts=False)
+
+
 def _one_pass(
     audit: Audit, drawer: Drawer, prompts: list[Prompt], level: str
 ) -> Iterator[Replayed | LeftOut]:
@@ -67,12 +81,13 @@ def _one_pass(
     if not queries:
         return
     rows = _candidates(audit, drawer, [query.moment for query in queries.values()])
+    longest = query_limits(audit).longest
     results = nearest([*queries.values()], rows, prefetch_size(level))
     for (prompt, query), found in zip(queries.items(), results, strict=True):
         if found.held and not found.compared:
             yield LeftOut(prompt, drawer, NotReplayed.NOTHING_COMPARABLE)
         else:
-            too_long = chunks[prompt.public_id].chunks > 1 or len(prompt.content) > LONGEST_QUERY
+            too_long = chunks[prompt.public_id].chunks > 1 or len(prompt.content) > longest
             yield Replayed(
                 prompt=prompt,
                 drawer=drawer,

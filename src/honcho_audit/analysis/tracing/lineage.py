@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ...records import Record, StoredText, by_workspace
 from ...text import literal, nfc
-from ..rows import Link, Message, Observation
+from ..rows import Link, Message, Observation, one_of_each
 from .trace import Trace
 
 NUMBER = "[0-9]+(?:[.,][0-9]+)*"
@@ -67,8 +67,7 @@ def other_values(
     needle = trace.needle
     if needle and not re.search("[0-9]", "".join(needle.terms)):
         return []
-    newest = {(row.workspace, row.observed, row.content): row for row in live}
-    rows = [row for row in newest.values() if _has_value(row)][-_MOST_WORDINGS:]
+    rows = [row for row in one_of_each(live) if _has_value(row)][-_MOST_WORDINGS:]
     if not rows:
         return []
     pieces = [re.split(NUMBER, nfc(row.content)) for row in rows]

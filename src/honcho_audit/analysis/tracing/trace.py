@@ -30,9 +30,9 @@ class Derivation(NamedTuple):
 
 
 def latency_between(message: QueuedMessage, observation: Observation) -> float | None:
-    """None if the client set the message's time."""
+    """None if the client set the message's time, or the observation is a scope's copy."""
     seconds = (observation.created_at - message.created_at).total_seconds()
-    return None if message.arrived_at or seconds < 0 else seconds
+    return None if message.arrived_at or observation.copied_from or seconds < 0 else seconds
 
 
 @dataclass
@@ -162,6 +162,8 @@ class Trace:
     def derivation(self, observation: Observation, source: int | None = None) -> Derivation:
         """Of several matching messages, the likeliest source counts, or else the first."""
         links = self._links_by_observation.get(observation.id)
+        if observation.copied_from:
+            return Derivation(observation.origin, None, NoLatency.COPIED)
         if not links:
             why = {"premise": NoLatency.DREAMT, None: NoLatency.POSTED}
             return Derivation(

@@ -138,4 +138,5 @@ def contents_screen(answer: ContentsAnswer, view: View) -> Screen:
 
 def _with_source(row: ContentRow) -> Event:
     notes = source_notes(row.said, row.source, row.context) if row.said else []
-    return replace(derived_event(row.observation), notes=notes)
+    event = derived_event(row.observation)
+    return replace(event, notes=[*event.notes, *notes])

@@ -34,7 +34,7 @@ from ..blocks import (
 from ..cutting import MOST_CHARACTERS
 from ..findings import finding_blocks, in_plain_words, worst_tone
 from ..fitting import Budget
-from ..rows import message_event, source_notes, words_only_note
+from ..rows import copy_notes, message_event, source_notes, words_only_note
 
 DIGEST_LINES = 40
 SCREEN_CARDS = 4
@@ -238,6 +238,7 @@ def _event(
     row: NamedObservation, what: str, tone: Tone = "plain", *, with_source: bool = True
 ) -> Event:
     notes = source_notes(row.said, row.source, row.context) if with_source and row.said else []
+    notes += copy_notes(row.copied_from)
     return Event(row.created_at, what, f"about {row.observed}", row.id, row.excerpt, notes, tone)
 
 

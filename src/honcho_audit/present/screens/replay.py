@@ -10,7 +10,7 @@ from ...answers.replay import (
     ReplayAnswer,
     distinct_prompts,
 )
-from ...honcho.retrieval import EXPLICIT, LONGEST_QUERY, prefetch_size
+from ...honcho.retrieval import EXPLICIT, prefetch_size
 from ...records import grouped, plain
 from ...text import command, counted, listed, minute
 from ..blocks import (
@@ -235,10 +235,13 @@ def _limits(answer: ReplayAnswer) -> Iterator[Block]:
         "chat also gets the peer card and may search further."
     )
     if too_long := distinct_prompts([row for row in answer.prompts if row.too_long]):
+        prefetches = (
+            "searches with only the start of" if answer.prefetch_cuts else "prefetches nothing for"
+        )
         yield Paragraph(
             f"Too long to search with whole: {counted(too_long, 'prompt')}. Chat refuses over "
-            f"{LONGEST_QUERY:,} characters, and prefetches nothing for a text that has to be "
-            "embedded in chunks. The first chunk stands in for what a client would cut it to.",
+            f"{answer.longest_query:,} characters, and {prefetches} a text that has to be "
+            "embedded in chunks. The first chunk stands in for what it would be cut to.",
             tone="warn",
         )
 

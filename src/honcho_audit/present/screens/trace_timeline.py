@@ -19,7 +19,7 @@ from ...records import grouped
 from ...states import CaveatKind, Fate
 from ...text import Quote, counted, duration, listed, minute
 from ..blocks import Block, Event, Heading, Paragraph, Tone, View, cut_note
-from ..rows import derived_event, dream_record_event, entry_event, message_event
+from ..rows import copy_notes, derived_event, dream_record_event, entry_event, message_event
 from ..sentences import model_answers
 from ..sentences.judging import verdict_notes
 
@@ -182,11 +182,12 @@ def _in_order(moments: list[Moment]) -> Iterator[Block]:
 
 
 def _fold(rows: Iterable[TracedObservation]) -> list[list[TracedObservation]]:
-    """Copies of one observation under several observers, together."""
+    """Copies of one observation under several observers, together. A scope's stand apart."""
 
     def identity(traced: TracedObservation) -> object:
         row = traced.observation
-        return row.workspace, row.drawer.observed, row.session, row.content, traced.deleted
+        state = (traced.deleted, row.copied_from)
+        return row.workspace, row.drawer.observed, row.session, row.content, state
 
     return list(grouped(rows, identity).values())
 
@@ -244,9 +245,12 @@ def _removed(row: RemovedObservation) -> Iterator[Moment]:
 
 
 def _derived(copies: list[TracedObservation], role: str = "", *, is_behind: bool = False) -> Moment:
-    first, row, notes = copies[0], copies[0].observation, []
+    first, row = copies[0], copies[0].observation
+    notes = copy_notes(row.copied_from)
     if role:
         what = role
+    elif row.copied_from:
+        what = "copied"
     elif first.latency_seconds is not None:
         what = f"+{duration(first.latency_seconds)}"
     else:

@@ -33,9 +33,14 @@ def deriver_status(signs: DeriverSigns, now: datetime, thresholds: Thresholds) -
     if not signs.last_seen:
         return "The rows show no sign of a deriver."
     ago = duration(max(0, (now - signs.last_seen).total_seconds()))
+    if signs.skips_cleanups(now, thresholds):
+        return (
+            f"The deriver may not be running: its last sign of life was {ago} ago, and even an "
+            "idle one cleans up the queue every 12 hours."
+        )
     if state is Life.IDLE:
         return (
-            f"The deriver last worked {ago} ago. This Honcho writes no heartbeat while idle, so "
-            "the rows cannot tell more."
+            f"The deriver last worked {ago} ago. While idle, this Honcho gives a sign of life only "
+            "every 12 hours, so the rows cannot tell more."
         )
     return f"The deriver {_SEEMS[state]}: its last sign of life was {ago} ago."

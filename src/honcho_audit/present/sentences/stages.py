@@ -97,7 +97,10 @@ def in_order(stage: MemoryStage, total: Mapping[str, Any], now: datetime, files:
             gave = counted(total["observations"], "observation")
             return f"{counted(total['derived'], 'message')} gave {gave}"
         case MemoryStage.DRAWER:
-            return f"{counted(total['observations'], 'observation')}, none overdue for a vector"
+            held = counted(total["observations"], "observation")
+            if total["copied"]:
+                held += f" and {counted(total['copied'], 'copy', 'copies')} in scopes"
+            return f"{held}, none overdue for a vector"
         case MemoryStage.DREAM:
             due = total["summaries_due"]
             summaries = f"{total['summarised']:,} of {due:,} summaries" if due else "no summary due"

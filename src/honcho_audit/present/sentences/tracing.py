@@ -12,6 +12,7 @@ NO_LATENCY = {
     NoLatency.POSTED: "it was written through the API",
     NoLatency.UNSAID: "none of the messages behind it has the text",
     NoLatency.CITED_LATER: "dedup added this citation later",
+    NoLatency.COPIED: "it was copied into a scope, not derived",
     NoLatency.BACKDATED: "the client backdated the message",
     NoLatency.POSTDATED: "the client postdated the message",
 }

@@ -123,6 +123,21 @@ class Sample:
             self.add("messages", **row | ids | {"session_name": name, "created_at": self.now})
             self._turns[self.workspace, name] += 1
 
+    def join_scope(self, session: str, scope: str, state: str = "completed") -> list[Row]:
+        """The copies that Honcho makes of what the speakers' own drawers have from the session."""
+        peer = f"scope.{scope}"
+        self.session(session, {peer: AGENT})
+        stored = self.once("peers", name=peer)["internal_metadata"]
+        stored.setdefault("backfill_status", {})[session] = {"state": state}
+        copies = []
+        for row in list(self.tables["documents"]) if state == "completed" else ():
+            place = (row["workspace_name"], row.get("session_name"), row["observer"], row["level"])
+            if place == (self.workspace, session, row["observed"], "explicit"):
+                link = row["internal_metadata"] | {"copied_from": row["id"]}
+                columns = {"session_name": session, "internal_metadata": link}
+                copies.append(self.note(peer, row["observed"], row["content"], **columns))
+        return copies
+
     def note(self, observer: str, observed: str, text: str, **columns: Any) -> Row:
         """An observation as the API writes it."""
         self.once("collections", observer=observer, observed=observed)
