@@ -6,7 +6,7 @@ from honcho_audit.sources.demo.builder import Sample
 REVISIONS = {"3.0": "e4eba9cfaa6f", "3.6": "4f9c2a7e8d31"}
 _LATER_TABLES = {
     *("tenants", "document_sources", "conclusion_source_messages", "queue_item_batches"),
-    *("dream_runs", "dream_run_changes"),
+    *("dream_runs", "dream_run_changes", "ingest_records"),
 }
 # The indexes on one column matter most: under stale statistics the planner takes them for narrow.
 _SINGLE = {

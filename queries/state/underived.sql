@@ -58,6 +58,7 @@ SELECT m.id, m.workspace, m.session, m.peer, m.token_count, m.created_at,
 FROM unlisted
 JOIN {{scope/messages}} m USING (id)
 LEFT JOIN item USING (id)
+LEFT JOIN {{unqueued_imports}} held USING (public_id)
 LEFT JOIN unnest(CAST(:route_workspaces AS text[]), CAST(:route_sessions AS text[]),
                  CAST(:route_speakers AS text[])) AS route(workspace, session, peer)
   USING (workspace, session, peer),

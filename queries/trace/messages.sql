@@ -20,7 +20,7 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_a
        {{match/regex_hit}} AS regex_hit, {{arrival}} AS arrived_at,
        item.queued_at, item.pending_unit, item.error, item.routes,
        item.queued_at IS NULL AND {{state/never_queued}} AS never_queued,
-       {{state/cloned}} IS TRUE AS cloned,
+       {{state/cloned}} IS TRUE AS cloned, held.imported,
        repeat_of -- if :pattern
        NULL -- unless :pattern
        AS repeat_of,
@@ -28,6 +28,7 @@ SELECT m.id, m.public_id, m.workspace, m.session, m.peer, m.content, m.created_a
        NULL -- unless :pattern
        AS dreamt_away_at
 FROM shown m
+LEFT JOIN {{unqueued_imports}} held USING (public_id)
 LEFT JOIN repeat USING (id) -- if :pattern
 LEFT JOIN dreamt USING (workspace, session, peer) -- if :pattern
 CROSS JOIN LATERAL (

@@ -14,9 +14,10 @@ WITH hit AS MATERIALIZED (
   WHERE {{cites_own}}
 ), open AS MATERIALIZED (
   -- Each one's fate if it has live observations. The joins below stop at the first that has.
-  SELECT m.*, {{state/fate}} AS fate
+  SELECT m.*, imported, {{state/fate}} AS fate
   FROM hit m
   LEFT JOIN removal USING (id)
+  LEFT JOIN {{unqueued_imports}} held USING (public_id)
   LEFT JOIN dreamt USING (workspace, session, peer)
   LEFT JOIN (SELECT message_id AS id, bool_or(pending) AS pending, bool_or(failed) AS failed
              FROM {{state/items}} q WHERE pending OR failed GROUP BY 1) item USING (id),
@@ -32,5 +33,5 @@ UNION ALL
  JOIN {{citations}} c ON c.message = m.public_id JOIN {{observations}} d ON d.id = c.observation
  WHERE fate = 'unmatched' AND {{cites_own}} LIMIT 1)
 UNION ALL
-(SELECT min(id) FROM open WHERE fate = 'pending' HAVING count(*) > 0)
+(SELECT min(id) FROM open WHERE fate = 'pending' OR imported = 'pending' HAVING count(*) > 0)
 LIMIT 1

@@ -30,7 +30,7 @@ Verdict = StrEnum("Verdict", "STORED STRANDED UNMATCHED PENDING LOST NOT_FOUND")
 Fate = StrEnum(
     "Fate",
     "DERIVED DELETED PENDING FAILED MERGED UNMATCHED REASONING_OFF NOT_OBSERVED NOT_QUEUED "
-    "NO_OBSERVATION",
+    "NO_OBSERVATION DEFERRED",
 )
 SourceBasis = StrEnum("SourceBasis", "CITED ONLY LIKELY")
 # Whether the traced part of a reworded message lives on in its observations.
@@ -153,6 +153,8 @@ class Action(StrEnum):
     TURN_REASONING_ON = auto()
     OBSERVE_SPEAKER = auto()
     POST_AGAIN = auto()
+    DERIVE_IMPORT = auto()
+    QUEUE_IMPORT = auto()
     SAY_PLAINLY = auto()
     RELY_ON_RAW_SEARCH = auto()
     ADD_IF_LACKING = auto()

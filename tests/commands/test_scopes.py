@@ -32,15 +32,14 @@ def test_copies_and_their_dream_do_not_end_a_failure(audit, load, sample, dreamt
 
 
 def test_copies_are_nothing_new(audit, load, sample):
-    sample.tables["documents"].pop()
     sample.wait(days=5)
     since = sample.now.isoformat()
     [copy] = sample.join_scope("chat", "baking")
     database = load(sample)
     assert audit(database, "pipeline", "--json").json["deriver"]["state"] == "absent"
     assert audit(database, "memory", "--since", since, "--json").json["observations"] == []
-    why = audit(database, "why")
-    assert "1 message gave 1 observation" in why.text and "1 copy in scopes" in why.text
+    why = audit(database, "why").text
+    assert "1 message gave 2 observations" in why and "1 copy in scopes" in why
     original = copy["internal_metadata"]["copied_from"]
     for command in (["drawers", "scope.baking:ada"], ["grep", "rye", "--in", "all"]):
         assert f"A copy of {original}" in audit(database, *command).text

@@ -101,3 +101,9 @@ def test_a_missing_grant(audit, sample, load):
 @pytest.mark.slow
 def test_an_unknown_or_empty_scope(audit, sample, arguments, words):
     assert_refused(audit(sample, "drawers", *arguments), 3, words)
+
+
+@only_3_6
+def test_a_revision_after_3_6_that_changes_nothing_we_read_is_known(audit, sample):
+    sample.add("alembic_version", version_num="0e32bf9d5a22")
+    assert audit(sample, "drawers", "--json").json["warnings"] == []

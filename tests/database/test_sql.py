@@ -53,7 +53,7 @@ def _drop(*names):
     return [f"DROP TABLE {tables}", *(f"ALTER TABLE {t} DROP COLUMN {c}" for t, c in columns)]
 
 
-_OLDER = ("dream_runs", "dream_run_changes", "tenants", "queue_item_batches")
+_OLDER = ("dream_runs", "dream_run_changes", "tenants", "queue_item_batches", "ingest_records")
 _TENANT_IDS = [
     f"{t}.tenant_id" for t, cs in sql.TABLES.items() if "tenant_id" in cs and t not in _OLDER
 ]
@@ -100,6 +100,7 @@ LINES = [
     *("trace rye --client search.sh", "trace hunter22 -s chat"),
     *("trace 27.5 -s chat", "grep rye -C 1 -p ada"),
     *("plan --forget rye", "trace rye --reader ada", "memory", "memory ada"),
+    "memory --since 2020-01-01",
     *(
         "review",
         "review ada",

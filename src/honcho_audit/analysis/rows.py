@@ -64,6 +64,8 @@ class QueuedMessage(Message):
     repeat_of: str | None
     never_queued: bool
     cloned: bool
+    imported: str | None
+    """The fate that its import gave it, if that did not queue it."""
     dreamt_away_at: datetime | None
     """When a dream removed an observation with the text from this speaker and session."""
 

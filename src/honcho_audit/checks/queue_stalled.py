@@ -1,7 +1,9 @@
+from datetime import datetime, timedelta
+
 from ..analysis import Audit, deriver_signs, require_own_queue, work_units
-from ..findings import Check, Extent, Found
+from ..findings import Check, Extent, Found, of_kind
 from ..present.sentences.queue import deriver_status
-from ..records import by_workspace
+from ..records import Record, by_workspace
 from ..states import Flow, Life, Severity, Stage
 from ..text import counted, duration
 
@@ -24,12 +26,24 @@ _REBUILD = (
     "that table."
 )
 _LOOK = "Check that the deriver is running, and restart it if it is. New messages wait until then."
+# Honcho schedules a sweep for an import that it failed to queue only for this long.
+_LONGEST_IMPORT_WAIT = timedelta(hours=1)
+
+
+class LateImports(Record):
+    workspace: str
+    messages: int
+    oldest: datetime
+    newest: datetime
+    examples: list[str]
 
 
 def find(audit: Audit) -> Found:
     now, thresholds = audit.scope.as_of, audit.settings.thresholds
     late = [unit for unit in work_units(audit) if unit.is_late(now, thresholds)]
-    if not late:
+    imports = list(_late_imports(audit))
+    yield from imports
+    if not (late or imports):
         yield from _unusual_silence(audit)
     for workspace, units in by_workspace(late).items():
         signs = deriver_signs(audit)
@@ -50,6 +64,23 @@ def find(audit: Audit) -> Found:
             more=["pipeline"],
         )
     require_own_queue(audit, "waiting")
+
+
+def _late_imports(audit: Audit) -> Found:
+    before = audit.scope.as_of - _LONGEST_IMPORT_WAIT
+    for row in audit.db.rows("checks/late_imports", LateImports, before=before):
+        yield CHECK.finding(
+            row.workspace,
+            ["imports"],
+            f"Imported and still not queued: {counted(row.messages, 'message')}, the oldest for "
+            f"{duration(audit.scope.age(row.oldest))}.",
+            row.messages,
+            severity=Severity.WARNING,
+            rows=of_kind("message", row.examples),
+            fix="Check that the deriver is running, and read its log and the API's for the cause.",
+            extent=Extent(newest=row.newest),
+            more=["pipeline"],
+        )
 
 
 def _unusual_silence(audit: Audit) -> Found:

@@ -31,6 +31,8 @@ class SpeakerCounts(Record):
     waiting: int
     no_observation: int
     not_observed: int
+    deferred: int
+    """Imported with their derivation put off."""
     not_queued: int
     """Those of no_observation that never had a queue item."""
     last_message_at: datetime

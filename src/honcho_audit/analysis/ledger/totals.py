@@ -63,7 +63,7 @@ def ledger_of(account: Account, speakers: Sequence[SpeakerCounts]) -> Ledger:
         posts=calls(CallKind.POST),
         posts_refused=calls(CallKind.POST, refused=True),
         stored=messages("stored"),
-        queued=messages("stored") - messages("not_observed") - messages("not_queued"),
+        queued=messages("stored") - sum(map(messages, ("not_observed", "not_queued", "deferred"))),
         waiting=messages("waiting"),
         failed=messages("failed"),
         derived=messages("derived"),

@@ -31,9 +31,10 @@ class Case(Record):
         """Whether the deriver can have read it, and a dream removed what it probably gave."""
         message = self.message
         unread = message.pending_unit or message.error is not None or message.never_queued
-        return bool(message.dreamt_away_at and not unread and (self.linked or self.observers))
+        was_read = not (unread or message.imported)
+        return bool(message.dreamt_away_at and was_read and (self.linked or self.observers))
 
-    def evidence(self) -> dict[str, bool]:
+    def evidence(self) -> dict[str, bool | str | None]:
         """As queries/state/fate.sql takes it."""
         # In a trace by id there is no text, and every linked observation counts.
         with_text = [row for row in self.linked if row.contains_text is not False]
@@ -47,6 +48,7 @@ class Case(Record):
             "routed": bool(self.observers),
             "reasoning": not self.group or self.group.reasoning.effective,
             "unqueued": self.message.never_queued,
+            "imported": self.message.imported,
         }
 
 
@@ -67,6 +69,7 @@ def grounds_of(audit: Audit, case: Case) -> FateGrounds:
         observers=case.observers,
         was_queued=bool(message.queued_at),
         was_cloned=message.cloned,
+        was_imported=bool(message.imported),
         dreamt_away_at=message.dreamt_away_at if case.dreamt_away else None,
         work_status=status,
         error_class=error_class(message.error or ""),

@@ -32,6 +32,7 @@ _AFTER_A_LOSS = {
     Fate.REASONING_OFF: Action.TURN_REASONING_ON,
     Fate.NOT_OBSERVED: Action.OBSERVE_SPEAKER,
     Fate.NOT_QUEUED: Action.POST_AGAIN,
+    Fate.DEFERRED: Action.DERIVE_IMPORT,
     Fate.NO_OBSERVATION: Action.SAY_PLAINLY,
 }
 
@@ -64,6 +65,8 @@ def next_steps(
             return _when_held(rewording, lineage)
         case Verdict.UNMATCHED:
             return _when_reworded(rewording)
+        case Verdict.PENDING if not any(case.message.pending_unit for case in trace.cases):
+            return [NextStep(Action.QUEUE_IMPORT)]
         case Verdict.PENDING:
             return [NextStep(Action.START_DERIVER if _is_overdue(trace) else Action.WAIT)]
         case Verdict.NOT_FOUND:

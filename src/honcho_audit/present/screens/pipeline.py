@@ -37,7 +37,9 @@ def screen(answer: PipelineAnswer, view: View) -> Screen:
         *threshold_notes(answer.thresholds, answer.server_files, view),
     ]
     headline = f"{answer.state.upper()}. {sentence}{refusals(answer.cost)}"
-    return Screen(headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued"), answer.speakers)
+    return Screen(
+        headline, tone, blocks, (*COLUMNS, *TIMINGS, "not_queued", "deferred"), answer.speakers
+    )
 
 
 def _verdict(answer: PipelineAnswer) -> tuple[str, Tone]:
@@ -90,6 +92,7 @@ def _speaker_blocks(answer: PipelineAnswer, view: View) -> Iterator[Block]:
 def _note(row: SpeakerRow) -> str:
     rest = {
         "not observed": row.not_observed,
+        "deferred": row.deferred,
         "never queued": row.not_queued,
         "gave nothing": row.no_observation - row.not_queued,
     }

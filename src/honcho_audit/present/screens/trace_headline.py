@@ -18,6 +18,7 @@ _LOSSES = {
     Fate.REASONING_OFF: "reasoning is off there",
     Fate.NOT_OBSERVED: "its speaker is not observed",
     Fate.NOT_QUEUED: "it was never queued for the deriver",
+    Fate.DEFERRED: "its import deferred deriving it",
     Fate.NO_OBSERVATION: "no observation came of it",
 }
 

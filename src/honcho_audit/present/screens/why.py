@@ -48,6 +48,8 @@ _FATES = {
     Fate.FAILED: "Deriving it failed.",
     Fate.NOT_OBSERVED: "Nobody observes its speaker, so it was not derived.",
     Fate.NOT_QUEUED: "It was never queued, so it was not derived.",
+    Fate.DEFERRED: "It was imported with its derivation deferred.",
+    Fate.REASONING_OFF: "It was imported with reasoning off, so it was not derived.",
     Fate.NO_OBSERVATION: "Nothing was derived from it.",
 }
 

@@ -47,6 +47,9 @@ _WORDS = {
     "for new messages.",
     Action.POST_AGAIN: "Post it again with reasoning on, or add it as a conclusion. If it was on, "
     "see the API's log.",
+    Action.DERIVE_IMPORT: "Have the importer ask for its derivation, or add it as a conclusion.",
+    Action.QUEUE_IMPORT: "Honcho queues an import within minutes. If this one is older, check that "
+    "the deriver is running, and read its log.",
     Action.SAY_PLAINLY: "The rows cannot tell why. Say it again plainly, and see the deriver's "
     "log if it recurs.",
     Action.RELY_ON_RAW_SEARCH: "Honcho's chat may still find the raw message.",

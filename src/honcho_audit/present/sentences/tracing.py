@@ -25,6 +25,7 @@ class FateGrounds(Record):
     observers: list[str]
     was_queued: bool
     was_cloned: bool
+    was_imported: bool
     dreamt_away_at: datetime | None
     work_status: str | None
     error_class: str
@@ -50,6 +51,12 @@ def explanation(fate: Fate, grounds: FateGrounds) -> str:
             )
         case Fate.DELETED:
             return "It was derived, and the observation was then deleted."
+        case Fate.DEFERRED:
+            return "It was imported with its derivation deferred, so the deriver has not read it."
+        case Fate.PENDING if grounds.was_imported:
+            return "It was imported, and Honcho has yet to queue it."
+        case Fate.REASONING_OFF if grounds.was_imported:
+            return "It was imported with reasoning off."
         case Fate.PENDING:
             return f"Its queue item is {grounds.work_status or 'waiting'}."
         case Fate.FAILED:

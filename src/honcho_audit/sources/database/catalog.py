@@ -16,6 +16,10 @@ _DREAM_HISTORY = {
     "readable.dream_run_changes",
     "dream_run_changes.replaced_by",
 }
+_INGEST = {
+    f"ingest_records.{column}"
+    for column in ("message_public_id", "derivation", "reasoning_disabled", "created_at")
+}
 
 
 class Relation(Record):
@@ -51,6 +55,13 @@ def attach_honcho(db: Snapshot, schema: str | None, tenant: str | None) -> list[
         db.facts.add("tombstones")
     if db.facts >= _DREAM_HISTORY:
         db.facts.add("dream_history")
+    if db.facts >= {*_INGEST, "readable.ingest_records"}:
+        db.facts.add("ingest")
+    elif "ingest_records" in db.facts:
+        warnings.append(
+            "ingest_records may not be read by this role, or has other columns than expected. "
+            "Imports whose derivation was deferred will look as if they gave nothing."
+        )
     return warnings
 
 

@@ -15,7 +15,14 @@ from importlib.resources import files
 
 from .tables import TABLES
 
-_OF_THE_DATABASE = {"tombstones", "shared_queue", "dream_history", "pgvector", "vector_column"}
+_OF_THE_DATABASE = {
+    "tombstones",
+    "shared_queue",
+    "dream_history",
+    "ingest",
+    "pgvector",
+    "vector_column",
+}
 FACTS = {*_OF_THE_DATABASE, "by_key", "in_full"} | {
     fact
     for table, columns in TABLES.items()

@@ -30,6 +30,7 @@ TABLES: dict[str, list[str]] = {
         "created_at",
         "queue_item_batches": "tenant_id work_unit_key pending_count",
         "active_queue_sessions": "tenant_id work_unit_key last_updated",
+        "ingest_records": f"{_SHARED} message_public_id derivation reasoning_disabled created_at",
         "dream_runs": f"{_SHARED} id observer observed status started_at",
         "dream_run_changes": f"{_SHARED} id run_id kind conclusion_id level content session_name "
         "replaced_by peer_card_before peer_card_after created_at",
@@ -57,6 +58,7 @@ _TYPES = {
     **dict.fromkeys(("configuration", "metadata", "internal_metadata"), "jsonb"),
     **dict.fromkeys(("payload", "source_ids", "peer_card_before", "peer_card_after"), "jsonb"),
     **dict.fromkeys(("is_active", "processed", "derivation_paused"), "boolean"),
+    "reasoning_disabled": "boolean",
     **dict.fromkeys(("token_count", "times_derived", "sync_attempts", "position"), "integer"),
     **dict.fromkeys(("messages.id", "queue.id", "queue.message_id", "seq_in_session"), "bigint"),
     "message_embeddings.id": "bigint",
