@@ -6,7 +6,9 @@ SELECT id, workspace_name AS workspace, observer, observed, session_name AS sess
        embedding IS NULL AS lacks_vector, -- if vector_column
        false AS lacks_vector, -- unless vector_column
        internal_metadata, source_ids, internal_metadata -> 'message_ids' AS batch,
-       internal_metadata ->> 'copied_from' AS copied_from
+       internal_metadata ->> 'copied_from' AS copied_from,
+       -- The planner expects this of most rows, and `copied_from IS NULL` of hardly any.
+       (internal_metadata ? 'copied_from') IS NOT TRUE AS is_original
 FROM {{schema}}.documents
 WHERE {{in_workspace}}
   AND {{in_tenant}} -- if documents.tenant_id

@@ -1,2 +1,2 @@
 -- Live observations whose time says when they were learned: all but a scope's copies.
-SELECT * FROM {{observations}} d WHERE copied_from IS NULL
+SELECT * FROM {{observations}} d WHERE is_original

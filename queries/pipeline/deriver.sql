@@ -4,9 +4,9 @@ SELECT (SELECT max(created_at) FROM {{schema}}.queue WHERE task_type = 'reconcil
        (SELECT max(created_at) FROM {{schema}}.queue
         WHERE task_type = 'reconciler' AND work_unit_key = 'reconciler:cleanup_queue') AS cleaned_at,
        (SELECT max(created_at) FROM {{all_observations}} d
-        WHERE batch IS NOT NULL AND copied_from IS NULL) AS wrote_at,
+        WHERE batch IS NOT NULL AND is_original) AS wrote_at,
        (SELECT max(created_at) FROM {{all_observations}} d
-        WHERE batch -> 0 IS NOT NULL AND copied_from IS NULL) AS derived_at,
+        WHERE batch -> 0 IS NOT NULL AND is_original) AS derived_at,
        -- if active_queue_sessions
        (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions) AS claimed_at,
        (SELECT max(last_updated) FROM {{schema}}.active_queue_sessions
