@@ -112,12 +112,16 @@ def round_of(
     """`verdicts` has ids. Refuses one that contradicts itself."""
     same = verdicts.renamed({row_id: entries[row_id].id for row_id in verdicts.names})
     for row_id in sorted(same.faulted.intersection(same.fine)):
-        cause = f"{label_of(row_id)} is called both fine and wrong or outdated."
-        raise VerdictsError(cause, "Name it once; a verdict covers its copies.")
+        raise VerdictsError(
+            f"{label_of(row_id)} is called both fine and wrong or outdated.",
+            "Name it once; a verdict covers its copies.",
+        )
     for old, new in same.outdated:
         if old == new or [new, old] in same.outdated:
-            cause = f"{label_of(old)} is said to be replaced by itself, or by what it replaces."
-            raise VerdictsError(cause, "Give the old one first, and then the new one.")
+            raise VerdictsError(
+                f"{label_of(old)} is said to be replaced by itself, or by what it replaces.",
+                "Give the old one first, and then the new one.",
+            )
     copies = {i: [copy for copy in entries[i].ids if copy != i] for i in verdicts.names}
     return Round(
         by=by,
