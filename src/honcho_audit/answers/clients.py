@@ -35,7 +35,7 @@ class ClientRow(Record):
     partly_read: bool
     """If true, a hook may read more drawers than are listed."""
     unsettled: Sequence[str]
-    """`store` or `recall`, if no such call was found in a hook, but one may have been missed."""
+    """`store` or `recall`, if the files do not tell whether the client does that."""
     workspace: str | None
     writes_as: Sequence[str]
     reads: Sequence[ReadRow]

@@ -79,6 +79,8 @@ def presence(account: Account) -> Balances:
             others, where = listed(sorted(speakers)) or "none", f"Its address is {address}."
             if address in (None, "production"):
                 where = "Its file has no address, so it may post to the hosted Honcho."
+            if client.kind == "hermes" and client.users_from == "guess":
+                where += " With no peerName, releases after 0.19 save only what a gateway sends."
             yield Balance(
                 stage=MemoryStage.SETTINGS,
                 what=f"{client.name} posts here",

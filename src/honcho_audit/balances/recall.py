@@ -286,7 +286,8 @@ def timeouts(account: Account) -> Balances:
     mine = (w for w in chats if w.workspace in (None, account.workspace))
     seconds = sorted(work.metrics.get("total_duration", 0) / 1000 for work in mine)
     for client in (client for client in account.clients if client.may_chat and client.reads):
-        wait = client.http_timeout if client.is_plugin else client.timeout_seconds
+        in_background = client.is_plugin and not client.waits_for_chat
+        wait = client.http_timeout if in_background else client.timeout_seconds
         if not (wait and seconds):
             continue
         late = sum(length > wait for length in seconds)

@@ -44,6 +44,10 @@ CAPTURE_BLOCKED = _client_check(
     expects="the host lets its plugin see the conversation",
 )
 USUAL_ANSWER_SECONDS = 15
+_WAIT_LONGER = (
+    "Set a longer timeout in that file, or turn recallSync off. Measure with "
+    "`audit recall --deadline`."
+)
 
 
 def _finding(check: Check, client: Client, message: str, count: int = 1, **details: Any) -> Finding:
@@ -61,27 +65,35 @@ def file_findings(clients: Sequence[Client], reference: str) -> Found:
         message = "OpenClaw saves nothing: hooks.allowConversationAccess is not set."
         yield _finding(CAPTURE_BLOCKED, blocked[0], message, len(blocked))
     for client in clients:
-        level, timeout = client.reasoning_level, client.timeout_seconds
+        level = client.reasoning_level
         if level != client.chosen_level:
             message = f"{client.name} chose {client.chosen_level}, but is capped at {level}."
             yield _finding(LEVEL_CAPPED, client, message)
-        if not (client.heuristic and level and client.reads):
+        if not (level and client.reads):
             continue
-        if standard and level not in (standard.reasoning_level, standard.chosen_level):
+        usual = (standard.reasoning_level, standard.chosen_level) if standard else ()
+        if standard and client.heuristic and level not in usual:
             message = (
                 f"{client.name} asks at {level}, while {standard.name} chose "
                 f"{standard.chosen_level}."
             )
             yield _finding(LEVEL_MISMATCH, client, message)
-        if client.hook_timeout and client.hook_timeout < (client.http_timeout or 0):
-            message = (
-                f"{client.name} is stopped after {duration(client.hook_timeout)}, although it "
-                f"waits {duration(client.http_timeout or 0)} for Honcho."
-            )
-            yield _finding(SHORT_TIMEOUT, client, message)
-        elif timeout and timeout < USUAL_ANSWER_SECONDS:
-            message = f"{client.name} waits only {duration(timeout)} for a chat answer."
-            yield _finding(SHORT_TIMEOUT, client, message, severity=Severity.INFO)
+        if client.heuristic or client.waits_for_chat:
+            yield from _short_timeout(client)
+
+
+def _short_timeout(client: Client) -> Found:
+    timeout, details = client.timeout_seconds, {} if client.heuristic else {"fix": _WAIT_LONGER}
+    if client.hook_timeout and client.hook_timeout < (client.http_timeout or 0):
+        who = client.name if client.heuristic else f"{client.name}'s recall"
+        message = (
+            f"{who} is stopped after {duration(client.hook_timeout)}, although it "
+            f"waits {duration(client.http_timeout or 0)} for Honcho."
+        )
+        yield _finding(SHORT_TIMEOUT, client, message, 1, **details)
+    elif timeout and timeout < USUAL_ANSWER_SECONDS:
+        message = f"{client.name} waits only {duration(timeout)} for a chat answer."
+        yield _finding(SHORT_TIMEOUT, client, message, 1, severity=Severity.INFO, **details)
 
 
 def unread_by_files(clients: Sequence[Client]) -> Found:

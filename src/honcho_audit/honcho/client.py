@@ -25,6 +25,8 @@ class Client(Record):
     agent: str | None = None
     users: tuple[str, ...] = ()
     reads: tuple[Read, ...] = ()
+    cards: tuple[Read, ...] = ()
+    """The drawers of which it fetches the card, and no observation."""
     reasoning_level: str | None = None
     chosen_level: str | None = None
     http_timeout: float | None = None
@@ -41,7 +43,7 @@ class Client(Record):
     partly_read: bool = False
     """A hook may also ask a drawer whose name could not be worked out."""
     unsettled: tuple[str, ...] = ()
-    """`store` or `recall`, if no such call was found in a hook, but one may have been missed."""
+    """`store` or `recall`, if the files do not tell whether the client does that."""
     notes: tuple[str, ...] = ()
     schema: int = 1
     """From config schema 2 on, each peer observes only itself, and no setting changes that."""
@@ -52,6 +54,9 @@ class Client(Record):
 
     may_chat: bool = True
     """False for a hook whose calls are all known, and none is to the chat route."""
+
+    waits_for_chat: bool = False
+    """A plugin that holds each turn for a chat answer, and drops one that is late."""
 
     searches_with_perspective: bool = False
     """A hook that searches messages, and names peer_perspective."""

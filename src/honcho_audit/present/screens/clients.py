@@ -23,6 +23,8 @@ def screen(answer: ClientsAnswer, view: View) -> Screen:
         clients += f"; not understood: {listed(unknown)}"
     if any(check.outcome is Outcome.SKIPPED for check in answer.checks):
         clean = f"{no_fault(answer)} found, but recall was not checked: none reads a drawer here."
+    if unsure := [row.name for row in answer.clients if "store" in row.unsettled]:
+        clean = f"{no_fault(answer)} found, but it is not known whether {listed(unsure)} can save."
     if unknown or any(row.partly_read for row in answer.clients):
         clean = f"{no_fault(answer)} found, but not all that is read is known."
     headline = f"{clients}. {f'Found: {faults}.' if faults else clean}"

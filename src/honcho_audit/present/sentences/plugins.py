@@ -12,11 +12,13 @@ _MEMBER_SETTINGS = {
     ("hermes", "user", "observe_others"): "observation.user.observeOthers to true",
     ("hermes", "user", "observe_me"): "observation.user.observeMe to true",
     ("opencode", "agent", "observe_me"): "agentObserveMe to true",
+    ("kilo", "agent", "observe_me"): "agentObserveMe to true",
     ("openclaw", "user", "observe_others"): "ownerObserveOthers to true",
 }
 _PICKS_THE_DRAWER = {
     "claude-honcho": "observationMode",
     "grok": "observationMode",
+    "dsh": "observationMode",
     "hermes": "observation.ai.observeOthers",
 }
 _CLAUDE_RESET = (
@@ -36,6 +38,14 @@ def how_to_read(client: Client, drawer: Drawer, instead: Sequence[Drawer]) -> st
             f'For {client.name}, add "assistantContext" to injection.perTurn in {client.path}. '
             + _CLAUDE_RESET
         )
+    if (
+        client.kind == "kilo"
+        and drawer.observer == client.agent
+        and drawer.observed in client.users
+    ):
+        return f'For {client.name}, set observationMode to "directional" in {client.path}.'
+    if client.kind == "kilo" and drawer.is_own and drawer.observer in (client.agent, *client.users):
+        return f'For {client.name}, set recallMode to "hybrid" in {client.path}.'
     if instead and drawer.observed != client.agent and client.kind in _PICKS_THE_DRAWER:
         copy = " `audit plan` copies the past into the one that it reads." if drawer.is_own else ""
         return (
@@ -52,8 +62,10 @@ def how_to_turn_on(client: Client, peer: str, setting: str) -> str:
     # Under schema 2 the settings below are gone, and observe_me is on already.
     if client.schema > 1:
         return ""
-    if (client.kind, role, setting) == ("omp", "agent", "observe_others"):
+    if client.kind in ("omp", "kilo") and (role, setting) == ("agent", "observe_others"):
         return f'For new sessions, set observationMode to "directional" in {client.path} too.'
+    if (client.kind, role, setting) == ("pi", "agent", "observe_me"):
+        return f"{client.name} turns this off in each session that it starts."
     if (client.kind, role, setting) == ("cursor", "agent", "observe_me"):
         return f"{client.name} undoes this whenever a session starts."
     if own := _MEMBER_SETTINGS.get((client.kind, role, setting)):

@@ -52,6 +52,10 @@ class Layers(Record):
         items = value if isinstance(value, list) else [value]
         return [item for item in items if isinstance(item, str)]
 
+    def texts_or(self, default: list[str], *path: str) -> list[str]:
+        """An empty list is a choice, and is not replaced by the default."""
+        return self.texts(*path) if isinstance(self.value(*path), list) else default
+
     def flag(self, default: bool, *path: str) -> bool:
         value = as_flag(self.value(*path))
         return default if value is None else value

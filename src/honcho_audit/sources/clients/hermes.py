@@ -11,6 +11,11 @@ _PRESETS = {
     "directional": ((True, True), (True, True)),
     "unified": ((True, False), (False, True)),
 }
+_SYNC_SECONDS = 5
+_NO_USER = (
+    "No peerName is set. Unless a gateway names the user, releases after 0.19 then save and recall "
+    "nothing, and earlier ones make a user peer of each session key."
+)
 _JSON_NAMES = {
     "user": "user",
     "agent": "ai",
@@ -23,7 +28,7 @@ def hermes_client(host: HostBlock) -> Client:
     client = _schema_1(host) if host.schema < 2 else _schema_2(host)
     if (host.both if host.schema < 2 else host.own).flag(True, "enabled"):
         return client
-    return replace(client, reads=(), stores=False, opted_out=False)
+    return replace(client, reads=(), stores=False, opted_out=False, unsettled=())
 
 
 def _with_peers(host: HostBlock, settings: Layers) -> Client:
@@ -32,6 +37,7 @@ def _with_peers(host: HostBlock, settings: Layers) -> Client:
     pinned = name and settings.flag(settings.flag(False, "pinPeerName"), "pinUserPeer")
     aliases = [] if pinned else list(settings.table("userPeerAliases").values())
     users = [_peer_name(user) for user in (name, *aliases) if isinstance(user, str)]
+    opted_out = not host.both.flag(True, "saveMessages")
     return Client(
         name=key,
         kind="hermes",
@@ -39,8 +45,10 @@ def _with_peers(host: HostBlock, settings: Layers) -> Client:
         workspace=settings.text("workspace") or key,
         agent=_peer_name(settings.text("aiPeer") or key),
         users=tuple(dict.fromkeys(users)),
-        opted_out=not host.both.flag(True, "saveMessages"),
+        opted_out=opted_out,
         users_from="file" if pinned else "file and ids" if name else "guess",
+        # Aliases show that there is a gateway, which names its users.
+        unsettled=() if users else ("recall",) if opted_out else ("store", "recall"),
     )
 
 
@@ -51,17 +59,24 @@ def _schema_1(host: HostBlock) -> Client:
     chosen, level = _levels(settings)
     notes = []
     if client.users_from == "guess":
-        notes.append("No peerName is set, so each session key makes a user peer of its own.")
+        notes.append(_NO_USER)
     if client.opted_out:
         notes.append("saveMessages is false. Hermes 0.19 ignores that; later releases obey it.")
-    if settings.text("recallMode") == "tools":
+    on_request = settings.text("recallMode") == "tools"
+    if on_request:
         notes.append("recallMode is tools, so it recalls only when the model asks.")
+    timeout = settings.number("timeout") or settings.number("requestTimeout")
+    waits = settings.flag(False, "recallSync") and not on_request
+    if waits:
+        notes.append("With recallSync, the timeout is for the whole recall; a late one is dropped.")
     return replace(
         client,
         reads=((agent if flags["agent", "observe_others"] else None, None), (agent, agent)),
         reasoning_level=level,
         chosen_level=chosen,
-        http_timeout=settings.number("timeout") or settings.number("requestTimeout") or 30,
+        http_timeout=timeout or 30,
+        hook_timeout=(timeout or _SYNC_SECONDS) if waits else None,
+        waits_for_chat=waits,
         stores=not client.opted_out,
         flags=flags,
         notes=tuple(notes),

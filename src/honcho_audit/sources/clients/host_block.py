@@ -52,6 +52,10 @@ class HostBlock(Record):
         return workspace or default_workspace, agent or default_agent
 
 
+def lower_id(name: str) -> str:
+    return re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")
+
+
 def user_or_login(name: str | None) -> tuple[str, str]:
     """The user's name, and how it is known."""
     if name:

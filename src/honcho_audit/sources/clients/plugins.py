@@ -22,7 +22,10 @@ _HERMES_KEYS = {
 _NAMES = ("workspace", "aiPeer", "peerName")
 _SHARED_KEYS = {"hosts", *_NAMES, "claudePeer", "apiKey", "baseUrl"}
 _SIGN_IN_ONLY = "honcho-cli"
-_WORK_WITHOUT_A_KEY = ("opencode", "antigravity")
+_WORK_WITHOUT_A_KEY = ("opencode", "antigravity", "kilo")
+_ENABLED_AT_THE_TOP = ("cursor", "omp", "dsh")
+# These have no saveMessages, or one in a place of their own, which their reader has looked at.
+_OWN_WAY_OF_SAVING = ("omp", "antigravity", "kilo", "dsh")
 
 
 def is_shared_config(root: dict[str, Any]) -> bool:
@@ -87,29 +90,33 @@ def _is_plain(name: object) -> bool:
 
 
 def _switched(client: Client, host: HostBlock) -> Client:
-    only_top = client.schema == 1 and client.kind in ("cursor", "omp")
+    only_top = client.schema == 1 and client.kind in _ENABLED_AT_THE_TOP
     switches = host.top if only_top else host.both
-    if not switches.flag(client.kind != "omp", "enabled"):
-        return replace(
-            client, reads=(), stores=False, opted_out=False, notes=("enabled is not true.",)
-        )
+    # Kilo's plugin has no such switch.
+    if client.kind != "kilo" and not switches.flag(client.kind != "omp", "enabled"):
+        off = ("enabled is not true.",)
+        return replace(client, reads=(), cards=(), stores=False, opted_out=False, notes=off)
     notes = client.notes
-    keys = host.both if client.schema == 1 else host.own
-    if not (keys.text("apiKey") or keys.table("oauth") or client.kind in _WORK_WITHOUT_A_KEY):
+    if not (_has_a_key(client, host) or client.kind in _WORK_WITHOUT_A_KEY):
         notes += ("The file has no API key. Without one in its environment, it does nothing.",)
     if client.users_from == "guess":
         notes += ("No peerName is set, so its user is the login name where it runs.",)
     elif client.users_from == "default":
         notes += (f"No peerName is set, so its user is {client.users[0]}.",)
-    # omp's reader has looked at saveMessages, which it sets by folder. The others lack it.
-    if client.kind in ("omp", "antigravity") or (client.kind, client.schema) == ("opencode", 2):
+    if client.kind in _OWN_WAY_OF_SAVING or (client.kind, client.schema) == ("opencode", 2):
         return replace(client, notes=notes)
     saves = switches.flag(True, "saveMessages")
     return replace(client, stores=saves, opted_out=not saves, notes=notes)
 
 
+def _has_a_key(client: Client, host: HostBlock) -> bool:
+    keys = host.both if client.schema == 1 else host.own
+    under_auth = client.kind in ("pi", "dsh") and keys.table("auth")
+    return bool(keys.text("apiKey") or keys.table("oauth") or under_auth)
+
+
 def _completed(client: Client, host: HostBlock) -> Client:
-    promises = promises_in(host, client.kind)
+    promises = promises_in(host, client.kind, client.promises)
     notes = ["Config schema 2: each peer observes only itself."] if client.schema > 1 else []
     if client.linked_workspaces:
         notes.append(f"It also reads its user's own drawer in {listed(client.linked_workspaces)}.")

@@ -21,7 +21,8 @@ _KEYS = (
     "ownerObserveOthers peerName pinPeerName pinUserPeer reasoningHeuristic reasoningLevel "
     "reasoningLevelCap recallMode removeUserPrefix requestTimeout runtimePeerPrefix saveGitEvents "
     "saveMessages saveToolUse schemaVersion sessionPeerPrefix sessions sessionStrategy timeout "
-    "timeoutMs userPeerAliases workspace writeFrequency"
+    "timeoutMs userPeerAliases workspace writeFrequency "
+    "auth autoConclusions capture environmentUrl messageUpload recallSync sessionPrefix tools"
 )
 _OPENCLAW_KEYS = (
     "apiKey baseUrl crossSessionSearch noisePatterns ownerObserveOthers timeoutMs workspaceId"
@@ -31,6 +32,8 @@ _ONLY_AT_THE_TOP = {
     "claude-honcho": ("peerName",),
     "codex": ("peerName",),
     "opencode": ("peerName", "baseUrl"),
+    "kilo": ("peerName", "baseUrl"),
+    "dsh": ("enabled", "baseUrl", "timeoutMs"),
 }
 _HERMES_CHOICES = {
     "recallMode": ("hybrid", "auto", "context", "tools"),
@@ -41,25 +44,34 @@ _HERMES_CHOICES = {
 _PRIVATE = re.compile("(?i)key$|token$|secret|password|auth|url|^sessions$|^hosts$")
 
 
-def promises_in(host: HostBlock, kind: str) -> Promises:
-    both = host.both
+def promises_in(host: HostBlock, kind: str, by_reader: Promises | None) -> Promises:
+    """`by_reader` is what a plugin's own reader found, where the usual keys do not apply."""
     own = host.top.table("hosts", host.key)
     top_only = _ONLY_AT_THE_TOP.get(kind, ()) if host.schema < 2 else ()
-    misplaced = [key for key in top_only if key in own and own[key] != host.root.get(key)]
-    address = host.top.text("baseUrl") or host.top.text("base_url")
-    if kind in ("claude-honcho", "codex"):
-        address = both.text("endpoint", "baseUrl") or both.text("endpoint", "environment")
-    promises = Promises(
-        address=address,
-        recalls_unasked=both.text("recallMode") != "tools",
-        session_strategy=both.text("sessionStrategy") or "per-directory",
+    in_effect = {"enabled": True, **host.root}
+    misplaced = [key for key in top_only if key in own and own[key] != in_effect.get(key)]
+    known = _KEYS.split() + (["workspaceId"] if kind == "pi" else [])
+    promises = replace(
+        by_reader or _by_the_usual_keys(host, kind),
         settings=dict(_plain_values({**host.root, **own})),
         unread_keys=(
             *(UnreadKey(key, belongs_at_the_top=True) for key in misplaced),
-            *_misspelt([*own, *host.root], _KEYS.split()),
+            *_misspelt([*own, *host.root], known),
         ),
     )
-    return _of_hermes(both, promises) if kind == "hermes" and host.schema < 2 else promises
+    return _of_hermes(host.both, promises) if kind == "hermes" and host.schema < 2 else promises
+
+
+def _by_the_usual_keys(host: HostBlock, kind: str) -> Promises:
+    both = host.both
+    address = host.top.text("baseUrl") or host.top.text("base_url")
+    if kind in ("claude-honcho", "codex"):
+        address = both.text("endpoint", "baseUrl") or both.text("endpoint", "environment")
+    return Promises(
+        address=address,
+        recalls_unasked=both.text("recallMode") != "tools",
+        session_strategy=both.text("sessionStrategy") or "per-directory",
+    )
 
 
 def _of_hermes(settings: Layers, promises: Promises) -> Promises:

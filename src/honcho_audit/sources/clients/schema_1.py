@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from ...honcho import DEFAULT_LEVEL, Client, member_flags
 from .documents import Layers
-from .host_block import HostBlock, user_or_login
-
-
-def _lower_id(name: str) -> str:
-    return re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")
+from .dsh import dsh_clients
+from .host_block import HostBlock, lower_id, user_or_login
+from .kilo import kilo_clients
+from .pi import pi_clients
 
 
 def _claude(host: HostBlock) -> Iterator[Client]:
@@ -93,7 +92,7 @@ def _codex(host: HostBlock) -> Iterator[Client]:
 
 def _opencode(host: HostBlock) -> Iterator[Client]:
     def named(key: str) -> str:
-        return _lower_id((host.own.text(key) or "").strip() or "opencode") or "default"
+        return lower_id((host.own.text(key) or "").strip() or "opencode") or "default"
 
     agent, given = named("aiPeer"), (host.top.text("peerName") or "").strip()
     name = given or "user"
@@ -109,7 +108,7 @@ def _opencode(host: HostBlock) -> Iterator[Client]:
         host.path,
         named("workspace"),
         agent,
-        (name if is_bare else _lower_id(f"user:{name}"),),
+        (name if is_bare else lower_id(f"user:{name}"),),
         # It reads all three when a session starts, whatever its mode.
         ((None, None), (agent, agent), (agent, None)),
         flags=flags,
@@ -119,7 +118,7 @@ def _opencode(host: HostBlock) -> Iterator[Client]:
 
 def _omp(host: HostBlock) -> Iterator[Client]:
     given = host.top.text("peerName")
-    user = _lower_id(re.sub("^(user|project|ai)-", "", (given or "").strip().lower())) or "user"
+    user = lower_id(re.sub("^(user|project|ai)-", "", (given or "").strip().lower())) or "user"
     for folder, overrides in {"": None, **host.top.table("directories")}.items():
         settings = Layers((overrides, *host.both.tables))
         agent = "ai-" + (settings.text("aiPeer") or "oh-my-pi").removeprefix("ai-")
@@ -146,7 +145,7 @@ def _omp(host: HostBlock) -> Iterator[Client]:
 
 def _antigravity(host: HostBlock) -> Iterator[Client]:
     def respelt(name: str | None, default: str) -> str:
-        return re.sub("-+", "-", _lower_id(name or ""))[:100] or default
+        return re.sub("-+", "-", lower_id(name or ""))[:100] or default
 
     user, known = user_or_login(host.both.text("peerName"))
     yield Client(
@@ -172,4 +171,7 @@ READERS: dict[str, Callable[[HostBlock], Iterator[Client]]] = {
     "grok": _grok,
     "omp": _omp,
     "antigravity": _antigravity,
+    "pi": pi_clients,
+    "kilo": kilo_clients,
+    "dsh": dsh_clients,
 }
