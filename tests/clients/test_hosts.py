@@ -205,19 +205,49 @@ def test_a_block_that_is_not_understood_is_named(audit, key, block, why):
 
 
 @pytest.mark.parametrize(
-    ("block", "unread"),
-    [({"workspace": "home"}, 0), ({}, 0), ({"workspace": "Home!"}, 0), ({"workspace": "away"}, 1)],
+    ("block", "root", "unread"),
+    [
+        ({"workspace": "home"}, {}, 0),
+        ({"workspace": "Home!"}, {}, 0),
+        ({"folders": {"a": {"workspaceId": "home"}}}, {}, 0),
+        ({}, {"workspace": "Home"}, 0),
+        ({}, {"workspace": "${TEAM}"}, 0),
+        ({"workspace": "away"}, {}, 1),
+        ({"enabled": True}, {}, 1),
+        ({}, {"workspace": "away"}, 1),
+    ],
 )
 @pytest.mark.slow
-def test_an_unknown_client_may_read_anything_in_its_workspace(audit, sample, block, unread):
+def test_an_unknown_client_may_read_anything_in_its_workspace(audit, sample, block, root, unread):
     grok = {"workspace": "home", "observationMode": "directional"}
-    path = config({"grok": grok, "kettle": block}, peerName="ada")
+    path = config({"grok": grok, "kettle": block}, peerName="ada", **root)
     by_files = audit("clients", path, "--json").json["findings"]
     assert sum(finding["check"] == "unread-drawer" for finding in by_files) == unread
     traced = audit(sample, "trace", "rye", "--client", path, "--json").json
     assert (traced["verdict"] == "stranded") == bool(unread)
-    checked = audit(sample, "check", "--client", path)
-    assert ("ecall was not checked" in checked.text) != bool(unread)
+    checked = audit(sample, "check", "--only=unread-drawer", "--client", path)
+    assert "Every drawer that grok reads is empty" in checked.text
+    assert ("Only the known clients' recall" in checked.text) != bool(unread)
+
+
+@pytest.mark.parametrize(("block", "severity"), [({}, "error"), ({"workspace": "home"}, "warning")])
+@pytest.mark.slow
+def test_what_only_an_unknown_client_may_read_is_a_warning(findings, sample, block, severity):
+    sample.note("bot", "ada", "ada keeps bees.")
+    path = config({"codex": {"workspace": "home"}, "kettle": block}, peerName="ada")
+    (finding,) = findings(sample, "unread-drawer", "--client", path)
+    assert finding["severity"] == severity
+    assert ("though hosts.kettle may" in finding["message"]) == bool(block)
+
+
+@pytest.mark.parametrize(("mode", "severities"), [("directional", ["warning"]), ("unified", [])])
+@pytest.mark.slow
+def test_a_fact_is_expected_of_the_known_clients_too(audit, sample, mode, severities):
+    grok = {"workspace": "home", "observationMode": mode}
+    path = config({"grok": grok, "kettle": {"workspace": "home"}}, peerName="ada")
+    write("honcho-audit.toml", '[[expect]]\ntext = "rye"\n')
+    checked = audit(sample, "check", "--only=expected-fact", "--client", path, "--json")
+    assert [finding["severity"] for finding in checked.json["findings"]] == severities
 
 
 def test_a_named_reader_stands_in_for_an_unknown_client(audit, sample):

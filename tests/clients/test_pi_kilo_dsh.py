@@ -97,7 +97,7 @@ def test_each_is_a_reader_in_every_command(audit, sample, key):
     usual = Path.home() / ".honcho/config.json"
     usual.parent.mkdir(parents=True)
     path.rename(usual)
-    assert f"read by {key}" in audit(sample, "init", "-o", "-").text
+    assert f'read by ["{key}"]' in audit(sample, "init", "-o", "-").text
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 """Which drawers are read, by --reader, the clients' files and Honcho's log."""
 
 from collections.abc import Iterable
+from dataclasses import field
 
 from ..errors import EmptyScopeError
-from ..honcho import Drawer, Reader
+from ..honcho import Client, Drawer, Reader, SessionGroup
 from ..honcho.log import LOG_CLIENT
 from ..present.sentences.readers import reader_is_not_here
 from ..records import Record
@@ -21,6 +22,10 @@ class Readers(Record):
     """Those that only may be read, since the log hides a call's target or has very few."""
     in_doubt: set[Drawer]
     """Those, and the ones that a client is said to read but no call in the log does."""
+    cards: dict[Drawer, list[Reader]] = field(default_factory=dict)
+    """Those who fetch a drawer's card, and none of its observations."""
+    beside_unknown: dict[Drawer, list[Reader]] = field(default_factory=dict)
+    """What the known clients read where one that is not understood may read the rest."""
 
     def only_maybe_reads(self, drawers: Iterable[Drawer]) -> bool:
         read = self.drawers.keys() & drawers
@@ -33,11 +38,19 @@ class Readers(Record):
         return [drawer for drawer in self.drawers if drawer.workspace == workspace]
 
     def clients(self, drawers: Iterable[Drawer]) -> list[str]:
-        return sorted({r.client for d in drawers for r in self.drawers.get(d, ()) if r.client})
+        read = (self.drawers, self.beside_unknown)
+        return _names(reader for d in drawers for known in read for reader in known.get(d, ()))
+
+    def card_clients(self, drawers: Iterable[Drawer]) -> list[str]:
+        return _names(reader for drawer in drawers for reader in self.cards.get(drawer, ()))
 
     def unknown_in(self, workspaces: Iterable[str]) -> list[str]:
         """Those without a reader, where recall cannot be checked."""
         return sorted(set(workspaces) - {drawer.workspace for drawer in self.drawers})
+
+
+def _names(readers: Iterable[Reader]) -> list[str]:
+    return sorted({reader.client for reader in readers if reader.client})
 
 
 @once
@@ -45,12 +58,18 @@ def readers_of(audit: Audit) -> Readers:
     readers = Readers({}, [], set(), set())
     of_clients = client_readers(audit) if audit.settings.clients_name_readers else []
     for reader in (*audit.settings.readers, *of_clients):
-        read = drawers_read_by(audit, reader)
-        found = [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
-        for drawer in (d for d in found if not _has_unknown_reader(audit, d.workspace)):
-            readers.drawers.setdefault(drawer, []).append(reader)
+        found = _in_scope(audit, reader)
+        for drawer in found:
+            if not (unknown := unknown_readers(audit, drawer.workspace)):
+                readers.drawers.setdefault(drawer, []).append(reader)
+            elif not any(client.partly_read for client in unknown):
+                readers.beside_unknown.setdefault(drawer, []).append(reader)
         if not found and not reader.workspace:
             readers.warnings.append(reader_is_not_here(reader))
+    for reader in card_readers(audit) if audit.settings.clients_name_readers else []:
+        for drawer in _in_scope(audit, reader):
+            if not unknown_readers(audit, drawer.workspace):
+                readers.cards.setdefault(drawer, []).append(reader)
     if audit.settings.log and audit.settings.log_names_readers:
         logged = logged_readers(audit, audit.settings.log, readers.drawers)
         readers.unsure.update(logged.possible)
@@ -61,19 +80,34 @@ def readers_of(audit: Audit) -> Readers:
     return readers
 
 
-def _has_unknown_reader(audit: Audit, workspace: str) -> bool:
+def _in_scope(audit: Audit, reader: Reader) -> list[Drawer]:
+    read = drawers_read_by(audit, reader)
+    return [drawer for drawer in read if audit.scope.workspace in (None, drawer.workspace)]
+
+
+def unknown_readers(audit: Audit, workspace: str) -> list[Client]:
     """A client that is not fully understood may read any drawer, until its readers are named."""
-    settings, here = audit.settings, (None, workspace)
-    unknown = any(c.may_read_anything and c.workspace in here for c in settings.clients)
-    return unknown and not any(reader.workspace in here for reader in settings.readers)
+    if any(reader.workspace in (None, workspace) for reader in audit.settings.readers):
+        return []
+    return [c for c in audit.settings.clients if c.may_read_anything and c.may_be_in(workspace)]
+
+
+@once
+def _groups_of_users(audit: Audit) -> list[SessionGroup]:
+    reads = (read for client in audit.settings.clients for read in (*client.reads, *client.cards))
+    needs_users = any(None in read for read in reads)
+    return load_session_groups(audit, talk=False, **UNSCOPED) if needs_users else []
 
 
 @once
 def client_readers(audit: Audit) -> list[Reader]:
-    clients = audit.settings.clients
-    needs_users = any(None in read for client in clients for read in client.reads)
-    groups = load_session_groups(audit, talk=False, **UNSCOPED) if needs_users else []
+    clients, groups = audit.settings.clients, _groups_of_users(audit)
     return list(dict.fromkeys(reader for client in clients for reader in client.readers(groups)))
+
+
+def card_readers(audit: Audit) -> list[Reader]:
+    groups = _groups_of_users(audit)
+    return [reader for client in audit.settings.clients for reader in client.card_readers(groups)]
 
 
 def drawers_read_by(audit: Audit, reader: Reader) -> list[Drawer]:

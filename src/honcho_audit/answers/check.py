@@ -24,6 +24,8 @@ class RecallCover(Record):
     """The observers of whose drawers the log does not say which is read."""
     unasked: ScreenOnly[Sequence[Drawer]] = ()
     """What a client is said to read, and no call in the log does."""
+    only_known: ScreenOnly[Sequence[str]] = ()
+    """The workspaces in which it was checked for some clients, while another is not understood."""
 
 
 def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
@@ -32,7 +34,11 @@ def recall_cover(audit: Audit, results: Sequence[CheckResult]) -> RecallCover:
     readers = readers_of(audit)
     left_out = readers.unknown_in(session_groups_of(audit).by_workspace)
     unsure_of = sorted({drawer.observer for drawer in readers.unsure})
-    return RecallCover(not left_out, left_out, unsure_of, sorted(readers.in_doubt - readers.unsure))
+    partly = {drawer.workspace for drawer in readers.beside_unknown}.intersection(left_out)
+    checked = partly | {drawer.workspace for drawer in readers.cards}
+    without = [name for name in left_out if name not in checked]
+    unasked = sorted(readers.in_doubt - readers.unsure)
+    return RecallCover(not (without or partly), without, unsure_of, unasked, sorted(partly))
 
 
 class CheckAnswer(Answer):

@@ -19,7 +19,8 @@ def find(audit: Audit) -> Found:
     if not thresholds.cards_enabled:
         raise Skipped("peer cards are turned off on the server")
     cards = {card.drawer for card in audit.db.stream("checks/cards", CardSize, peer=None)}
-    without = set(readers_of(audit).drawers) - cards - readers_of(audit).unsure
+    readers = readers_of(audit)
+    without = {*readers.drawers, *readers.cards, *readers.beside_unknown} - cards - readers.unsure
     dreams = {s.drawer: s for s in (dream_states(audit) if without else ()) if s.drawer in without}
     for drawer in sorted(without):
         groups = session_groups_of(audit).by_workspace.get(drawer.workspace, [])

@@ -63,7 +63,7 @@ def _finding(
 
 def _saves_as(client: Client, workspace: str | None, agent: str | None) -> bool:
     may_be_agent = agent in (client.agent, *client.writes_as) or not client.understood
-    place = client.workspace in (None, workspace) and may_be_agent
+    place = client.may_be_in(workspace) and may_be_agent
     return place and client.stores and not client.opted_out
 
 

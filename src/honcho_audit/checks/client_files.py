@@ -102,14 +102,11 @@ def unread_by_files(clients: Sequence[Client]) -> Found:
         peers = dict.fromkeys(client.writes_as or client.users, "user")
         if client.agent:
             peers[client.agent] = "agent"
-        near = [
-            other
-            for other in clients
-            if None in (other.workspace, client.workspace) or other.workspace == client.workspace
-        ]
+        near = [other for other in clients if other.may_be_in(client.workspace)]
         if any(other.may_read_anything for other in near):
             continue
         asked = {observed for other in near for _, observed in other.named_reads()}
+        asked |= {observed for other in near for _, observed in other.named_cards()}
         derived = [p for p, role in peers.items() if client.flags.get((role, "observe_me"), True)]
         if client.stores and (unread := [peer for peer in derived if peer not in asked]):
             message = (

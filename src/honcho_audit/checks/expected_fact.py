@@ -133,7 +133,8 @@ def _reader(audit: Audit, fact: Expectation) -> frozenset[Drawer] | None:
 
 
 def _missed(fact: Expectation, trace: Trace) -> Problem | None:
-    problem = _not_held(trace) or _too_slow(fact, trace) or _out_of_reach(fact, trace)
+    problem = _not_held(trace) or _too_slow(fact, trace)
+    problem = problem or _left_to_the_unknown(trace) or _out_of_reach(fact, trace)
     said = [case.message.public_id for case in trace.cases] if problem else []
     return problem and replace(problem, messages=said, observations=trace.observation_ids)
 
@@ -153,8 +154,22 @@ def _not_held(trace: Trace) -> Problem | None:
     return Problem(Severity.ERROR, f"is {verdict.replace('_', ' ')}.{why}", verdict, fix)
 
 
+def _left_to_the_unknown(trace: Trace) -> Problem | None:
+    readers, places = readers_of(trace.audit), {drawer.workspace for drawer in trace.holders}
+    read = [drawer for drawer in readers.beside_unknown if drawer.workspace in places]
+    if trace.readers or not read or not trace.holders.isdisjoint(read):
+        return None
+    message = (
+        f"is stored where {listed(readers.clients(read))} cannot read it, though a client that is "
+        "not understood may."
+    )
+    return Problem(Severity.WARNING, message, Verdict.STORED, "Name its drawers with --reader.")
+
+
 def _out_of_reach(fact: Expectation, trace: Trace) -> Problem | None:
-    if fact.workspace or trace.readers or not readers_of(trace.audit).drawers:
+    readers = readers_of(trace.audit)
+    is_read = not trace.holders.isdisjoint(readers.beside_unknown)
+    if fact.workspace or trace.readers or is_read or not readers.drawers:
         return None
     places = named("workspace", sorted({drawer.workspace for drawer in trace.holders}))
     message = f"is stored only in {places}, where no reader is known."

@@ -108,7 +108,8 @@ def _require_inputs(audit: Audit, check: Check) -> None:
 def _is_given(audit: Audit, need: Need) -> bool:
     match need:
         case Need.READERS:
-            return bool(readers_of(audit).drawers)
+            readers = readers_of(audit)
+            return bool(readers.drawers or readers.cards or readers.beside_unknown)
         case Need.CLIENT_FILES:
             return bool(audit.settings.clients)
         case Need.LOG:

@@ -1,12 +1,14 @@
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 
 from ..analysis import Audit, readers_of, session_groups_of, size_of
+from ..analysis.readers import Readers, unknown_readers
 from ..analysis.repair.advice import asking_repair
-from ..concerns import AuditCommand
-from ..findings import ROUTING, Check, Extent, Found, of_kind
-from ..honcho import Drawer, InDrawer, SessionGroup
+from ..concerns import NO_REPAIR, AuditCommand
+from ..findings import ROUTING, Check, Extent, Finding, Found, of_kind
+from ..honcho import Client, Drawer, InDrawer, SessionGroup
 from ..honcho.log import LOG_CLIENT
 from ..present.sentences.repairs import how_to_ask
 from ..records import by_workspace, columns
@@ -35,7 +37,7 @@ class Unread(InDrawer):
 
 
 def _unread_peers(audit: Audit, read: Collection[Drawer]) -> list[Unread]:
-    asking = {(drawer.workspace, drawer.observer) for drawer in read}
+    asking = {drawer[:2] for drawer in (*read, *readers_of(audit).cards)}
     neighbours = {
         (group.workspace, member.peer)
         for group in session_groups_of(audit).all
@@ -56,13 +58,44 @@ def _groups_by_speaker(audit: Audit, workspace: str) -> dict[str, list[SessionGr
     return spoke_in
 
 
-def find(audit: Audit) -> Found:
-    readers = readers_of(audit)
-    for workspace, rows in by_workspace(_unread_peers(audit, readers.drawers)).items():
-        read = readers.in_workspace(workspace)
+def _what_is_read(readers: Readers, read: list[Drawer], cards: list[Drawer]) -> str:
+    sentences = []
+    if read:
         clients = listed(readers.clients(read))
         bound = "only" if readers.unsure.isdisjoint(read) else "at most"
-        asked = f"Read{clients and f' by {clients}'}: {bound} {listed(map(str, read), 2)}."
+        sentences.append(
+            f"Read{clients and f' by {clients}'}: {bound} {listed(map(str, read), 2)}."
+        )
+    if cards:
+        clients = listed(readers.card_clients(cards))
+        sentences.append(f"Read by {clients}: only the card of {listed(map(str, cards), 2)}.")
+    return " ".join(sentences)
+
+
+def _unless_read_by(unknown: list[Client], finding: Finding, row: Unread, asked: str) -> Finding:
+    """It is true of the known clients only, so it fails no gate and offers no repair."""
+    names = listed(client.name for client in unknown)
+    return replace(
+        finding,
+        severity=Severity.WARNING,
+        heuristic=True,
+        message=f"No known client reads {counted(row.unread, 'observation')} about "
+        f"{row.observed}, though {names} may. {asked}",
+        cost="The known clients never recall those observations.",
+        fix=f"Name the drawers of {names} with --reader, to have this settled.",
+        next_step=replace(finding.next_step, repair=NO_REPAIR),
+    )
+
+
+def find(audit: Audit) -> Found:
+    readers = readers_of(audit)
+    known = readers.drawers | readers.beside_unknown
+    for workspace, rows in by_workspace(_unread_peers(audit, known)).items():
+        read = [drawer for drawer in known if drawer.workspace == workspace]
+        cards = [drawer for drawer in readers.cards if drawer.workspace == workspace]
+        # A log shows the calls of every client, so it speaks for an unknown one too.
+        unknown = [] if readers.in_workspace(workspace) else unknown_readers(audit, workspace)
+        asked = _what_is_read(readers, read, cards)
         spoke_in = _groups_by_speaker(audit, workspace)
         for row in rows:
             repair = asking_repair(audit, [row.drawer])
@@ -83,6 +116,11 @@ def find(audit: Audit) -> Found:
                 more=["drawers", row.drawer.argument],
                 repair=repair,
             )
+            if unknown:
+                finding = _unless_read_by(unknown, finding, row, asked)
+            elif any(drawer.observed == row.observed and drawer not in read for drawer in cards):
+                # Dreams put some of them on the card, which may be all that is wanted.
+                finding = replace(finding, severity=Severity.WARNING)
             own = spoke_in.get(row.observed, [])
             yield as_a_note(finding) if is_unread_as_shipped(audit, own, row.observed) else finding
     yield from _empty_readers(audit)
@@ -91,9 +129,11 @@ def find(audit: Audit) -> Found:
 def _empty_readers(audit: Audit) -> Found:
     # Readers named one by one are taken as one client's.
     by_client: dict[str | None, list[Drawer]] = defaultdict(list)
-    for drawer, readers in readers_of(audit).drawers.items():
-        for client in {reader.client for reader in readers}:
-            by_client[client].append(drawer)
+    known = readers_of(audit)
+    for read in (known.drawers, known.beside_unknown, known.cards):
+        for drawer, readers in read.items():
+            for client in {reader.client for reader in readers}:
+                by_client[client].append(drawer)
     # The log is credited only with drawers that no other reader explains.
     if len(by_client) > 1:
         by_client.pop(LOG_CLIENT, None)

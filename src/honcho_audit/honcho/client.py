@@ -1,7 +1,7 @@
 """What a client's files say that it writes and reads."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import field
 from pathlib import Path
 
@@ -49,6 +49,8 @@ class Client(Record):
     """From config schema 2 on, each peer observes only itself, and no setting changes that."""
     linked_workspaces: tuple[str, ...] = ()
     """Where it also reads its user's own drawer."""
+    likely_workspaces: tuple[str, ...] = ()
+    """For an unknown plugin whose block names none. If there are none either, it may be in any."""
     blocked: bool = False
     """Its host keeps the conversation from it, although the file does not ask for that."""
 
@@ -81,14 +83,25 @@ class Client(Record):
     def may_read_anything(self) -> bool:
         return self.partly_read or not self.understood
 
+    def may_be_in(self, workspace: str | None) -> bool:
+        if workspace and not self.workspace and self.likely_workspaces:
+            return _letters(workspace) in map(_letters, self.likely_workspaces)
+        return None in (workspace, self.workspace) or workspace == self.workspace
+
     @property
     def timeout_seconds(self) -> float | None:
         return min(filter(None, (self.http_timeout, self.hook_timeout)), default=None)
 
     def named_reads(self) -> list[Read]:
         """With the users that the file names filled in."""
+        return self._named(self.reads)
+
+    def named_cards(self) -> list[Read]:
+        return self._named(self.cards)
+
+    def _named(self, reads: Sequence[Read]) -> list[Read]:
         users = self.users or (None,)
-        pairs = [(by or user, about or user) for by, about in self.reads for user in users]
+        pairs = [(by or user, about or user) for by, about in reads for user in users]
         return list(dict.fromkeys(pairs))
 
     def groups_by_user(self, groups: list[SessionGroup]) -> dict[str, list[SessionGroup]]:
@@ -110,17 +123,23 @@ class Client(Record):
         return {user: partners[user] for user in users}
 
     def readers(self, groups: list[SessionGroup]) -> Iterator[Reader]:
-        for observer, observed in self.reads:
+        yield from self._readers_for(self.reads, groups)
+        if self.reads:
+            for workspace in self.linked_workspaces:
+                for user in self.groups_by_user(groups):
+                    yield Reader(workspace, user, user, self.name)
+
+    def card_readers(self, groups: list[SessionGroup]) -> Iterator[Reader]:
+        return self._readers_for(self.cards, groups)
+
+    def _readers_for(self, reads: Sequence[Read], groups: list[SessionGroup]) -> Iterator[Reader]:
+        for observer, observed in reads:
             if observer and observed:
                 yield Reader(self.workspace, observer, observed, self.name)
                 continue
             for user, shared in self.groups_by_user(groups).items():
                 for asked in self._observers_of(user, observer, shared):
                     yield Reader(self.workspace, asked, observed or user, self.name)
-        if self.reads:
-            for workspace in self.linked_workspaces:
-                for user in self.groups_by_user(groups):
-                    yield Reader(workspace, user, user, self.name)
 
     def _observers_of(
         self, user: str, by_file: str | None, shared: list[SessionGroup]
@@ -132,6 +151,11 @@ class Client(Record):
         flags = [agent.observe_others for agent in agents]
         stored = {self.agent if f.effective else user for f in flags if f.layer == "session"}
         return sorted(stored | {by_file or user for flag in flags if flag.layer != "session"})
+
+
+def _letters(name: str) -> str:
+    """What is left of a name however a plugin respells it."""
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 def member_flags(user: tuple[bool, bool], agent: tuple[bool, bool]) -> dict[tuple[str, str], bool]:

@@ -54,6 +54,9 @@ def recall_gap(cover: RecallCover) -> str:
     """For the end of a headline."""
     where = f" in {named('workspace', cover.without_reader)}" if cover.without_reader else ""
     gap = "" if cover.recall_checked else f" Recall was not checked{where}."
+    if cover.only_known:
+        places = named("workspace", cover.only_known)
+        gap = f"{gap if where else ''} Only the known clients' recall was checked in {places}."
     unsure = f" The log does not show which drawer of {listed(cover.unsure_of)} is read."
     unasked = f" No call in the log reads {listed(map(str, cover.unasked), 2)}."
     return gap + (unsure if cover.unsure_of else "") + (unasked if cover.unasked else "")

@@ -40,6 +40,7 @@ def _warning(client: Client) -> str:
         why = f"{client.name} is only partly read. {client.notes[0]}"
     else:
         why = f"{client.name} in {client.path} is not understood, so what it reads is unknown."
+        why = " ".join([why, *client.notes[1:2]]) if client.likely_workspaces else why
     return f"{why} Name its drawers with --reader."
 
 

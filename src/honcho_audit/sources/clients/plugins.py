@@ -63,11 +63,24 @@ def _clients(host: HostBlock, *, is_hermes: bool) -> Iterator[Client]:
         # Plugins differ on whether the top level or the block names the workspace.
         overridden = host.top.flag(False, "globalOverride")
         workspace = None if overridden else host.own.text("workspace")
-        yield not_understood(f"hosts.{host.key}", host.path, workspace, why)
+        client = not_understood(f"hosts.{host.key}", host.path, workspace, why)
+        is_new = not is_hermes and host.key not in schema_1.READERS
+        yield _with_likely_workspaces(client, host) if is_new else client
     elif is_hermes:
         yield _completed(hermes_client(host), host)
     elif reader:
         yield from (_completed(_switched(client, host), host) for client in reader(host))
+
+
+def _with_likely_workspaces(client: Client, host: HostBlock) -> Client:
+    """No known plugin falls back to another's workspace, only to the top level's or its own."""
+    shared = host.top.value("workspace") or host.top.value("workspaceId")
+    names_one = "workspace" in str(host.hosts[host.key]).lower()
+    if names_one or not _is_plain(shared):
+        return client
+    likely = tuple(dict.fromkeys(filter(None, (shared, host.key, "default"))))
+    note = f"Its block names no workspace, so it is taken to use one of {listed(likely)}."
+    return replace(client, likely_workspaces=likely, notes=(*client.notes, note))
 
 
 def _obstacle(host: HostBlock, *, has_reader: bool) -> str:
