@@ -27,7 +27,7 @@ def read(name, text, with_store=False):
 
 
 def drawers(client):
-    return {":".join(pair) for pair in client.reads}
+    return {":".join(pair) for pair in (*client.reads, *client.cards)}
 
 
 KNOWN = {

@@ -29,7 +29,8 @@ EXPECTED = {
     "sdk-peer-unseen/destructured.ts": [INES | {"reasoning_level": "high"}],
     "sdk-peer-unseen/property.ts": [UNKNOWN | {"reasoning_level": "low"}],
     "sdk-peer-unseen/inline.sh": [INES | {"workspace": "studio", "reasoning_level": "minimal"}],
-    "url-from-parts/hook.py": [INES],
+    "url-from-parts/hook.py": [{"recall": True, "reads": [], "cards": ["ines:ines"]}],
+    "card-only/hook.py": [{"recall": True, "reads": [], "cards": ["marit:marit"]}],
 }
 
 
@@ -41,6 +42,7 @@ def test_a_reported_hook(audit, case):
     for client, expected in zip(document["clients"], EXPECTED[case], strict=True):
         seen = client | {
             "reads": [f"{read['observer']}:{read['observed']}" for read in client["reads"]],
+            "cards": [f"{card['observer']}:{card['observed']}" for card in client["cards"]],
             "warned": any(client["name"] in warning for warning in document["warnings"]),
             "findings": document["findings"],
         }

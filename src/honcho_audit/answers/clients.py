@@ -39,6 +39,8 @@ class ClientRow(Record):
     workspace: str | None
     writes_as: Sequence[str]
     reads: Sequence[ReadRow]
+    cards: Sequence[ReadRow]
+    """The drawers of which it fetches the card, and no observation."""
     reasoning_level: str | None
     chosen_level: str | None
     timeout_seconds: float | None
@@ -100,6 +102,7 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         workspace=client.workspace,
         writes_as=list(filter(None, writers)),
         reads=[ReadRow(*read, sizes[read] if audit else None) for read in reads],
+        cards=[ReadRow(*card, sizes[card] if audit else None) for card in client.named_cards()],
         reasoning_level=client.reasoning_level,
         chosen_level=client.chosen_level,
         timeout_seconds=client.timeout_seconds,
@@ -107,6 +110,6 @@ def _row(client: Client, audit: Audit | None) -> ClientRow:
         http_timeout_seconds=client.http_timeout,
         store=client.stores,
         stores_late=bool(client.stores and client.promises and client.promises.saves_late),
-        recall=bool(client.reads or client.may_read_anything),
+        recall=bool(client.reads or client.cards or client.may_read_anything),
         notes=client.notes,
     )

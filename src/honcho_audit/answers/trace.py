@@ -59,6 +59,8 @@ class Holding(Record):
     maybe_read: bool
     """The log shows no call that surely reads it."""
     doubtful_readers: Collection[Drawer]
+    read_as_card: Collection[Drawer]
+    """The holders of which a client fetches the card, and none any observation."""
 
 
 class CaveatRow(Record):
@@ -262,16 +264,18 @@ def _holding(rewording: Rewording, *, suspect: bool) -> Holding:
     trace = rewording.trace
     holders = trace.holders or rewording.likely_holders
     readers, known = sorted(trace.readers_for(holders) or ()), readers_of(trace.audit)
+    as_card = (holders & known.cards.keys()) - known.drawers.keys() - (trace.reader or set())
     return Holding(
         holders=sorted(holders),
         in_other_words=holders != trace.holders,
         cards=sorted({line.drawer for line in trace.cards}),
         readers=readers,
-        clients=known.clients(readers),
+        clients=sorted({*known.clients(readers), *known.card_clients(as_card)}),
         unseen_by=trace.fellows_without(holders),
         why_unseen="" if suspect else _why_unseen(trace, holders),
         maybe_read=known.only_maybe_reads(holders),
         doubtful_readers=known.in_doubt & {*readers},
+        read_as_card=as_card,
     )
 
 

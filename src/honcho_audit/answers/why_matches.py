@@ -129,7 +129,8 @@ def _is_delivered(audit: Audit, account: Account | None, holders: list[Drawer]) 
             return False
     if any(map(readers.surely_reads, holders)):
         return True
-    is_known = bool(holders and readers.in_workspace(holders[0].workspace))
+    known = (*readers.drawers, *readers.cards)
+    is_known = bool(holders) and any(drawer.workspace == holders[0].workspace for drawer in known)
     return False if is_known and readers.drawers.keys().isdisjoint(holders) else None
 
 

@@ -41,7 +41,8 @@ def _unread_words(key: UnreadKey) -> str:
 def keys(account: Account) -> Balances:
     for client, promises in _plugins(account):
         told = list(map(_unread_words, promises.unread_keys))
-        is_off = not (client.stores or client.opted_out or client.reads or client.blocked)
+        recalls = client.reads or client.cards
+        is_off = not (client.stores or client.opted_out or recalls or client.blocked)
         told += ["it is turned off there"] if is_off else []
         yield Balance(
             stage=MemoryStage.SETTINGS,

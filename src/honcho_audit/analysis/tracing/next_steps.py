@@ -266,11 +266,16 @@ def _when_traced_by_id(trace: Trace, lineage: Lineage, workspace: str, *, is_unr
 def _clients_without_it(trace: Trace) -> list[str]:
     known, places = readers_of(trace.audit), {drawer.workspace for drawer in trace.holders}
     here = [drawer for drawer in trace.readers or () if drawer.workspace in places]
-    return sorted({*known.clients(here)} - {*known.clients(trace.holders)})
+    cards = [drawer for drawer in known.cards if drawer.workspace in places]
+    asking = {*known.clients(here), *known.card_clients(cards if trace.reader is None else ())}
+    by_card = known.card_clients(line.drawer for line in trace.cards)
+    return sorted(asking - {*known.clients(trace.holders), *by_card})
 
 
 def _doubt_about_storage(trace: Trace) -> NextStep | None:
     read = trace.readers or frozenset()
+    if trace.reader is None:
+        read = read.intersection(readers_of(trace.audit).drawers)
     if read.isdisjoint(trace.drawers):
         return NextStep(Action.KEEP_BEYOND_CARD)
     rows = (row for row in trace.observations.values() if row.contains_text and not row.deleted)

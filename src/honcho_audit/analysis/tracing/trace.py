@@ -194,12 +194,17 @@ class Trace:
         if self.reader is not None:
             return self.reader or None
         known, places = readers_of(self.audit), {drawer.workspace for drawer in holders}
+        if any(drawer.workspace in places for drawer in known.cards):
+            # Whoever fetches only a card reads the drawer for this fact only if the card has it.
+            on_cards = known.cards.keys() & {line.drawer for line in self.cards}
+            return frozenset({*known.drawers, *on_cards})
         unknown = places and len(known.unknown_in(places)) == len(places)
         return None if unknown else frozenset(known.drawers) or None
 
     def verdict_on(self, holders: set[Drawer]) -> Verdict:
         readers = self.readers_for(holders)
-        return Verdict.STRANDED if readers and readers.isdisjoint(holders) else Verdict.STORED
+        is_stranded = readers is not None and readers.isdisjoint(holders)
+        return Verdict.STRANDED if is_stranded else Verdict.STORED
 
     @property
     def verdict(self) -> Verdict:

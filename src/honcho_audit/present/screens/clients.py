@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...answers.clients import ClientRow, ClientsAnswer, ReadRow
 from ...files import expanded
@@ -46,6 +47,13 @@ def _read_text(read: ReadRow) -> str:
     return memory_of([read.observer or "its user"], read.observed or "its user") + size
 
 
+def _reading_text(row: ClientRow) -> str | None:
+    parts = [listed(map(_read_text, row.reads), 4)] if row.reads else []
+    if cards := [_read_text(replace(card, observations=None)) for card in row.cards]:
+        parts.append(f"only the card of {listed(cards, 4)}")
+    return f"reads {', and '.join(parts)}" if parts else None
+
+
 def _switch_text(row: ClientRow, switch: str, *, is_on: bool) -> str:
     return "unknown" if not row.understood or switch in row.unsettled else "on" if is_on else "off"
 
@@ -60,7 +68,7 @@ def _client_blocks(clients: Sequence[ClientRow]) -> Iterator[Block]:
             "partly" if row.stores_late else _switch_text(row, "store", is_on=row.store),
             _switch_text(row, "recall", is_on=row.recall),
             f"writes as {listed(row.writes_as, 4)}" if row.writes_as else None,
-            f"reads {listed(map(_read_text, row.reads), 4)}" if row.reads else None,
+            _reading_text(row),
         )
         for row in clients
     ]

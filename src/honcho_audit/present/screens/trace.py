@@ -84,7 +84,9 @@ def _holders(answer: TraceAnswer, view: View) -> Iterator[Block]:
         if holding.in_other_words and drawer in holding.holders:
             has.append("in other words")
         read = ", may be read" if drawer in holding.doubtful_readers else ", is read"
-        notes = ", ".join(has or ["no copy"]) + (read if drawer in holding.readers else "")
+        read = read if drawer in holding.readers else ""
+        read = ", only its card is read" if drawer in holding.read_as_card else read
+        notes = ", ".join(has or ["no copy"]) + read
         call = f"{drawer.workspace}: {drawer.chat_call}" if several else drawer.chat_call
         rows.append((yes if has else "NO", call, notes))
     asked = {drawer[:2] for drawer in holding.readers}

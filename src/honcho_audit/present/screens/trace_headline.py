@@ -142,7 +142,8 @@ def _held(answer: TraceAnswer) -> str:
         unread = (
             f"not read by {listed(holding.clients)}" if holding.clients else "no reader asks there"
         )
-        return f"STRANDED in {places}: {unread}.{ending}"
+        card = " Only the card is fetched there." if holding.read_as_card else ""
+        return f"STRANDED in {places}: {unread}.{card}{ending}"
     if unseen:
         return f"STORED, but only {listed(observers)} {_holds(observers)} it.{ending}"
     if not answer.drawers:

@@ -74,7 +74,7 @@ def _adopt_clients(job: Job, workspaces: set[str]) -> None:
         loaded = load_clients([place])
         job.warnings += map(gaps.client_left_out, loaded.problems)
         ours = (c for c in loaded.clients if c.workspace is None or c.workspace in workspaces)
-        if not loaded.problems and any(client.reads for client in ours):
+        if not loaded.problems and any(client.reads or client.cards for client in ours):
             paths.append(place)
     clients = job.read_clients(paths, named=False)
     job.settings = replace(job.settings, client_paths=tuple(paths), clients=clients)

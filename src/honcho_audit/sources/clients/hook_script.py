@@ -31,13 +31,14 @@ def client_of(walks: Sequence[Walk], name: str, hook_timeout: float | None) -> C
     reading, storing = ([c for c in calls if c.kind == kind] for kind in ("read", "store"))
     chats = [call for call in reading if call.levels]
     pairs = _distinct(pair for call in reading for pair in call.drawers)
-    reads = tuple(pair for pair in pairs if all(map(_NAME.fullmatch, pair)))
+    named = [pair for pair in pairs if all(map(_NAME.fullmatch, pair))]
+    in_full = {pair for call in reading if not call.only_card for pair in call.drawers}
     levels = _distinct(level for call in chats for level in call.levels)
     level = levels[0] if len(levels) == 1 and levels[0] in LEVELS else None
     authors = _distinct(author for call in storing for author in call.authors)
     workspaces = _distinct(name for call in reading + storing or calls for name in call.workspaces)
     gaps = _distinct(_gaps(walks, found))[:_MOST_GAPS_SHOWN]
-    doubts = list(_doubts(reading, workspaces, has_unnamed=len(reads) < len(pairs)))
+    doubts = list(_doubts(reading, workspaces, has_unnamed=len(named) < len(pairs)))
     unsettled = {
         "store": not storing and (gaps or any(call.kind == "store" for call in found)),
         "recall": not reading and gaps,
@@ -47,7 +48,8 @@ def client_of(walks: Sequence[Walk], name: str, hook_timeout: float | None) -> C
         "hook",
         walks[0].path,
         workspaces[0] if len(workspaces) == 1 and _plain(workspaces) else None,
-        reads=reads,
+        reads=tuple(pair for pair in named if pair in in_full),
+        cards=tuple(pair for pair in named if pair not in in_full),
         reasoning_level=level,
         chosen_level=level,
         http_timeout=min(

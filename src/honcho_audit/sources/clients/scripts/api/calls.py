@@ -1,7 +1,7 @@
 """What a script asks of Honcho. A name that is not known has a hole in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from .....honcho import DEFAULT_LEVEL
@@ -32,6 +32,7 @@ class Call:
     authors: list[str] = field(default_factory=list)
     body_unseen: bool = False
     """It comes from outside the script, and is taken to name no target."""
+    only_card: bool = False
     caller: str = "script"
     """`outside` in a function for a host to call; `unknown` in one that may be dead code."""
 
@@ -53,6 +54,11 @@ def read_call(workspace: Value, observer: Value, target: Value) -> Call:
 
 def peer_call(workspace: Value, peer: Value, sent: Sequence[Value]) -> Call:
     return read_call(workspace, _unless_scoped(peer, sent), field_of(sent, "target"))
+
+
+def card_call(call: Call) -> Call:
+    """A card holds none of its drawer's observations."""
+    return replace(call, only_card=True)
 
 
 def chat_call(workspace: Value, peer: Value, sent: Sequence[Value]) -> Call:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 from ..values import HOLE, NOTHING, Value, as_text, atoms, each, just, text_of, under, unknown
 from .bodies import field_of
-from .calls import Call, chat_call, peer_call, read_call, session_context_call, store_call
+from .calls import (
+    Call,
+    card_call,
+    chat_call,
+    peer_call,
+    read_call,
+    session_context_call,
+    store_call,
+)
 
 _CHANGES = ("PUT", "PATCH", "DELETE")
 _MEMORY_ROUTE = re.compile(
@@ -59,8 +67,10 @@ def _memory_call(path: str, method: str, query: Value, bodies: list[Value]) -> C
             return chat_call(workspace, name, bodies)
         case "peers", "representation":
             return peer_call(workspace, name, bodies)
-        case "peers", "context" | "card":
+        case "peers", "context":
             return read_call(workspace, name, field_of(everything, "target"))
+        case "peers", "card":
+            return card_call(read_call(workspace, name, field_of(everything, "target")))
         case "sessions", "context":
             return session_context_call(workspace, everything)
         case "sessions", "messages" | "messages/upload" if method != "GET":

@@ -17,7 +17,16 @@ from ..values import (
 )
 from ..walk import Walk
 from .bodies import field_of
-from .calls import Call, chat_call, names, peer_call, read_call, session_context_call, store_call
+from .calls import (
+    Call,
+    card_call,
+    chat_call,
+    names,
+    peer_call,
+    read_call,
+    session_context_call,
+    store_call,
+)
 
 _KINDS = ("honcho", "peer", "session", "conclusions")
 _SNAKE_CASE = {
@@ -103,8 +112,10 @@ def _call(owner: Container, path: str, name: str, arguments: Arguments) -> Call 
             return session_context_call(workspace, [*positional, named])
         case "unknown", "context" if any(atoms(field_of([*positional, named], "peer_target"))):
             return session_context_call(workspace, [*positional, named])
-        case "peer" | "unknown", "context" | "card" | "peercard":
+        case "peer" | "unknown", "context":
             return peer_call(workspace, peer, options(target_at=0))
+        case "peer" | "unknown", "card" | "peercard":
+            return card_call(peer_call(workspace, peer, options(target_at=0)))
         case "peer" | "unknown", "representation" | "workingrep":
             return peer_call(workspace, peer, options(target_at=1))
         case "session", "representation" | "workingrep":
