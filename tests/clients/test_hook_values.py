@@ -121,6 +121,17 @@ KNOWN = {
         'const u = new URL("@/peers/bot/card");\nu.searchParams.set("target", "ada");\nfetch(u);',
         "bot:ada",
     ),
+    "one-flag.ts": (
+        'import { Honcho } from "@honcho-ai/sdk";\nconst h = new Honcho({ workspaceId: "home" });\n'
+        'const own = f(), p = own ? h.peer("ada") : h.peer("bot"), t = own ? undefined : "ada";\n'
+        'p.chat("?", { ...(t ? { target: t } : {}) });',
+        "ada:ada bot:ada",
+    ),
+    "one-flag.py": (
+        'own = f()\nbody = {}\nif not own: body["target"] = "ada"\n'
+        'if own: post("@/peers/ada/chat", json=body)\nelse: post("@/peers/bot/chat", json=body)',
+        "ada:ada bot:ada",
+    ),
     "map.js": ('["ada", "bot"].map((p) => fetch(`@/peers/${p}/card`));', "ada:ada bot:bot"),
     "module.ts": (
         'import { ask } from "./lib.js";\nawait ask("ada");\n--- lib.ts\n'
@@ -193,6 +204,16 @@ UNSURE = {
         'import { tool } from "./m.js";\nregister(tool);\n--- m.ts\n'
         'export const tool = { run() { fetch("@/peers/bot/card"); } };',
         "",
+    ),
+    "tested-twice.js": (
+        'const p = mode() ? "ada" : "bot", t = mode() ? "ada" : "cy";\n'
+        "fetch(`@/peers/${p}/chat`, { body: { target: t } });",
+        "ada:ada ada:cy bot:ada bot:cy",
+    ),
+    "tested-twice.sh": (
+        "if grep -q x f; then P=ada; else P=bot; fi\nif grep -q x f; then T=; else T=ada; fi\n"
+        'curl "@/peers/$P/context?target=$T"',
+        "ada:ada bot:ada bot:bot",
     ),
     "replaced.js": ('fetch("@/peers/ada/card".replace("ada", who()));', ""),
 }

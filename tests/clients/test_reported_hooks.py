@@ -30,6 +30,7 @@ EXPECTED = {
     "sdk-peer-unseen/property.ts": [UNKNOWN | {"reasoning_level": "low"}],
     "sdk-peer-unseen/inline.sh": [INES | {"workspace": "studio", "reasoning_level": "minimal"}],
     "url-from-parts/hook.py": [{"recall": True, "reads": [], "cards": ["ines:ines"]}],
+    "paired-branches/ask.ts": [{"reads": ["marit:marit", "hermes:marit"], "warned": False}],
     "card-only/hook.py": [{"recall": True, "reads": [], "cards": ["marit:marit"]}],
 }
 

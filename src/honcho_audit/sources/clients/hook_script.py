@@ -1,6 +1,7 @@
 """What a hook script asks of Honcho, as a client."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -86,8 +87,15 @@ def _doubts(reading: list[Call], workspaces: list[str], has_unnamed: bool) -> It
         yield "A peer or target is not plain."
     if any(call.body_unseen for call in reading):
         yield "A request's body comes from outside the script, and may name a target."
+    if len({peer for call in reading for peer in _with_several_targets(call)}) > 1:
+        yield "Its peer and its target both vary, so some of the listed pairs may never be asked."
     if reading and len(_plain(workspaces)) > 1:
         yield "Its drawers are not told apart by workspace."
+
+
+def _with_several_targets(call: Call) -> list[str]:
+    """One condition that is tested twice looks like two, which pairs each peer with each target."""
+    return [peer for peer, count in Counter(peer for peer, _ in call.choices).items() if count > 1]
 
 
 def _remarks(

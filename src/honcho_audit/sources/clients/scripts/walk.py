@@ -13,7 +13,7 @@ from .api.calls import Call
 from .api.routes import hides_a_route, request_calls
 from .languages import front_end, language_of
 from .machine import Machine, Step
-from .values import HOLE, NOTHING, Container, Value, just, list_of, unknown
+from .values import HOLE, NOTHING, Container, Value, just, list_of, under, unknown
 
 MOST_FILES = 60
 MOST_NESTED_FILES = 8
@@ -77,7 +77,7 @@ class Walk(Machine):
     def request(
         self, url: Value, method: str, sent: Sequence[Value], timeout: float | None
     ) -> None:
-        for call in request_calls(url, method, sent):
+        for call in request_calls(under(self.guard, url) or url, method, sent):
             self.record(call, timeout)
         if hides_a_route(url, method):
             self.gaps.append("The address of a request is computed.")

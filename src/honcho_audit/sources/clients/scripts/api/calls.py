@@ -32,6 +32,8 @@ class Call:
     authors: list[str] = field(default_factory=list)
     body_unseen: bool = False
     """It comes from outside the script, and is taken to name no target."""
+    choices: set[tuple[str, str | None]] = field(default_factory=set)
+    """Each observer with each target that this one request may send for it."""
     only_card: bool = False
     caller: str = "script"
     """`outside` in a function for a host to call; `unknown` in one that may be dead code."""
@@ -46,6 +48,7 @@ def read_call(workspace: Value, observer: Value, target: Value) -> Call:
     call = Call("read", names(workspace))
     for by, guard in _peer_name(observer):
         for about in atoms(under(guard, _peer_name(target))):
+            call.choices.add((text_of(by), None if about is None else text_of(about)))
             call.body_unseen |= _is_unseen(about)
             observed = by if about is None or _is_unseen(about) else about
             call.drawers.append((text_of(by), text_of(observed)))

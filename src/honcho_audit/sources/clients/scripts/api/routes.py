@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..values import HOLE, NOTHING, Value, as_text, atoms, each, just, text_of, under, unknown
 from .bodies import field_of
@@ -40,7 +41,9 @@ def request_calls(url: Value, method: str, sent: Sequence[Value]) -> list[Call]:
         bodies = [under(guard, source) or NOTHING for source in sent]
         if "/" in path and not re.search(r'[\s"]', path):
             calls.append(_memory_call(path, method, just(query), bodies) or _other(path, method))
-    return [call for call in calls if call]
+    found = [call for call in calls if call]
+    choices = {choice for call in found for choice in call.choices}
+    return [replace(call, choices=choices) for call in found]
 
 
 def is_route(url: Value) -> bool:

@@ -13,6 +13,7 @@ from ..values import (
     each,
     just,
     number,
+    under,
     unknown,
 )
 from ..walk import Walk
@@ -71,7 +72,9 @@ def sdk_method(walk: Walk, owner: Atom, method: str, arguments: Arguments) -> Va
         return made
     if known.kind == "unknown" and not walk.mentions_honcho:
         return None
-    if not (call := _call(known, path, name, arguments)):
+    # The branch that picked this peer rules out the targets of the other branches.
+    on_this_path = {key: under(walk.guard, held) for key, held in known.fields.items()}
+    if not (call := _call(Container(on_this_path, known.kind), path, name, arguments)):
         return None
     walk.record(call, number(known.fields.get("seconds", NOTHING)))
     return unknown()
@@ -121,7 +124,7 @@ def _call(owner: Container, path: str, name: str, arguments: Arguments) -> Call 
         case "session", "representation" | "workingrep":
             return peer_call(workspace, arguments.at(0, "peer"), options(target_at=1))
         case "conclusions", "list" | "query" | "representation":
-            return read_call(workspace, peer, owner.fields["target"])
+            return read_call(workspace, peer, owner.fields["target"] or unknown())
         case "unknown", "list" | "query" if "conclusions" in path:
             return read_call(workspace, peer, unknown())
         case "session" | "unknown", "addmessages":
