@@ -205,6 +205,13 @@ def capture_blocked(sample, faulty):
 
 
 @example
+def unread_setting(sample, faulty):
+    table = "deriver" if faulty else "deriver.model_config"
+    Path("config.toml").write_text(f'[{table}]\nMODEL = "rye-8b"\n')
+    return ["config.toml"]
+
+
+@example
 def short_timeout(sample, faulty):
     return [_hook("low", 4 if faulty else 30)]
 

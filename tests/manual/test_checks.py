@@ -14,7 +14,8 @@ each_check = pytest.mark.parametrize("check", all_checks().values(), ids=all_che
 # These two kinds are listed only when they fail or find something. Any other must say "passed".
 PARTS_OF_A_COMMAND = {"client-file", "database", "transcripts", "export", "install-file", "judge"}
 OF_CLIENT_FILES = {
-    *("capture-blocked", "level-mismatch", "level-capped", "short-timeout", "client-contradicted")
+    *("capture-blocked", "level-mismatch", "level-capped", "short-timeout", "client-contradicted"),
+    "unread-setting",
 }
 # They read citations, premises, the dream history, or the queue that tenants share.
 DIFFER_IN_3_6 = (

@@ -1,18 +1,20 @@
 """`audit clients`: what each client writes and reads."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..analysis import Audit, client_readers, drawer_sizes, require_rows, session_groups_of
 from ..checks import client_contradicted, unread_drawer
 from ..checks.client_files import file_findings, unread_by_files
 from ..checks.running import run_checks
+from ..checks.unread_setting import setting_findings
 from ..findings import CheckResult
 from ..honcho import DEFAULT_REFERENCE, Client
 from ..present.sentences import gaps
 from ..records import Record, ScreenOnly
 from ..settings.model import Settings
 from ..settings.server import Level, reasoning_levels
+from ..settings.server_setup import ServerSetup
 from ..states import Outcome
 from .base import Answer
 
@@ -60,9 +62,12 @@ class ClientsAnswer(Answer):
     never_read: ScreenOnly[int]
 
 
-def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAnswer:
+def clients_answer(
+    settings: Settings, server: ServerSetup, audit: Audit | None = None
+) -> ClientsAnswer:
     clients, checks = settings.clients, list[CheckResult]()
     own = list(file_findings(clients, (settings.reference or DEFAULT_REFERENCE).rpartition("/")[2]))
+    own += setting_findings(server)
     if audit:
         require_rows(audit)
         findings, checks = run_checks(audit, [unread_drawer.CHECK])
@@ -72,12 +77,24 @@ def clients_answer(settings: Settings, audit: Audit | None = None) -> ClientsAns
     found = dict.fromkeys(f.check for f in findings if f.check not in {c.id for c in checks})
     return ClientsAnswer(
         [_row(client, audit) for client in clients],
-        reasoning_levels(list(settings.servers)) if settings.servers else [],
+        reasoning_levels(server.layers(_chat_process(server))) if server else [],
         None if audit else gaps.WITHOUT_A_DATABASE,
         sum(finding.count for finding in findings if finding.repair.ask),
         findings=findings,
         checks=[*checks, *(CheckResult(name, Outcome.FOUND) for name in found)],
+        warnings=list(_server_gaps(server)),
     )
+
+
+def _chat_process(server: ServerSetup) -> str:
+    return "deriver" if server.services and not server.service_of("api") else "api"
+
+
+def _server_gaps(server: ServerSetup) -> Iterator[str]:
+    if _chat_process(server) != "api":
+        yield gaps.no_api_service(server.services[0].environment.path)
+    missing = (path for service in server.services for path in service.missing_env_files)
+    yield from map(gaps.env_file_is_missing, dict.fromkeys(missing))
 
 
 def _row(client: Client, audit: Audit | None) -> ClientRow:

@@ -8,7 +8,8 @@ from ..analysis.ledger.logged import logged_entries
 from ..honcho import server_keys as keys
 from ..honcho.log_digest import Occurrence
 from ..records import grouped
-from ..settings.server_setup import PROCESSES, GivenValue, ModelPart, ServerSetup
+from ..settings.server_setup import PROCESSES, ModelPart, ServerSetup
+from ..settings.unread_keys import is_about_models, reasons_for, unread_values
 from ..states import BalanceState, MemoryStage
 from ..text import counted, listed
 from .balance import Balance, Balances, Weight, broken_if, share, step
@@ -118,35 +119,16 @@ def _address_balance(parts: list[ModelPart], where: str, fix: str, errors: list[
     )
 
 
-def _unread(server: ServerSetup) -> Iterator[tuple[GivenValue, str]]:
-    """Each with why."""
-    in_use = {file.path for process in PROCESSES for file in server.layers(process)}
-    passed_on = {key for service in server.services for key in service.environment.values}
-    for given in server.every_value():
-        key = given.key
-        if keys.is_read(key):
-            if given.path not in in_use and key not in passed_on and keys.is_honchos(key):
-                yield given, f"no service has {given.path.name} as its env_file"
-        elif release := keys.last_release_that_read(key):
-            yield given, f"releases after {release} do not read it"
-        elif (meant := keys.probably_meant(key)) and not server.given(meant):
-            yield given, f"Honcho reads {meant}"
-
-
 def unread_keys(audit: Audit, server: ServerSetup) -> Balances:
-    unread = list(_unread(server))
+    unread = list(unread_values(server))
     is_old = any(
         "src.utils.clients" in o.complaint.logger for o in logged_entries(audit).complaints
     )
     unread = [pair for pair in unread if not (is_old and keys.last_release_that_read(pair[0].key))]
-    is_about_models = any(re.search("MODEL|PROVIDER|BASE_URL", given.key) for given, _ in unread)
     failures = []
-    if is_about_models and any(part.is_default for part in server.model_parts()):
+    if is_about_models(unread) and any(part.is_default for part in server.model_parts()):
         failures = _failures_of(audit, keys.DEFAULT_MODEL)
-    reasons = [
-        f"{listed((given.key for given, _ in alike), 3)} in {name}: {why}"
-        for (name, why), alike in grouped(unread, lambda u: (u[0].path.name, u[1])).items()
-    ]
+    reasons = reasons_for(unread)
     names = listed((given.key for given, _ in unread), 2)
     yield Balance(
         stage=MemoryStage.SETTINGS,

@@ -208,8 +208,8 @@ COMMANDS = {
             argument(
                 "paths",
                 "PATH",
-                "Client files, hook scripts, or Honcho's .env or config.toml. Default: their "
-                "usual places.",
+                "Client files, hook scripts, or Honcho's .env, config.toml or Compose file. "
+                "Default: their usual places.",
                 PATHS,
             ),
             *DATABASE,

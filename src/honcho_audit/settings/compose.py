@@ -91,6 +91,7 @@ def _service(path: Path, name: str, entry: dict[str, Any]) -> Service | None:
         env_files=[ServerFile.read(file) for file in reversed(env_files) if file.is_file()],
         mounts_env_file=any(re.search(r"/app(?:/\.env)?/?(?::|$)", mount) for mount in mounts),
         on_host_network=entry.get("network_mode") == "host",
+        missing_env_files=[file for file in env_files if not file.is_file()],
     )
 
 

@@ -29,15 +29,23 @@ def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return toml_in(path, read_text(path))
+
+
+def toml_in(path: Path, text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}.", "Correct that line.") from None
 
 
 def read_env_file(path: Path) -> dict[str, str]:
+    return variables_in(read_text(path))
+
+
+def variables_in(text: str) -> dict[str, str]:
     """Names come back in upper case, since Honcho ignores their case."""
     from dotenv import dotenv_values
 
-    values = dotenv_values(stream=io.StringIO(read_text(path)))
+    values = dotenv_values(stream=io.StringIO(text))
     return {name.upper(): value for name, value in values.items() if value}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ from ..errors import UsageError
 from ..honcho import LEVELS, VARIABLES, Thresholds, as_flag
 from ..honcho.server_keys import DEFAULT_MODEL, SECTIONS
 from ..records import Record
-from .files import read_env_file, read_toml
+from .file_kinds import server_file_kind, stray_lines
+from .files import read_text, toml_in, variables_in
 
 _SECTION = re.compile(f"^({'|'.join(SECTIONS)})__")
 _TOOL_ITERATIONS = dict(zip(LEVELS, (1, 5, 2, 4, 10), strict=True))
@@ -22,22 +23,34 @@ class ServerFile(Record):
     path: Path
     values: Mapping[str, object] = field(repr=False)
     is_toml: bool = False
+    skipped_lines: tuple[int, ...] = ()
+    """Those of a .env that are not NAME=value."""
 
     @classmethod
     def read(cls, path: Path, *, is_toml: bool = False) -> "ServerFile":
-        if is_toml or path.suffix.lower() == ".toml":
-            return cls(path, dict(_as_variables(read_toml(path))), is_toml=True)
-        return cls.of_variables(path, read_env_file(path))
+        text = read_text(path)
+        kind = server_file_kind(path, text)
+        if kind == "compose":
+            raise UsageError(
+                f"{path} is a Compose file, not Honcho's .env or config.toml.",
+                "Name the service's env_file. `audit clients FILE` and `audit why --from FILE` "
+                "read a Compose file.",
+            )
+        if kind == "toml" or (is_toml and kind != "env"):
+            return cls(path, dict(_as_variables(toml_in(path, text))), is_toml=True)
+        stray, values = stray_lines(text)
+        if len(stray) > values:
+            raise UsageError(
+                f"{path}, line {stray[0]}: this is not NAME=value, nor is most of the file.",
+                "Check that it is Honcho's .env.",
+            )
+        return replace(cls.of_variables(path, variables_in(text)), skipped_lines=tuple(stray))
 
     @classmethod
     def of_variables(cls, path: Path, variables: Mapping[str, str]) -> "ServerFile":
         # Honcho also takes two underscores after a section's name.
         named = {_SECTION.sub(r"\1_", name.upper()): value for name, value in variables.items()}
         return cls(path, named)
-
-
-def is_server_file(path: Path) -> bool:
-    return path.suffix.lower() in (".toml", ".env") or path.name.startswith(".env")
 
 
 def _as_variables(document: dict[str, Any]) -> Iterator[tuple[str, object]]:

@@ -27,6 +27,7 @@ class Service(Record):
     """The one that wins comes first."""
     mounts_env_file: bool
     on_host_network: bool
+    missing_env_files: Sequence[Path] = ()
 
 
 class GivenValue(Record):

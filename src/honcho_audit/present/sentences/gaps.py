@@ -62,6 +62,17 @@ def no_client_in(path: Path) -> str:
     return f"{path} names no Honcho client."
 
 
+def no_api_service(path: Path) -> str:
+    return (
+        f"{path} has no service for Honcho's API, which is what runs chat. The levels shown are "
+        "those of its deriver."
+    )
+
+
+def env_file_is_missing(path: Path) -> str:
+    return f"{path}, a service's env_file, is not here, so what it sets is unknown."
+
+
 def client_left_out(problem: str) -> str:
     return f"Left out: {problem}"
 

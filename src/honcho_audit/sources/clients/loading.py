@@ -1,6 +1,7 @@
 """Which files to read, and which reader each one needs."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from ...errors import UsageError
 from ...files import expanded
 from ...honcho import Client
+from ...settings.file_kinds import server_file_kind
 from ...settings.files import read_text
 from .claude_layers import enabled_plugins, is_settings, merged_settings, user_folder
 from .claude_settings import hook_clients
@@ -22,6 +24,15 @@ _IN_A_FOLDER = (
     "settings.local.json", ".claude/settings.json", ".claude/settings.local.json", "*.sh",
     "hooks/hooks.json", "hooks.json",
 )  # fmt: skip
+_NOT_CODE = re.compile(
+    r"(?i)(?:\.(?:ya?ml|md|rst|log|ini|cfg|conf|csv|sql|html|xml|plist|service)|^dockerfile)"
+    r"(?:[.-](?:example|sample|template|dist|bak))?$"
+)
+_READ_BY = {
+    "env": "Give it as --env-file.",
+    "toml": "Give it as --honcho-config.",
+    "compose": "Give it to `audit clients` or `audit why --from`.",
+}
 
 
 @dataclass
@@ -99,7 +110,7 @@ def _files(path: Path) -> list[Path]:
 def _read(path: Path, files: list[Path]) -> Iterator[Client | UsageError]:
     text = read_text(path)
     if path.suffix not in (".json", ".json5", ".jsonc") and not text.lstrip().startswith("{"):
-        yield from filter(None, [hook_client(path, text)])
+        yield from _as_a_script(path, text)
         return
     root = read_json(path)
     if is_openclaw_config(root):
@@ -110,6 +121,18 @@ def _read(path: Path, files: list[Path]) -> Iterator[Client | UsageError]:
         yield from hook_clients(path, root, merged)
     elif is_shared_config(root) or path.name == "honcho.json":
         yield from shared_config_clients(path, root)
+
+
+def _as_a_script(path: Path, text: str) -> Iterator[Client]:
+    """Any text parses as shell, and one that mentions Honcho would pass for an unknown reader."""
+    if kind := server_file_kind(path, text):
+        raise UsageError(f"{path} looks like a server's settings, not a client's.", _READ_BY[kind])
+    if _NOT_CODE.search(path.name) and not text.startswith("#!"):
+        raise UsageError(
+            f"{path} is neither a hook script nor a client's JSON settings.",
+            "Name honcho.json, config.json, openclaw.json, settings.json or the script.",
+        )
+    yield from filter(None, [hook_client(path, text)])
 
 
 def _distinct(clients: list[Client]) -> list[Client]:
