@@ -208,7 +208,7 @@ def capture_blocked(sample, faulty):
 def unread_setting(sample, faulty):
     table = "deriver" if faulty else "deriver.model_config"
     Path("config.toml").write_text(f'[{table}]\nMODEL = "rye-8b"\n')
-    return ["config.toml"]
+    return ["config.toml", _hermes()]
 
 
 @example
