@@ -107,7 +107,8 @@ def test_a_plain_value_after_any_label_is_masked_in_other_rows(audit, sample):
     for text in secret.values():
         sample.say("chat", "ada", text)
     sample.note("ada", "ada", f"ada tried {', '.join(secret)}.")
-    shown = audit(sample, "drawers", "ada", "--full").text
+    # The database's name has digits too.
+    shown = audit(sample, "drawers", "ada", "--full").text.partition("│")[2]
     assert len(secret) > 150 and "[masked], [masked]" in shown
     assert [text for value, text in secret.items() if value in shown] == []
 

@@ -169,7 +169,9 @@ def test_each_finding_has_its_own_fix_and_its_rows_say_what_they_are(audit, samp
     split(sample)
     blocks = audit(sample, "check", "--reader", "ada").out.split("\n\n")[1:3]
     assert [block.count("  Fix ") for block in blocks] == [1, 1]
-    assert "Rows  session code" in blocks[0] and "Rows  observation " in blocks[1]
+    # Rows that the message names are not listed again.
+    assert "In session code" in blocks[0] and "Rows  " not in blocks[0]
+    assert "Rows  observation " in blocks[1]
     assert "same cause as above" in blocks[1]
 
 

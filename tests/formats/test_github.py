@@ -32,7 +32,9 @@ def test_the_summary_counts_what_the_step_has_written(audit, sample, monkeypatch
     audit(with_warnings(sample, 13), *ARGUMENTS)
     assert Path("summary").stat().st_size < SUMMARY_BYTES
     _, headline, *_, note = Path("summary").read_text().splitlines()
-    assert headline.startswith("## 13 warnings") and "was cut" in note
+    assert (
+        headline.startswith("## Found") and "In all, 13 warnings" in headline and "was cut" in note
+    )
 
 
 def test_a_summary_is_cut_by_bytes_and_outside_code(tmp_path):

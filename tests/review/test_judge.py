@@ -1,6 +1,7 @@
 """--judge, with scripts as judges."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -82,7 +83,12 @@ def test_one_failure_spoils_no_other_page_and_three_in_a_row_end_the_run(review,
 @pytest.mark.usefixtures("pages")
 def test_an_interrupted_run_keeps_its_finished_pages(review, judge):
     stop = "'knits' in page and (os.kill(os.getppid(), 2), time.sleep(99))"
-    assert review("--judge", judge(stop, ALL_FINE)).code == 130
+    # A run in the background inherits an ignored Ctrl-C.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert review("--judge", judge(stop, ALL_FINE)).code == 130
+    finally:
+        signal.signal(signal.SIGINT, earlier)
     assert review("--json").json["pages"] == 3
 
 

@@ -23,4 +23,4 @@ DATABASE_COMMANDS = {
     "--json",
     "replay": "recall --replay --reader home/bot:ada {source} --json",
 }
-WITHOUT_A_DATABASE = {"demo", "explain"}
+WITHOUT_A_DATABASE = {"skill", "demo", "explain"}

@@ -80,7 +80,7 @@ RUNS = {
     "capture": "capture session.jsonl --injected {garden}",
     "export": "export memory {garden}",
 }
-WITHOUT_JSON = {"init": "init -o - {garden}", "demo": "demo"}
+WITHOUT_JSON = {"init": "init -o - {garden}", "demo": "demo", "skill": "skill"}
 FORMATS = ("markdown", "csv", "junit", "github")
 
 

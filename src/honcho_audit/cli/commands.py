@@ -373,7 +373,7 @@ COMMANDS = {
         options=[],
     ),
     "skill": Command(
-        group=START,
+        group=SET_UP,
         help="Print the skill that lets your agent run the audit, or install it.",
         examples=["audit skill", "audit skill ~/.claude/skills"],
         options=[argument("folder", "FOLDER", "Write FOLDER/honcho-audit/SKILL.md.", PATH)],

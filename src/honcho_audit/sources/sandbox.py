@@ -6,9 +6,10 @@ import socket
 from ..errors import AuditError
 
 _REMEDY = (
-    "Have the user let `audit` run outside it. Codex: approve the command, or add "
-    'prefix_rule(pattern=["audit", "why"], decision="allow") to ~/.codex/rules/default.rules. '
-    "Claude Code: add it to sandbox.excludedCommands."
+    "Have the user approve this command outside it, or allow it for good, with its own name in "
+    'place of why. Codex: prefix_rule(pattern=["audit", "why"], decision="allow") in '
+    "~/.codex/rules/default.rules, which fits only a line without ~, pipes or redirections. "
+    'Claude Code: "audit why *" in sandbox.excludedCommands.'
 )
 # These say so themselves, and may give a process a network of its own in which nothing listens.
 _SIGNS = ("CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME")
