@@ -10,7 +10,7 @@ from ...errors import UsageError
 from ...honcho.model_answers import ModelAnswers
 from .lines import lines_of
 
-_START = re.compile(r'\{\s*"timestamp":\s*[\d.]+,\s*"task_type":')
+_START = re.compile(r'\{\s*"timestamp":[^,]{1,40},\s*"task_type":')
 # A line comes in pieces of 64 KB, and a deriver's prompt has a few.
 _MOST_PIECES = 64
 
@@ -23,21 +23,17 @@ def is_a_traces_file(path: Path) -> bool:
 
 
 def read_traces(path: Path, answers: ModelAnswers, skipped_bytes: int = 0) -> None:
-    damaged = None
-    for number, text in _deriver_lines(path, skipped_bytes):
-        if damaged:
-            break
+    lines = _deriver_lines(path, skipped_bytes)
+    for number, text in lines:
         try:
             answers.add(json.loads(text), f"{path.name}:{number}")
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             # Honcho may still be writing the last line.
-            damaged = number
-    else:
-        return
-    raise UsageError(
-        f"Line {damaged:,} of {path} is not a call as Honcho records it.",
-        "Copy the file of REASONING_TRACES_FILE again, unchanged.",
-    )
+            if text.endswith("}") or next(lines, None):
+                raise UsageError(
+                    f"Line {number:,} of {path} is not a call as Honcho records it.",
+                    "Copy the file of REASONING_TRACES_FILE again, unchanged.",
+                ) from None
 
 
 def _deriver_lines(path: Path, skipped_bytes: int) -> Iterator[tuple[int, str]]:
