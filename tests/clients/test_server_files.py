@@ -29,6 +29,21 @@ def test_a_servers_file_is_known_by_what_it_holds(audit, name, text):
     assert not loaded.clients and "a server's settings" in loaded.problems[0]
 
 
+@pytest.mark.parametrize("made", ["image: example/honcho:3", "build: ."])
+def test_honchos_image_runs_the_api_under_any_name(audit, made):
+    text = COMPOSE.replace("api", "honcho").replace("image: honcho", made)
+    write("compose.yml", f"{text}  ui:\n    image: honcho-ui\n")
+    document = audit("clients", "compose.yml", "--json").json
+    assert (low_model(document), document["warnings"]) == ("rye-8b", [])
+
+
+def test_honchos_folder_stands_for_its_files(audit):
+    write("server/.env", ENV)
+    assert low_model(audit("clients", "server", "--json").json) == "rye-8b"
+    write("other/notes.txt", "")
+    assert "has no client's settings" in audit("clients", "other").text
+
+
 def test_a_compose_file_comes_with_its_override_and_env_files(audit):
     write("compose.yml", SERVICE.format("deriver") + "    env_file: [gone.env]\n")
     write("compose.override.yml", COMPOSE.replace("api", "deriver"))

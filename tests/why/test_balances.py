@@ -7,6 +7,7 @@ import pytest
 from honcho_audit.sources.demo.builder import AGENT, UNSET, USER
 from tests.log.writing import compact, request
 from tests.other_stores import write, write_transcript
+from tests.vectors import at
 from tests.why.installs import (
     answer,
     context,
@@ -119,6 +120,14 @@ def lost_turns(sample, faulty):
     talk(sample, "later", 2)
 
 
+@case("capture", "broken", "listed under noisePatterns in honcho.json")
+def filtered_turns(sample, faulty):
+    hermes(noisePatterns=["never typed", "A thought of"])
+    for name in "abc":
+        _conversation(name, sample, 1 if faulty else 3)
+    talk(sample, "later", 2)
+
+
 @case("capture", "odd", "Nothing of that project is stored here")
 def another_projects_turns(sample, faulty):
     _conversation("a", sample, 3)
@@ -225,6 +234,13 @@ def cleared_vectors(sample, faulty):
         row["sync_state"] = "pending"
     sample.wait(minutes=40 if faulty else 2)
     sample.say("chat", "ada", "Hello?")
+
+
+@case("drawer", "odd", "The embedding model seems to have changed")
+def another_embedder(sample, faulty):
+    talk(sample, "later", 6)
+    for row in sample.tables["documents"]:
+        row["embedding"] = at(0 if row["session_name"] == "chat" else 90 if faulty else 75)
 
 
 @case("drawer", "broken", "that no drawer has")

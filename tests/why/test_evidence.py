@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
 
@@ -76,6 +77,34 @@ def test_a_few_long_empty_answers_are_no_fault(why):
     assert why(sample).off == {}
 
 
+def test_one_spoilt_answer_leads_only_if_it_is_asked_about(why, audit):
+    sample = working()
+    whole = [call(row, "gave_facts") for row in sample.tables["messages"]]
+    said = sample.say("chat", "ada", "My gym locker is 3318.")
+    write_lines(TRACES, [*whole, call(said, "cut")])
+    assert why(sample).off == {}
+    found = why(sample, "it forgot my gym locker 3318")
+    assert found.off == {"deriver": "odd"} and "cut at its cap of 64" in found["headline"]
+    write_lines(TRACES, [*whole, call(said, "empty")])
+    screen = audit(sample, "why", "gym locker 3318", "--from", "files").text
+    assert "found nothing to note" in screen and f"--id={said['public_id']}" in screen
+    assert "read: rows and calls.jsonl" in screen
+
+
+def test_spoilt_answers_that_fit_no_message_leave_the_deriver_unchecked(why):
+    sample = working()
+    said = sample.tables["messages"][0]
+    in_another_zone = said | {"created_at": said["created_at"] + timedelta(hours=9)}
+    write_lines(TRACES, [call(in_another_zone, "cut")])
+    assert why(sample).state("deriver") == "unchecked"
+
+
+def test_a_file_that_was_spread_over_lines_is_named_as_such(why):
+    sample = working()
+    write(TRACES, json.dumps(call(sample.tables["messages"][0], "cut"), indent=2))
+    assert "jq -c" in why(sample, code=3)["checks"][-1]["reason"]
+
+
 def test_whole_empty_answers_blame_no_parser_and_then_the_instructions(why, audit):
     sample = working(2)
     write_lines(TRACES, [call(said, "empty") for said in in_vain(sample, 8)])
@@ -85,9 +114,8 @@ def test_whole_empty_answers_blame_no_parser_and_then_the_instructions(why, audi
     sample.once("workspaces", name="home")["configuration"] = configuration
     found = why(sample)
     assert "custom_instructions may tell it" in found["headline"]
-    assert found.lead["evidence"] == [
-        "the workspace's custom_instructions: Note no plans. ghp_[masked]"
-    ]
+    told = "the workspace's custom_instructions: Note no plans. ghp_[masked]"
+    assert found.lead["evidence"][0] == told
     traced = audit(sample, "trace", "otters abroad").text
     assert "custom_instructions tell the deriver: “Note no plans." in traced.replace("│ ", "")
     assert key not in traced

@@ -23,6 +23,42 @@ def test_rows_alone_leave_settings_and_recall_unchecked(why, audit, load):
     assert "Honcho's log would tell most" in audit(database, "why").text
 
 
+def test_without_a_lead_the_screen_shows_what_only_looks_amiss(audit):
+    sample = working()
+    sample.say("chat", "ada", "And how are you keeping on this grey morning?")
+    screen = audit(sample, "why").text
+    assert "1 message by people gave no observation" in screen and "grey morning" in screen
+    assert "nothing to mend" in screen
+
+
+def test_the_step_is_that_of_the_workspace_that_leads(why):
+    sample = working()
+    for workspace in ("home", "work"):
+        sample.workspace = workspace
+        sample.once("workspaces", name=workspace)
+        talk(sample, f"at-{workspace}", 1)
+        sample.enqueue(sample.say(f"at-{workspace}", "ada", "I moved."), ["ada"], error="X: 1")
+    found = why(sample)
+    assert found["steps"][0]["command"][-2:] == ["-w", found.lead["workspace"]]
+
+
+def test_a_damaged_config_toml_is_said_to_void_all_of_it(why):
+    write("files/config.toml", "[deriver]\nworkers = 2\nmodel = small\n")
+    found = why(working(), code=3)
+    assert "ignores the whole file" in found["checks"][-1]["reason"]
+    assert found["steps"][0]["text"].startswith("Mend config.toml")
+
+
+def test_a_claim_that_was_never_finished_is_named(why):
+    sample = working()
+    item = sample.enqueue(sample.say("chat", "ada", "I moved. " * 600), ["ada"], processed=False)
+    key = item["work_unit_key"]
+    sample.add("active_queue_sessions", work_unit_key=key, last_updated=sample.now)
+    sample.wait(hours=5)
+    sample.heartbeat()
+    assert "A worker claimed some at" in why(sample).lead["seen"]
+
+
 def test_the_ledger_counts_each_stage(why, audit, load):
     sample = working()
     log(*turns(8), post(status=500))

@@ -14,7 +14,7 @@ from .ledger.rows import MOST_MESSAGES
 # What hooks call the folder in a message's metadata, the most telling first.
 _KEYS = ["project", "project_name", "repo", "repository", "project_dir", "projectDir", "cwd"]
 _FEWEST_TURNS = 3
-_HOME = re.compile(r"(?i)-*(?:[a-z]-+)?(?:(?:home|users)-[^-]+|root)?-*")
+_HOME = re.compile(r"(?i)~|(?:[a-z]:)?(?:/(?:home|users)/[^/]+|/root)?")
 
 
 class MixedSession(Record):
@@ -43,7 +43,7 @@ def mixed_sessions(audit: Audit, typed: Iterable[TypedTurn]) -> list[MixedSessio
     for turn in typed:
         # Only Claude Code keeps each project's transcripts in a folder of its own.
         if turn.workspace and not turn.lost and turn.client is Transcript.CLAUDE_CODE:
-            session, project = turn.traits[Trait.SESSION], turn.traits[Trait.PROJECT]
+            session, project = turn.traits[Trait.SESSION], turn.folder or turn.traits[Trait.PROJECT]
             transcribed[turn.workspace, session][project] += 1
     mixed: dict[tuple[str, str], MixedSession] = {}
     for source, sessions in sources.items():
@@ -54,14 +54,16 @@ def mixed_sessions(audit: Audit, typed: Iterable[TypedTurn]) -> list[MixedSessio
 
 
 def _distinct(counts: Counter[str]) -> dict[str, int]:
-    """A folder within another is part of its project. A home folder is no project."""
+    """A folder within a project is part of it. A home folder is no project."""
     totals = Counter[str]()
-    outer: dict[str, str] = {}
+    projects: dict[str, str] = {}
     for name in sorted(counts, key=len):
-        # As Claude Code spells a path.
-        plain = re.sub(r"\W|_", "-", name).rstrip("-")
-        if not _HOME.fullmatch(plain):
-            starts = (plain[: dash.start()] for dash in re.finditer("-|$", plain))
-            first = next((start for start in starts if start in outer), plain)
-            totals[outer.setdefault(first, name)] += counts[name]
+        path = name.replace("\\", "/").rstrip("/")
+        if not _HOME.fullmatch(path):
+            above = (path[: slash.start()] for slash in re.finditer("/|$", path))
+            project = next((projects[folder] for folder in above if folder in projects), name)
+            totals[project] += counts[name]
+            # A stray turn in a folder that holds several does not make them one.
+            if totals[project] >= _FEWEST_TURNS:
+                projects[path] = project
     return {name: turns for name, turns in totals.most_common() if turns >= _FEWEST_TURNS}

@@ -13,6 +13,7 @@ from ..analysis.ledger.totals import Ledger, ledger_of, summed
 from ..analysis.review.judged import reviewed_command
 from ..balances.balance import Balance, Weight, WhyStep, step
 from ..balances.catalog import Scales, by_likelihood
+from ..balances.model import spoilt_answer, traces_fit_nothing
 from ..balances.of_findings import stage_of_check
 from ..balances.stranded import stranded
 from ..checks.catalog import checks_of
@@ -22,7 +23,7 @@ from ..checks.unfinished import INSTALL_FILE
 from ..findings import Check, CheckResult
 from ..honcho import DEFAULT_REFERENCE
 from ..present.sentences import stages as sentences
-from ..records import Record, ScreenOnly, by_workspace
+from ..records import Record, ScreenOnly, by_workspace, grouped
 from ..settings.scope import ANY_TIME
 from ..settings.server_setup import ServerSetup
 from ..sources.install import UnreadFile
@@ -78,6 +79,8 @@ class WhyAnswer(Answer, kw_only=True):
     """Only with --verbose."""
     lead: ScreenOnly[Balance | None]
     total: ScreenOnly[Ledger]
+    transcripts: ScreenOnly[Sequence[str]]
+    """Those of `read`."""
     was_asked: ScreenOnly[bool]
     designs: ScreenOnly[Sequence[str]]
     """What only looks like a fault, since a client is shipped that way."""
@@ -112,7 +115,10 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     balances = by_likelihood(scales.balances)
     sound = [match for match in matches if not match.is_judged_wrong]
     if not any(balance.is_off and balance.weight > Weight.SYMPTOM for balance in balances):
-        balances = by_likelihood([*balances, *stranded(sound, designs)])
+        asked = list(stranded(sound, designs))
+        if underived:
+            asked += spoilt_answer(underived.model_answer, underived.workspace)
+        balances = by_likelihood([*balances, *asked])
 
     speakers = by_workspace(speaker_counts(audit))
     ledgers = [ledger_of(account, speakers.get(account.workspace, [])) for account in accounts]
@@ -128,18 +134,21 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     worst = {"error": [BalanceState.BROKEN], "warning": [BalanceState.BROKEN, BalanceState.ODD]}
     steps = [balance.step for balance in [lead, *balances] if balance and balance.is_off]
     steps[:0] = _step_for_a_wrong_fact(audit, inquiry, matches, has_a_lead=bool(lead))
+    alike = grouped((found for found in steps if found), lambda found: found.text)
     return WhyAnswer(
         stage=lead.stage if lead else None,
         stages=stages,
         matches=matches,
         underived=underived,
         dropped_line=dropped,
-        steps=list({s.text: s for s in steps if s}.values())[:5] or [_step_without_a_lead(matches)],
+        steps=[same[0] for same in alike.values()][:5]
+        or [_step_without_a_lead(inquiry, matches, underived)],
         ledgers=ledgers,
         read=list(map(str, inquiry.read)),
         digest=digest_of(audit, inquiry.server, accounts) if settings.verbose else None,
         lead=lead,
         total=total,
+        transcripts=list(map(str, inquiry.transcripts)),
         was_asked=bool(inquiry.words or inquiry.expect or inquiry.reject),
         designs=[sentences.as_shipped(designs)] if designs else [],
         would_tell_more=sentences.would_tell_more(
@@ -178,10 +187,17 @@ def _step_for_a_wrong_fact(
     return []
 
 
-def _step_without_a_lead(matches: Sequence[MatchRow]) -> WhyStep:
-    if matches:
+def _step_without_a_lead(
+    inquiry: Inquiry, matches: Sequence[MatchRow], underived: LooseRow | None
+) -> WhyStep:
+    if unread := [*inquiry.unread, *inquiry.passed_over]:
+        return WhyStep(sentences.mend_the_file(unread[0].path))
+    if matches and matches[0].is_the_fact:
         words = ["trace", f"--id={matches[0].id}", "-w", matches[0].workspace]
         return WhyStep(sentences.FOLLOW_THE_MATCH, ["audit", *words])
+    if underived and underived.workspace:
+        words = ["trace", f"--id={underived.place}"]
+        return step(sentences.FOLLOW_THE_MESSAGE, *words, workspace=underived.workspace)
     return WhyStep(sentences.READ_THE_DIGEST)
 
 
@@ -201,6 +217,8 @@ def _gaps(
         gaps[MemoryStage.RECALL] = sentences.no_recalls(
             knows_a_reader=bool(readers_of(audit).drawers)
         )
+    if traces_fit_nothing(audit, accounts):
+        gaps[MemoryStage.DERIVER] = sentences.TRACES_FIT_NOTHING
     if not any(account.messages for account in accounts):
         gaps |= dict.fromkeys(list(MemoryStage)[1:-1], sentences.NO_MESSAGES)
     for file in (*inquiry.unread, *inquiry.passed_over, *damaged):

@@ -11,6 +11,7 @@ from ..analysis.memory.cards import without_kind
 from ..analysis.review.judged import judgement_of
 from ..analysis.rows import DreamRecord, Message
 from ..honcho import Drawer
+from ..honcho.model_answers import ModelAnswer
 from ..records import IfAny, Record, ScreenOnly
 from ..states import Arrival, CallKind, Fate, Judgement
 from ..text import Needle, Quote
@@ -64,6 +65,9 @@ class LooseRow(Record):
     created_at: datetime | None
     excerpt: Quote
     fate: Fate | Arrival | None
+    workspace: str | None = None
+    model_answer: ModelAnswer | None = None
+    """For a message that gave nothing, if Honcho's reasoning traces were given and have it."""
 
 
 def matches_of(
@@ -149,10 +153,14 @@ def _lost_turn(audit: Audit, accounts: list[Account], words: str, to_beat: int) 
 
 def _underived(audit: Audit, accounts: list[Account], message: Message, words: str) -> LooseRow:
     known = (row for account in accounts for row in account.messages if row.id == message.id)
+    fate = next((row.fate for row in known), None)
+    answers = audit.settings.model_answers.to(message.created_at, message.peer, message.content)
     return LooseRow(
         place=message.public_id,
         speaker=message.peer,
         created_at=message.created_at,
         excerpt=Quoting(audit).behind(message, words).excerpt,
-        fate=next((row.fate for row in known), None),
+        fate=fate,
+        workspace=message.workspace,
+        model_answer=next(answers, None) if fate is Fate.NO_OBSERVATION else None,
     )

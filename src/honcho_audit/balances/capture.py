@@ -1,5 +1,6 @@
 """Each typed turn is stored whole, and what is stored as speech is speech."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
@@ -18,7 +19,18 @@ from .quoting import message_lines
 
 _FEWEST_COPIES, _SHORTEST_SCRIPT = 5, 40
 _SHORTEST_CAP = 200
+_LISTED = re.compile(r"'([^']{4,})'[,\]]")
 _BEFORE_THE_CLIENT = timedelta(hours=1)
+
+
+def _filter_behind(account: Account, lost: list[str]) -> tuple[str, str] | None:
+    """A list in a client's settings with an entry that nearly all of them have, and that entry."""
+    for client in account.clients if len(lost) > 1 else ():
+        for key, value in client.promises.settings.items() if client.promises else ():
+            for entry in _LISTED.findall(value) if value.startswith("[") else ():
+                if sum(entry in text for text in lost) >= max(2, 0.75 * len(lost)):
+                    return f"{key} in {client.path.name}", entry
+    return None
 
 
 def typed_turns(account: Account) -> Balances:
@@ -42,7 +54,15 @@ def typed_turns(account: Account) -> Balances:
         is_sure = arrival is Arrival.LOST and len(in_use) >= 3 and not is_as_shipped
         if failing and not in_use:
             apart += " Nothing of that project is stored here, which may be meant."
-        lost = [turn.lost for turn in failing if turn.lost][-2:]
+        lost, remedy = (
+            [turn.lost for turn in failing if turn.lost],
+            "Upgrade the client or mend its hook",
+        )
+        quote, evidence = quoter_of(account.audit).excerpt, []
+        if found := _filter_behind(account, [entry.text for _, entry in lost]):
+            apart = f"They share a text that is listed under {found[0]}, which may drop them."
+            remedy, evidence = "Narrow or remove that entry", [f"{found[0]}: {quote(found[1])}"]
+        evidence += [f"{f.path.name}, {entry.place}: {quote(entry.text)}" for f, entry in lost[-2:]]
         yield Balance(
             stage=MemoryStage.CAPTURE,
             what="Each typed turn is stored"
@@ -52,14 +72,11 @@ def typed_turns(account: Account) -> Balances:
             seen=f"{part} {words}. {apart}" if failing else "All are stored.",
             state=broken_if(is_sure) if failing else BalanceState.OK,
             basis="the transcripts",
-            evidence=[
-                f"{file.path.name}, {entry.place}: {quoter_of(account.audit).excerpt(entry.text)}"
-                for file, entry in lost
-            ],
+            evidence=evidence,
             summary=f"{part} {words}",
             cause=f"{part.capitalize()} {words} in Honcho. {apart}",
             step=step(
-                "Upgrade the client or mend its hook, then say those things again. To list them:",
+                f"{remedy}, then say those things again. To list them:",
                 "capture",
                 str(lost[-1][0].path.parent) if lost else "PATH",
                 workspace=account.workspace,

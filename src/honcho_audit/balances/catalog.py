@@ -38,6 +38,7 @@ OF_A_WORKSPACE: dict[MemoryStage, Sequence[Callable[[Account], Balances]]] = {
     MemoryStage.DRAWER: (
         deriver.filed,
         drawer.observation_vectors,
+        drawer.one_embedder,
         drawer.message_vectors,
         drawer.deletions,
     ),

@@ -5,14 +5,15 @@ from collections import Counter
 from ..analysis.apart import set_apart
 from ..analysis.ledger.accounts import SETTLING_TIME, Account
 from ..analysis.ledger.rows import LedgerObservation
+from ..analysis.ledger.spaces import break_in
 from ..records import grouped
 from ..states import BalanceState, CallKind, MemoryStage
-from ..text import counted, tallied
+from ..text import counted, minute, tallied
 from ..traits import Trait
 from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
 from .quoting import MOST_LINES, call_line, observation_lines
 
-_FEWEST = 3
+_FEWEST, _MOST_DRAWERS = 3, 2
 
 
 def _were_cleared(rows: list[LedgerObservation]) -> bool:
@@ -51,6 +52,35 @@ def observation_vectors(account: Account) -> Balances:
         weight=Weight.CAUSE,
         covers=["embedding-failed"] if stuck else (),
     )
+
+
+def one_embedder(account: Account) -> Balances:
+    """Honcho notices a new model only if its vectors have another length."""
+    largest = sorted(
+        account.drawers, key=lambda name: (name not in account.read, -account.drawers[name].size)
+    )
+    for drawer in largest[:_MOST_DRAWERS]:
+        if found := break_in(account.audit, drawer):
+            yield Balance(
+                stage=MemoryStage.DRAWER,
+                what="One model made all vectors",
+                expected="some likeness between any two observations about one peer",
+                seen=f"In {drawer}, those up to {minute(found.last_old)} and those from "
+                f"{minute(found.first_new)} have a mean cosine of {found.across:.2f} with each "
+                f"other, and at least {found.within:.2f} among themselves.",
+                state=BalanceState.ODD,
+                basis="how embedding models behave",
+                summary=f"vectors up to {minute(found.last_old)} seem to be of another model",
+                cause=f"The embedding model seems to have changed after {minute(found.last_old)}. "
+                "The older observations are still listed, but a search no longer finds them.",
+                step=step(
+                    "Have the older ones embedded anew; do not delete them. How:",
+                    "explain",
+                    "embedding-failed",
+                ),
+                weight=Weight.CAUSE,
+            )
+            return
 
 
 def message_vectors(account: Account) -> Balances:

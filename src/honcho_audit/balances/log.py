@@ -66,6 +66,15 @@ def complaints(audit: Audit, _: ServerSetup) -> Balances:
     found = (o for o in log.complaints if not _ROUTINE.match(o.complaint.text))
     for stage, here in grouped(found, lambda o: o.stage or MemoryStage.DERIVER).items():
         yield _complaints_of(audit, log, stage, here)
+    if routine := [o for o in log.complaints if _ROUTINE.match(o.complaint.text)]:
+        yield Balance(
+            stage=MemoryStage.DERIVER,
+            what="The log's routine warnings",
+            expected="some, as for small talk",
+            seen=f"{counted(len(routine), 'warning')} in the log, of a kind that is routine:",
+            basis=BASIS,
+            evidence=complaint_lines(audit, routine, 1),
+        )
 
 
 def _complaints_of(

@@ -1,6 +1,6 @@
 """The deriver's model gives whole answers, and draws something from most of the talk."""
 
-from ..analysis import quoter_of
+from ..analysis import Audit, quoter_of
 from ..analysis.apart import set_apart
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
@@ -15,14 +15,22 @@ from ..traits import Trait
 from .balance import Balance, Balances, Weight, broken_if, share, step
 from .capture import scripted
 from .deriver import TERSE_TOKENS, derived_in_vain
-from .quoting import complaint_lines
+from .quoting import MOST_LINES, complaint_lines, message_lines
 
 _FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
+_WHOLE = "each answer ends by itself, and is JSON that Honcho can parse"
 
 
 def _answers_to(account: Account, messages: list[LedgerMessage]) -> list[ModelAnswer]:
     answers = account.audit.settings.model_answers
     return list(dict.fromkeys(a for m in messages for a in answers.to(m.created_at, m.peer)))
+
+
+def traces_fit_nothing(audit: Audit, accounts: list[Account]) -> bool:
+    """They have a spoilt answer, and none of their calls is about a stored message."""
+    ends = {a.end for turns in audit.settings.model_answers.by_turn.values() for _, a in turns}
+    is_spoilt = not ends.isdisjoint(wording.FAULTS)
+    return is_spoilt and not any(_answers_to(account, account.messages) for account in accounts)
 
 
 def whole_answers(account: Account) -> Balances:
@@ -40,7 +48,7 @@ def whole_answers(account: Account) -> Balances:
     yield Balance(
         stage=MemoryStage.DERIVER,
         what="The deriver's answers are whole",
-        expected="each answer ends by itself, and is JSON that Honcho can parse",
+        expected=_WHOLE,
         seen=f"{part} {wording.FAULTS[end]}, the last with {spoilt[-1].tokens:,} tokens "
         f"({spoilt[-1].place})."
         if is_off
@@ -54,6 +62,24 @@ def whole_answers(account: Account) -> Balances:
         weight=Weight.CAUSE,
         covers=["silent-deriver"],
     )
+
+
+def spoilt_answer(answer: ModelAnswer | None, workspace: str | None) -> Balances:
+    """One spoilt answer is no pattern, until it is that to the message which was asked about."""
+    if answer and answer.end in wording.FAULTS:
+        yield Balance(
+            stage=MemoryStage.DERIVER,
+            workspace=workspace,
+            what="The deriver's answer to that message is whole",
+            expected=_WHOLE,
+            seen="The message that is closest to your words gave nothing.",
+            state=BalanceState.ODD,
+            basis="Honcho's reasoning traces",
+            summary="the model's answer to the closest message was spoilt",
+            cause=f"The message that is closest to your words gave nothing. {wording.told(answer)}",
+            step=step(f"{wording.REMEDIES[answer.end]}. Then say it again."),
+            weight=Weight.CAUSE,
+        )
 
 
 def _instructions_for(account: Account, messages: list[LedgerMessage]) -> list[str]:
@@ -113,18 +139,27 @@ def fruit(account: Account) -> Balances:
     part = share(len(silent), total, "message")
     logged = [o for o in logged_entries(account.audit).complaints if o.stage is MemoryStage.DERIVER]
     reason, remedy = _why_silent(account, silent)
+    barren = [message for message in account.spoken if message.fate is Fate.NO_OBSERVATION]
+    evidence = message_lines(account.audit, sorted(barren, key=lambda m: -m.tokens)[:MOST_LINES])
+    if is_off:
+        told = [*_instructions_for(account, silent), *complaint_lines(account.audit, logged, 2)]
+        evidence = [*told, *evidence][:MOST_LINES]
+    in_order = f"{share(len(fruitful), total, 'statement').capitalize()} by people gave some."
+    if barren:
+        in_order = (
+            f"{counted(len(barren), 'message')} by people gave no observation, as is usual for "
+            "small talk. The longest:"
+        )
     yield Balance(
         stage=MemoryStage.DERIVER,
         what="Talk gives observations",
         expected="observations from most of what people say",
         seen=f"{part} by people gave none, and no queue error. {apart(found, 'message')}"
         if is_off
-        else f"{share(len(fruitful), total, 'message')} by people gave some.",
+        else in_order,
         state=broken_if(not fruitful and len(silent) >= 10) if is_off else BalanceState.OK,
         basis="healthy installs",
-        evidence=[*_instructions_for(account, silent), *complaint_lines(account.audit, logged, 2)]
-        if is_off
-        else (),
+        evidence=evidence,
         summary=f"{part} by people gave no observation",
         cause=f"The deriver drew nothing from {part} by people. {reason}",
         step=step(

@@ -3,12 +3,13 @@
 import shlex
 from dataclasses import replace
 
+from ..analysis import work_units
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
 from ..checks import silent_deriver
 from ..checks.catalog import all_checks
 from ..findings import Finding
-from ..states import BalanceState, MemoryStage, Severity
+from ..states import BalanceState, Fate, MemoryStage, Severity
 from .balance import Balance, Weight, WhyStep, what_sets_apart
 from .capture import scripted
 from .deriver import derived_in_vain
@@ -58,10 +59,14 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
     if finding.check == "queue-errors" and finding.subject.startswith(("summary", "dream")):
         return replace(balance, stage=MemoryStage.DREAM)
     if finding.check == "queue-stalled" and account:
-        balance = replace(balance, evidence=waiting_units(account.audit, account.workspace, 2))
-        if logged_entries(account.audit).deriver_is_up:
+        routed = [m for m in account.messages if m.fate in (Fate.PENDING, Fate.DERIVED)]
+        apart = what_sets_apart(routed, lambda message: message.fate is Fate.PENDING, "message")
+        evidence = waiting_units(account.audit, account.workspace, 2)
+        balance = replace(balance, seen=f"{finding.message} {apart}", evidence=evidence)
+        is_claimed = any(unit.claimed_at for unit in work_units(account.audit))
+        if logged_entries(account.audit).deriver_is_up and not is_claimed:
             doubt = "The log shows it starting and not stopping, so it may hang on the oldest item."
-            return replace(balance, seen=f"{finding.message} {doubt}")
+            return replace(balance, seen=f"{balance.seen} {doubt}")
     if (
         finding.check == "silent-deriver"
         and account

@@ -182,6 +182,7 @@ def _stage_of(key: str) -> MemoryStage:
     for start, stage in (
         (("DERIVER_WORKING", "DIALECTIC", "GET_CONTEXT", "LLM_MAX"), MemoryStage.RECALL),
         (("DREAM", "SUMMARY", "PEER_CARD"), MemoryStage.DREAM),
+        (("DERIVER_STALE", "DERIVER_POLLING"), MemoryStage.QUEUE),
         (("EMBED", "VECTOR"), MemoryStage.DRAWER),
     ):
         if key.startswith(start):

@@ -5,7 +5,7 @@ from ..findings import Check, Extent, Found, of_kind
 from ..present.sentences.queue import deriver_status
 from ..records import Record, by_workspace
 from ..states import Flow, Life, Severity, Stage
-from ..text import counted, duration
+from ..text import counted, duration, minute
 
 CHECK = Check(
     "queue-stalled",
@@ -48,6 +48,11 @@ def find(audit: Audit) -> Found:
     for workspace, units in by_workspace(late).items():
         signs = deriver_signs(audit)
         state, why = signs.state(now, thresholds), deriver_status(signs, now, thresholds)
+        if claimed := min(filter(None, (unit.claimed_at for unit in units)), default=None):
+            why += (
+                f" A worker claimed some at {minute(claimed)} and has not finished; Honcho frees "
+                "such a claim only after DERIVER_STALE_SESSION_TIMEOUT_MINUTES."
+            )
         if stranded := sum(unit.items for unit in units if unit.lacks_batch_row):
             why = f"No batch row covers {stranded:,} of them, so no deriver will claim those."
         items = sum(unit.items for unit in units)

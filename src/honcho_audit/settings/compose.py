@@ -19,6 +19,7 @@ _REFERENCE = re.compile(
     r"\$(?:(?P<dollar>\$)|(?P<bare>\w+)"
     rf"|\{{(?P<braced>\w+)(?::?(?P<operator>[-+?])(?P<operand>{_OPERAND}))?\}})"
 )
+_IMAGE = re.compile(r"(?:.*/)?honcho(?:[:@][^/]*)?")
 _RUNS_THE_DERIVER = re.compile(r"src[./]deriver")
 _RUNS_THE_API = re.compile(r"src[./]main|docker/entrypoint")
 
@@ -80,6 +81,8 @@ def _service(path: Path, name: str, entry: dict[str, Any]) -> Service | None:
         parts.add("api")
     if not parts and (is_built_here or any(map(is_honchos, environment.values))):
         parts = {part for part in ("api", "deriver") if part in name}
+    if not (parts or started) and _is_honchos_image(name, entry):
+        parts = {"api"}
     if not parts:
         return None
     env_files = [path.parent / file for file in entry["env_file"]]
@@ -93,6 +96,13 @@ def _service(path: Path, name: str, entry: dict[str, Any]) -> Service | None:
         on_host_network=entry.get("network_mode") == "host",
         missing_env_files=[file for file in env_files if not file.is_file()],
     )
+
+
+def _is_honchos_image(name: str, entry: dict[str, Any]) -> bool:
+    """It starts the API unless it is told otherwise."""
+    if "build" in entry and (name == "honcho" or "DB_CONNECTION_URI" in entry["environment"]):
+        return True
+    return any(_IMAGE.fullmatch(image) for image in _texts(entry.get("image")))
 
 
 def _texts(value: Any, key: str = "") -> list[str]:

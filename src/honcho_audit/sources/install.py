@@ -149,7 +149,13 @@ def _sort(path: Path, install: Install, *, is_named: bool) -> None:
             )
     except UsageError as error:
         if is_named or _is_ours_by_name(path):
-            install.unread.append(UnreadFile(path, str(error), stages))
+            problem = str(error)
+            if path.name == "config.toml" and "not valid TOML" in problem:
+                problem += (
+                    " If this is Honcho's, Honcho ignores the whole file and runs on its defaults, "
+                    "so nothing that you set there applies."
+                )
+            install.unread.append(UnreadFile(path, problem, stages))
 
 
 def _has_traces(path: Path) -> bool:

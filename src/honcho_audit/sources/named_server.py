@@ -10,6 +10,12 @@ from ..settings.file_kinds import ServerFileKind, server_file_kind
 from ..settings.files import read_text
 from ..settings.server import ServerFile
 from ..settings.server_setup import Service
+from .clients.loading import client_files_in
+
+_IN_HONCHOS_FOLDER = (
+    ".env", "config.toml", "compose.yaml", "compose.yml", "docker-compose.yaml",
+    "docker-compose.yml",
+)  # fmt: skip
 
 
 @dataclass
@@ -22,7 +28,7 @@ class NamedServer:
 
 def named_server(paths: Sequence[Path]) -> NamedServer:
     named, compose_files = NamedServer(), []
-    for path in paths:
+    for path in (file for given in paths for file in _in_honchos_folder(given) or [given]):
         match _kind_of(path):
             case None:
                 named.other_paths.append(path)
@@ -39,6 +45,13 @@ def named_server(paths: Sequence[Path]) -> NamedServer:
                 f"{compose_files[0]} is a Compose file in which no service runs Honcho."
             )
     return named
+
+
+def _in_honchos_folder(path: Path) -> list[Path]:
+    """Nothing for a client's folder, which may have a .env too."""
+    if not path.is_dir() or client_files_in(path):
+        return []
+    return [path / name for name in _IN_HONCHOS_FOLDER if (path / name).is_file()]
 
 
 def _kind_of(path: Path) -> ServerFileKind | None:

@@ -42,6 +42,7 @@ class TypedTurn(NamedTuple):
     """Where its conversation was stored, if any of it was."""
     traits: Mapping[Trait, Any]
     lost: tuple[StoreFile, Entry] | None
+    folder: str
 
 
 @dataclass
@@ -121,7 +122,9 @@ class Capture:
                 text = quoter_of(self.audit).hide(turn.text)[:_KEPT_OF_A_LOST_TURN]
                 lost = (file, replace(turn, text=text, joined=()))
             workspace = stored.workspace if stored else None
-            self.typed.append(TypedTurn(pairing.arrival, file.transcript, workspace, traits, lost))
+            self.typed.append(
+                TypedTurn(pairing.arrival, file.transcript, workspace, traits, lost, turn.folder)
+            )
 
     def _judge(self, batch: list[tuple[StoreFile, Entry]]) -> None:
         if not batch:

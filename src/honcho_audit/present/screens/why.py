@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...answers.why import StageRow, WhyAnswer
 from ...answers.why_matches import LooseRow, MatchRow
-from ...balances.balance import Balance, WhyStep
+from ...balances.balance import Balance, Weight, WhyStep
 from ...honcho import memory_of
 from ...records import plain
 from ...states import Arrival, BalanceState, Fate, MemoryStage
@@ -31,11 +31,12 @@ from ..blocks import (
 from ..cutting import MOST_CHARACTERS
 from ..fitting import Budget
 from ..rows import dream_record_event
+from ..sentences import model_answers
 from ..sentences.judging import verdict_notes
 
 MOST_LINES = 40
 COLUMNS = ("stage", "workspace", "state", "what", "expected", "seen", "basis", "evidence")
-_LONGEST_SUMMARY = 80
+_LONGEST_SUMMARY, _MOST_HARMLESS = 80, 3
 _TONES: dict[BalanceState, Tone] = {
     BalanceState.BROKEN: "bad",
     BalanceState.ODD: "warn",
@@ -64,6 +65,10 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
         notes.append(f"The {named('check', partial)} read only the newest rows.")
     others = [b for row in answer.stages for b in row.balances if b.is_off and b is not lead]
     beside = [b for b in others if lead and (b.stage, b.workspace) == (lead.stage, lead.workspace)]
+    if lead and lead.state is BalanceState.ODD and not beside:
+        # It is not sure to be the cause, so the next likeliest is shown too.
+        near = [b for b in others if not lead.workspace or b.workspace in (None, lead.workspace)]
+        beside = [balance for balance in near if balance.weight > Weight.SYMPTOM][:1]
     where = _where(answer)
     failures = [f"{check.id}: {check.reason}" for check in answer.errored]
     budget = Budget(
@@ -80,6 +85,8 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
         told = " ".join([balance.cause, *(lead.evidence if lead else ())])
         also = Paragraph(balance.cause, "Also", starts_a_group=True)
         cause += budget.take_whole([[also, *_expanded(balance, False, told)[1:]]])
+    if not (lead or view.verbose):
+        cause += budget.take_whole(_harmless(answer))
     remarks += budget.take(aside(note, "Note") for note in notes)
     more: list[Block] = []
     if view.verbose:
@@ -94,6 +101,14 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
         [{"stage": row.stage} | entry for row in answer.stages for entry in _csv_rows(row)],
         provenance=where,
     )
+
+
+def _harmless(answer: WhyAnswer) -> Iterator[list[Block]]:
+    """What a reader would look up next, to see for themselves that it is no fault."""
+    told = [b for row in answer.stages for b in row.balances if b.evidence]
+    for number, balance in enumerate(told[:_MOST_HARMLESS]):
+        seen = Paragraph(balance.seen, "seen    ", starts_a_group=not number)
+        yield [seen, *map(Quoted, balance.evidence)]
 
 
 def _as_a_group(notes: list[Block]) -> Iterator[Block]:
@@ -116,8 +131,8 @@ def _headline(answer: WhyAnswer) -> str:
 
 
 def _where(answer: WhyAnswer) -> str:
-    paths = list(map(Path, answer.read))
-    names = Counter(_kind_of_file(path) for path in paths)
+    transcripts = set(answer.transcripts)
+    names = Counter(_kind_of_file(Path(path), path in transcripts) for path in answer.read)
     files = [counted(n, name) if name == "transcript" else name for name, n in names.items()]
     workspaces = named("workspace", [ledger.workspace for ledger in answer.ledgers])
     return (
@@ -125,10 +140,10 @@ def _where(answer: WhyAnswer) -> str:
     )
 
 
-def _kind_of_file(path: Path) -> str:
+def _kind_of_file(path: Path, is_a_transcript: bool) -> str:
     if path == Path("-"):
         return "standard input"
-    return "transcript" if path.suffix == ".jsonl" and "trace" not in path.name else path.name
+    return "transcript" if is_a_transcript and path.suffix == ".jsonl" else path.name
 
 
 def _stage_line(row: StageRow) -> Paragraph:
@@ -170,9 +185,11 @@ def _topic(answer: WhyAnswer) -> Iterator[list[Block]]:
 
 
 def _loose_event(row: LooseRow) -> Event:
-    note = _FATES.get(row.fate or Fate.DERIVED, "No observation resembles it.")
+    notes = [_FATES.get(row.fate or Fate.DERIVED, "No observation resembles it.")]
+    if row.model_answer:
+        notes.append(model_answers.told(row.model_answer))
     what = "typed" if row.fate is Arrival.LOST else "said"
-    return Event(row.created_at, what, row.speaker or "", row.place, row.excerpt, [note], "warn")
+    return Event(row.created_at, what, row.speaker or "", row.place, row.excerpt, notes, "warn")
 
 
 def _match_events(match: MatchRow, with_source: bool) -> Iterator[Event]:

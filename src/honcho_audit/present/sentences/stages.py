@@ -20,10 +20,16 @@ FORGET_THE_REJECTED = (
     "Correct the wrong value, before any client is given more. This previews a script; "
     "--remember TEXT writes the right fact, and --keep ID spares a row:"
 )
+FOLLOW_THE_MESSAGE = "If you mean that message, see what became of it:"
+TRACES_FIT_NOTHING = "no traced call fits a message; Honcho's Postgres may not run in UTC"
 READ_THE_DIGEST = (
-    "If something is wrong all the same, put a name or number of the fact after `audit why`, or "
-    "add --verbose and look for what does not add up."
+    "There is nothing to mend in what was read. If one fact is surely missing, give a name or "
+    "number of it to `audit trace`; --verbose has all the evidence."
 )
+
+
+def mend_the_file(path: Path) -> str:
+    return f"Mend {path.name}, restart whatever reads it, and run this again."
 
 
 def no_recalls(*, knows_a_reader: bool) -> str:

@@ -102,12 +102,20 @@ def load_clients(paths: Iterable[Path]) -> Loaded:
     return loaded
 
 
+def client_files_in(folder: Path) -> list[Path]:
+    return [file for pattern in _IN_A_FOLDER for file in sorted(folder.glob(pattern))]
+
+
 def _files(path: Path) -> list[Path]:
-    inside = [file for pattern in _IN_A_FOLDER for file in sorted(path.glob(pattern))]
-    return inside or [path]
+    return client_files_in(path) or [path]
 
 
 def _read(path: Path, files: list[Path]) -> Iterator[Client | UsageError]:
+    if path.is_dir():
+        raise UsageError(
+            f"The folder {path} has no client's settings or hooks under a usual name.",
+            "Name the file itself.",
+        )
     text = read_text(path)
     if path.suffix not in (".json", ".json5", ".jsonc") and not text.lstrip().startswith("{"):
         yield from _as_a_script(path, text)

@@ -131,9 +131,11 @@ def read_log(path: Path, log: Log, skipped_bytes: int = 0) -> None:
             writer.digester.finish(is_honcho=writer.is_honcho)
     if not any(writer.is_honcho or writer.crashed for writer in writers.values()):
         raise UsageError(
-            f"{name_of(path)} has no line that Honcho wrote.",
+            f"{name_of(path)} has no line that Honcho wrote to its log.",
             "Give what `docker compose logs api deriver` or journalctl prints, as plain or "
-            "gzipped text. If another tool put something before each line, cut that off.",
+            "gzipped text. If another tool put something before each line, cut that off."
+            + " Reasoning traces are read from a file, not a pipe."
+            * (not path.is_file()),
         )
 
 

@@ -10,7 +10,7 @@ from ...errors import UsageError
 from ...honcho.model_answers import ModelAnswers
 from .lines import lines_of
 
-_START = re.compile(r'\{\s*"timestamp":[^,]{1,40},\s*"task_type":')
+_START = re.compile(r'(?m)^\{\s*"timestamp":[^,]{1,40},\s*"task_type":')
 # A line comes in pieces of 64 KB, and a deriver's prompt has a few.
 _MOST_PIECES = 64
 
@@ -19,10 +19,15 @@ def is_a_traces_file(path: Path) -> bool:
     """A pipe can be read only once, and is never taken for one."""
     # The first line may be blank, or what `tail -c` left of a call.
     first = islice(lines_of(path), 3) if path.is_file() else ()
-    return any(_START.match(line.text) for line in first)
+    return bool(_START.search("\n".join(line.text[:120] for line in first)))
 
 
 def read_traces(path: Path, answers: ModelAnswers, skipped_bytes: int = 0) -> None:
+    if any(line.text.strip() == "{" for line in islice(lines_of(path), 1)):
+        raise UsageError(
+            f"{path} has each call spread over many lines, which is not how Honcho writes it.",
+            "Give the file of REASONING_TRACES_FILE unchanged, or pass this one through `jq -c .`.",
+        )
     lines = _deriver_lines(path, skipped_bytes)
     for number, text in lines:
         try:

@@ -48,16 +48,18 @@ def is_telling_record(record: dict[str, Any]) -> bool:
 
 
 def read_transcript(path: Path) -> Iterator[Item]:
-    replies, hooks = Replies(), Hooks()
+    replies, hooks, folder = Replies(), Hooks(), ""
     for item in records(path):
         if isinstance(item, Unreadable):
             yield item
         elif is_record(record := item[1]):
+            folder = folder or str(record.get("cwd") or "")
             blank = Entry(
                 "",
                 f"line {item[0]}",
                 time=stored_time(record.get("timestamp")),
                 conversation=str(record.get("sessionId") or path.stem),
+                folder=folder,
                 record_id=str(record.get("uuid") or "") or None,
             )
             yield NO_TEXT

@@ -46,6 +46,8 @@ class Entry:
     """Where a note's passage starts."""
     role: str = ""
     conversation: str = ""
+    folder: str = ""
+    """Where the client was started."""
     record_id: str | None = None
     expected: bool = True
     """False for speech that a client leaves out of Honcho by design."""
