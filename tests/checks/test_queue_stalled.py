@@ -38,6 +38,13 @@ def test_a_hung_deriver(sample, findings):
     assert severity == "error" and "hung" in message
 
 
+def test_a_key_that_honcho_cannot_parse_is_named(sample, findings):
+    item = leave_waiting(sample, 600)
+    item["work_unit_key"] = "representation:home:ada"
+    ((_, message),) = stalled(findings, sample)
+    assert f"Queue item {item['id']} has a work_unit_key" in message
+
+
 def test_a_live_deriver_makes_it_a_warning(sample, findings):
     leave_waiting(sample, 600)
     sample.heartbeat()

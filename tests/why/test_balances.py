@@ -67,6 +67,18 @@ def processes_differ(sample, faulty):
     write("files/compose.yml", "services: " + json.dumps(services))
 
 
+@case("settings", "broken", "The deriver watches another database")
+def two_databases(sample, faulty):
+    uris = {
+        name: f"postgresql://u:pw@db/{name if faulty else 'one'}" for name in ("api", "deriver")
+    }
+    services = {n: {"build": ".", "environment": {"DB_CONNECTION_URI": u}} for n, u in uris.items()}
+    write("files/compose.yml", "services: " + json.dumps(services))
+    sample.enqueue(sample.say("chat", "ada", "I moved?"), ["ada"], processed=not faulty)
+    sample.wait(hours=5)
+    sample.say("chat", "ada", "Hello?")
+
+
 @case("settings", "odd", "starts no deriver")
 def no_deriver(sample, faulty):
     write(
@@ -228,6 +240,17 @@ def nothing_derived(sample, faulty):
     sample.summary("chat", "They spoke of rhubarb.")
 
 
+@case("deriver", "odd", "custom_instructions may tell it")
+def told_to_leave_out(sample, faulty):
+    configuration = {"reasoning": {"custom_instructions": "Note nothing of family."}}
+    sample.tables["workspaces"][0]["configuration"] = configuration
+    for letter in "abcd" if faulty else "a":
+        sample.say("chat", "ada", f"My cousin {letter * 3} grows rhubarb behind the signal box.")
+        sample.say("chat", "bot", f"Is {letter} so.")
+    talk(sample, "later", 2)
+    sample.summary("chat", "They spoke of rhubarb.")
+
+
 @case("drawer", "broken", "6 of 16 observations have no vector")
 def cleared_vectors(sample, faulty):
     for row in sample.tables["documents"][:6]:
@@ -295,6 +318,14 @@ def dream_in_vain(sample, faulty):
     sample.card("bot", "ada", [] if faulty else ["ATTRIBUTE: reads about otters"])
 
 
+@case("dream", "odd", "a dream merged them")
+def merged_away(sample, faulty):
+    premises = sample.tables["documents"][:6:2]
+    sample.deduce(premises, "ada reads a lot.")
+    for row in premises[not faulty :]:
+        row["deleted_at"] = sample.now
+
+
 @case("dream", "odd", "turns off dreams")
 def dreams_off(sample, faulty):
     sample.tables["workspaces"][0]["configuration"] = {"dream": {"enabled": not faulty}}
@@ -304,6 +335,12 @@ def dreams_off(sample, faulty):
 def never_reads(sample, faulty):
     hermes(**{} if faulty else {"recallMode": "tools", "initOnSessionStart": True})
     log(*turns(8, post()))
+
+
+@case("recall", "broken", "Each has max_conclusions=150, where the answered ones had 40")
+def refused_option(sample, faulty):
+    asked = context(f"target=ada&max_conclusions={150 if faulty else 90}", 422 if faulty else 200)
+    log(*turns(4, post(), context("target=ada&max_conclusions=40")), *turns(4, post(), asked))
 
 
 @case("recall", "broken", "ended at exactly 250 tokens, the cap of level minimal")

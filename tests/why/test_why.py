@@ -8,6 +8,7 @@ import pytest
 
 from honcho_audit.service.outputs import FORMATS
 from honcho_audit.sources.demo.builder import UNSET, Sample
+from tests.log.writing import request
 from tests.other_stores import write, write_transcript
 from tests.text.test_credentials import noise
 from tests.why.installs import context, entry, hermes, log, post, talk, turns, working
@@ -28,7 +29,7 @@ def test_without_a_lead_the_screen_shows_what_only_looks_amiss(audit):
     sample.say("chat", "ada", "And how are you keeping on this grey morning?")
     screen = audit(sample, "why").text
     assert "1 message by people gave no observation" in screen and "grey morning" in screen
-    assert "nothing to mend" in screen
+    assert "No fault shows" in screen
 
 
 def test_the_step_is_that_of_the_workspace_that_leads(why):
@@ -57,6 +58,17 @@ def test_a_claim_that_was_never_finished_is_named(why):
     sample.wait(hours=5)
     sample.heartbeat()
     assert "A worker claimed some at" in why(sample).lead["seen"]
+
+
+def test_a_split_does_not_lead_if_the_fact_is_filed_and_recall_fails(why):
+    sample = Sample("home")
+    talk(sample, "chat", 8, agent="ada", members={"ada": UNSET})
+    sample.session("chat", {"ada": UNSET, "bot": UNSET})
+    for text in ("I am slow today.", "I like lists."):
+        sample.derive([sample.say("chat", "bot", text)], f"bot says: {text}")
+    log(*turns(8, post(), request("peers/ada/context", 401, "GET")))
+    assert why(sample, "--reader", "ada")["stage"] == "drawer"
+    assert why(sample, "--reader", "ada", "--expect", "otters")["stage"] == "recall"
 
 
 def test_the_ledger_counts_each_stage(why, audit, load):

@@ -129,7 +129,7 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     gaps = _gaps(audit, inquiry, accounts, damaged, checks, scales)
     total = summed(ledgers)
     stages = [_stage(audit, stage, balances, total, gaps.get(stage)) for stage in MemoryStage]
-    lead = _lead(balances, matches)
+    lead = _lead(audit, balances, matches)
     failures = [INSTALL_FILE.result(failure=file.problem) for file in inquiry.unread]
     worst = {"error": [BalanceState.BROKEN], "warning": [BalanceState.BROKEN, BalanceState.ODD]}
     steps = [balance.step for balance in [lead, *balances] if balance and balance.is_off]
@@ -165,12 +165,19 @@ def why_answer(audit: Audit, inquiry: Inquiry) -> WhyAnswer:
     )
 
 
-def _lead(balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | None:
+def _lead(audit: Audit, balances: list[Balance], matches: Sequence[MatchRow]) -> Balance | None:
     """Among several workspaces, that of the fact which was asked about comes first."""
     off = [balance for balance in balances if balance.is_off]
     homes = [None, *(match.workspace for match in matches[:1] if match.is_sure)]
     near = [balance for balance in off if balance.workspace in homes and homes[1:]]
-    return next(iter(near or off), None)
+    first = next(iter(near or off), None)
+    found = [match for match in matches[:1] if match.is_sure and match.has_vector is not False]
+    is_filed = any(readers_of(audit).surely_reads(at) for match in found for at in match.drawers)
+    if first and first.stage is MemoryStage.DRAWER and is_filed:
+        # Whatever is wrong with other drawers, this fact is where it should be.
+        failing = (b for b in near if b.stage is MemoryStage.RECALL and b.state is first.state)
+        return next(failing, first)
+    return first
 
 
 def _step_for_a_wrong_fact(

@@ -58,6 +58,7 @@ _FOR_STATUS = {
     405: "Compare the path with the client's address and release.",
     422: "See the client's log for the field. A name has only A-Z, a-z, 0-9, _ and -.",
 }
+_PLAIN_OPTION = re.compile(r"[a-z_]{1,30}=-?[\d.]{1,7}")
 _MEANT_FOR_HONCHO = re.compile(r"/(?:workspaces|peers|sessions|apps|messages)\b")
 
 
@@ -138,7 +139,8 @@ def clients_complaints(audit: Audit, _: ServerSetup) -> Balances:
         times = [occurrence.place.time for occurrence in found if occurrence.place.time]
         is_over = bool(times) and audit.scope.as_of - max(times) > LONG_AGO
         count, file = counted(len(found), "warning"), found[0].place.file
-        doing = "stores turns" if stage is MemoryStage.CAPTURE else "recalls"
+        is_capture = stage is MemoryStage.CAPTURE
+        doing = "stores turns" if is_capture else "recalls"
         state = broken_if(len(found) >= _FEWEST_REPEATS and not is_over)
         yield Balance(
             stage=stage,
@@ -149,8 +151,12 @@ def clients_complaints(audit: Audit, _: ServerSetup) -> Balances:
             basis=file,
             evidence=complaint_lines(audit, found),
             summary=f"{count} about Honcho in the client's {file}",
-            cause=f"The client has trouble when it {doing}: its {file} has {count} about Honcho.",
-            step=step("Mend what the quoted line names, or upgrade the client."),
+            cause=f"The client has trouble when it {doing}: its {file} has {count} about Honcho."
+            + " Each may be a turn that was never stored." * is_capture,
+            step=step(
+                "Mend what the quoted line names, or upgrade the client."
+                + " Then say again what is missing." * is_capture
+            ),
             weight=Weight.REMARK if is_over else Weight.USUAL,
         )
 
@@ -164,6 +170,19 @@ def refusals(audit: Audit, _: ServerSetup) -> Balances:
             refused = [call for call in refused if _age(log, [call.place.time]) <= FORGOTTEN]
         if refused:
             yield _refusals_of(audit, workspace, kind, alike, refused)
+
+
+def _option_behind(calls: list[HttpCall], refused: list[HttpCall]) -> str:
+    """A number in the query that each refused call has, and no answered one."""
+    answered = [call for call in calls if call.succeeded]
+    for key, value in refused[0].options.items() if answered else ():
+        is_plain = _PLAIN_OPTION.fullmatch(f"{key}={value}")
+        others = {call.options.get(key, "") for call in answered}
+        if is_plain and value not in others and all(c.options.get(key) == value for c in refused):
+            usual = sorted(other for other in others if _PLAIN_OPTION.fullmatch(f"{key}={other}"))
+            had = listed(usual, 2) if usual else "none"
+            return f" Each has {key}={value}, where the answered ones had {had}."
+    return ""
 
 
 def _refusals_of(
@@ -196,12 +215,16 @@ def _refusals_of(
         reasons = [o for o in log.complaints if o.stage is stage and o.complaint.is_error]
     statuses = listed(sorted({str(call.status) for call in refused}))
     part = share(count, len(calls), noun)
+    remedy = _FOR_STATUS.get(status, "Mend the error that the API logs beside that line.")
+    option = _option_behind(calls, refused) if status in (400, 422) else ""
+    if option:
+        remedy = "Have the client send what the answered ones had, and report errors."
     return Balance(
         stage=stage,
         workspace=workspace,
         what=f"Each {noun} is answered",
         expected=f"each {noun} succeeds",
-        seen=f"{part} got {statuses}{when}.{where}" + " Later ones succeeded." * is_over,
+        seen=f"{part} got {statuses}{when}.{where}{option}" + " Later ones succeeded." * is_over,
         state=BalanceState.OK if is_a_probe else state,
         basis=BASIS,
         evidence=[
@@ -209,8 +232,8 @@ def _refusals_of(
             *complaint_lines(audit, reasons, 1),
         ],
         summary=f"{part} failed with {statuses}",
-        cause=f"Honcho refused {part} with status {statuses}, so {harm}.",
-        step=step(_FOR_STATUS.get(status, "Mend the error that the API logs beside that line.")),
+        cause=f"Honcho refused {part} with status {statuses}, so {harm}.{option}",
+        step=step(remedy),
         weight=Weight.CAUSE,
     )
 

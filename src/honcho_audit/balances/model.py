@@ -17,7 +17,7 @@ from .capture import scripted
 from .deriver import TERSE_TOKENS, derived_in_vain
 from .quoting import MOST_LINES, complaint_lines, message_lines
 
-_FEWEST_SILENT, _FEWEST_SILENT_TOKENS = 6, 90
+_FEWEST_SILENT, _FEWEST_SILENT_TOKENS, _FEWEST_LEFT_OUT = 6, 90, 4
 _WHOLE = "each answer ends by itself, and is JSON that Honcho can parse"
 
 
@@ -86,7 +86,7 @@ def _instructions_for(account: Account, messages: list[LedgerMessage]) -> list[s
     groups = (account.group_of.get(session) for session in {m.session for m in messages})
     given = sorted({g.custom_instructions for g in groups if g and g.custom_instructions})
     quoter = quoter_of(account.audit)
-    return [f"the {layer}'s custom_instructions: {quoter.excerpt(t)}" for layer, t in given[:2]]
+    return [f"the {layer}'s custom_instructions: {quoter.error(t)}" for layer, t in given[:2]]
 
 
 def instructions(account: Account) -> Balances:
@@ -135,6 +135,8 @@ def fruit(account: Account) -> Balances:
     is_much = len(silent) >= _FEWEST_SILENT and tokens >= _FEWEST_SILENT_TOKENS
     has_a_pattern = bool(found.conditions) and _is_telling(silent, fruitful)
     is_off = is_much and (len(silent) >= 0.7 * total or has_a_pattern)
+    if len(silent) >= max(_FEWEST_LEFT_OUT, total / 4) and _instructions_for(account, silent):
+        is_off = True
     is_one_subject = any(condition.trait is Trait.SESSION for condition in found.conditions)
     part = share(len(silent), total, "message")
     logged = [o for o in logged_entries(account.audit).complaints if o.stage is MemoryStage.DERIVER]
@@ -147,8 +149,8 @@ def fruit(account: Account) -> Balances:
     in_order = f"{share(len(fruitful), total, 'statement').capitalize()} by people gave some."
     if barren:
         in_order = (
-            f"{counted(len(barren), 'message')} by people gave no observation, as is usual for "
-            "small talk. The longest:"
+            f"{counted(len(barren), 'message')} by people gave no observation, which is right "
+            "unless they state something to remember. The longest:"
         )
     yield Balance(
         stage=MemoryStage.DERIVER,

@@ -9,7 +9,7 @@ from ..analysis.ledger.logged import logged_entries
 from ..checks import silent_deriver
 from ..checks.catalog import all_checks
 from ..findings import Finding
-from ..states import BalanceState, Fate, MemoryStage, Severity
+from ..states import BalanceState, CallKind, Fate, MemoryStage, Severity
 from .balance import Balance, Weight, WhyStep, what_sets_apart
 from .capture import scripted
 from .deriver import derived_in_vain
@@ -59,14 +59,9 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
     if finding.check == "queue-errors" and finding.subject.startswith(("summary", "dream")):
         return replace(balance, stage=MemoryStage.DREAM)
     if finding.check == "queue-stalled" and account:
-        routed = [m for m in account.messages if m.fate in (Fate.PENDING, Fate.DERIVED)]
-        apart = what_sets_apart(routed, lambda message: message.fate is Fate.PENDING, "message")
-        evidence = waiting_units(account.audit, account.workspace, 2)
-        balance = replace(balance, seen=f"{finding.message} {apart}", evidence=evidence)
-        is_claimed = any(unit.claimed_at for unit in work_units(account.audit))
-        if logged_entries(account.audit).deriver_is_up and not is_claimed:
-            doubt = "The log shows it starting and not stopping, so it may hang on the oldest item."
-            return replace(balance, seen=f"{balance.seen} {doubt}")
+        return _stalled(balance, account)
+    if finding.check == "dangling-premise" and account and not account.answered[CallKind.DELETE]:
+        return _merged_away(balance, finding, account)
     if (
         finding.check == "silent-deriver"
         and account
@@ -80,6 +75,36 @@ def balance_of(finding: Finding, account: Account | None) -> Balance:
             balance, seen=f"{finding.message} {apart}", cause=f"{first_sentence}{holder}. {apart}"
         )
     return balance
+
+
+def _stalled(balance: Balance, account: Account) -> Balance:
+    routed = [m for m in account.messages if m.fate in (Fate.PENDING, Fate.DERIVED)]
+    seen = [balance.seen, what_sets_apart(routed, lambda m: m.fate is Fate.PENDING, "message")]
+    is_explained = any(unit.claimed_at or unit.is_malformed for unit in work_units(account.audit))
+    if logged_entries(account.audit).deriver_is_up and not is_explained:
+        seen.append(
+            "The log shows it starting and not stopping, so it may hang on the oldest item."
+        )
+    evidence = waiting_units(account.audit, account.workspace, 2)
+    return replace(balance, seen=" ".join(seen), evidence=evidence)
+
+
+def _merged_away(balance: Balance, finding: Finding, account: Account) -> Balance:
+    """With no request to delete anything in sight, the loss matters more than what is left."""
+    deleted = sum(drawer.deleted for drawer in account.drawers.values())
+    marked = f" Still in the table, marked as deleted: {deleted:,}." if deleted else ""
+    rescue = " First stop the deriver, which purges those rows within minutes, and copy their text."
+    return replace(
+        balance,
+        seen=f"{finding.message}{marked}",
+        cause=f"{finding.message} Unless someone deleted those observations, a dream merged them "
+        "into it and deleted them, and their details are lost to recall.",
+        step=WhyStep(
+            "If they were deleted on purpose, forget the deduction too. If not, say them again and "
+            f"give dreams a more capable model.{rescue if deleted else ''} To see the deduction:",
+            shlex.split(finding.more),
+        ),
+    )
 
 
 def _is_not_silent(account: Account) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis import Audit
+from ..analysis import Audit, quoter_of, work_units
 from ..analysis.ledger.logged import logged_entries
 from ..honcho import server_keys as keys
 from ..honcho.log_digest import Occurrence
 from ..records import grouped
-from ..settings.server_setup import PROCESSES, ModelPart, ServerSetup
+from ..settings.server_setup import PROCESSES, ModelPart, ServerSetup, host_of
 from ..settings.unread_keys import is_about_models, reasons_for, unread_values
 from ..states import BalanceState, MemoryStage
 from ..text import counted, listed
@@ -146,7 +146,13 @@ def unread_keys(audit: Audit, server: ServerSetup) -> Balances:
     )
 
 
-def processes(_: Audit, server: ServerSetup) -> Balances:
+def _databases(server: ServerSetup) -> dict[str, str]:
+    """Each process's, without its user and password."""
+    uris = {process: server.text("DB_CONNECTION_URI", process) for process in PROCESSES}
+    return {process: host_of(uri) for process, uri in uris.items() if uri}
+
+
+def processes(audit: Audit, server: ServerSetup) -> Balances:
     if not server.services:
         return
     if not server.service_of("deriver"):
@@ -164,16 +170,27 @@ def processes(_: Audit, server: ServerSetup) -> Balances:
     elif server.service_of("api"):
         shared = {g.key for g in server.every_value() if g.key.startswith(_MUST_AGREE)}
         differ = [k for k in sorted(shared) if server.text(k, "api") != server.text(k, "deriver")]
+        databases = _databases(server) if "DB_CONNECTION_URI" in differ else {}
+        # One server can go by two addresses, but one database not by two names.
+        is_elsewhere = len({address.partition("/")[2] for address in databases.values()}) > 1
+        now, thresholds = audit.scope.as_of, audit.settings.thresholds
+        is_sure = is_elsewhere and any(unit.is_late(now, thresholds) for unit in work_units(audit))
+        harm = " The deriver watches another database, so this one's queue waits." * is_sure
         yield Balance(
             stage=MemoryStage.SETTINGS,
             what="The API and the deriver agree",
             expected="one database, embedder and vector store for both",
             seen=f"They differ in {listed(differ)}." if differ else "They agree.",
-            state=BalanceState.ODD if differ else BalanceState.OK,
+            state=broken_if(is_sure) if differ else BalanceState.OK,
             basis=BASIS,
+            evidence=[f"{name}: {quoter_of(audit).error(at)}" for name, at in databases.items()],
             summary=f"the API and the deriver differ in {listed(differ, 1)}",
-            cause=f"The API and the deriver have different values for {listed(differ)}.",
-            step=step("Give both services the same value, and restart them."),
+            cause=f"The API and the deriver have different values for {listed(differ)}.{harm}",
+            step=step(
+                "Give the deriver the API's value, and restart it. The queued work is then done."
+                if is_sure
+                else "Give both services the same value, and restart them."
+            ),
             weight=Weight.CAUSE,
         )
 

@@ -25,6 +25,10 @@ _REBUILD = (
     "Rebuild queue_item_batches as Honcho's migration does; the deriver claims work only from "
     "that table."
 )
+_REKEY = (
+    "Give that item a key of the form representation:WORKSPACE:SESSION:PEER, or mark it processed "
+    "if its message was derived before. Then restart the deriver."
+)
 _LOOK = "Check that the deriver is running, and restart it if it is. New messages wait until then."
 # Honcho schedules a sweep for an import that it failed to queue only for this long.
 _LONGEST_IMPORT_WAIT = timedelta(hours=1)
@@ -55,6 +59,13 @@ def find(audit: Audit) -> Found:
             )
         if stranded := sum(unit.items for unit in units if unit.lacks_batch_row):
             why = f"No batch row covers {stranded:,} of them, so no deriver will claim those."
+        fix = _REBUILD if stranded else _FIXES.get(state, "")
+        if malformed := next((unit for unit in units if unit.is_malformed), None):
+            why = (
+                f"Queue item {malformed.first_item} has a work_unit_key that Honcho cannot parse, "
+                "which can block a worker without an error."
+            )
+            fix = _REKEY
         items = sum(unit.items for unit in units)
         waited = duration(max(0, audit.scope.age(units[0].oldest)))
         yield CHECK.finding(
@@ -64,7 +75,7 @@ def find(audit: Audit) -> Found:
             items,
             severity=Severity.WARNING if state is Life.ALIVE and not stranded else Severity.ERROR,
             rows=[("", f"queue item {unit.first_item}") for unit in units],
-            fix=_REBUILD if stranded else _FIXES.get(state, ""),
+            fix=fix,
             extent=Extent(newest=max(unit.newest for unit in units)),
             more=["pipeline"],
         )

@@ -36,6 +36,11 @@ class WorkUnit(Record):
     claimed_at: datetime | None
     lacks_batch_row: bool
 
+    @property
+    def is_malformed(self) -> bool:
+        """Honcho's keys name the task, workspace, session and peer. One made by hand may not."""
+        return self.task_type == "representation" and self.key.count(":") < 3
+
     def due_at(self, thresholds: Thresholds) -> datetime | None:
         """When the batch gate opened or will open; None if only more messages can open it."""
         if self.task_type != "representation" or thresholds.flush_enabled:

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...answers.why import StageRow, WhyAnswer
 from ...answers.why_matches import LooseRow, MatchRow
 from ...balances.balance import Balance, Weight, WhyStep
+from ...balances.catalog import by_likelihood
 from ...honcho import memory_of
 from ...records import plain
 from ...states import Arrival, BalanceState, Fate, MemoryStage
@@ -65,10 +66,11 @@ def screen(answer: WhyAnswer, view: View) -> Screen:
         notes.append(f"The {named('check', partial)} read only the newest rows.")
     others = [b for row in answer.stages for b in row.balances if b.is_off and b is not lead]
     beside = [b for b in others if lead and (b.stage, b.workspace) == (lead.stage, lead.workspace)]
-    if lead and lead.state is BalanceState.ODD and not beside:
-        # It is not sure to be the cause, so the next likeliest is shown too.
+    if lead and not beside:
+        # The lead is not sure to be the cause, so the next likeliest is shown too.
         near = [b for b in others if not lead.workspace or b.workspace in (None, lead.workspace)]
-        beside = [balance for balance in near if balance.weight > Weight.SYMPTOM][:1]
+        least = Weight.CAUSE if lead.state is BalanceState.BROKEN else Weight.USUAL
+        beside = by_likelihood(balance for balance in near if balance.weight >= least)[:1]
     where = _where(answer)
     failures = [f"{check.id}: {check.reason}" for check in answer.errored]
     budget = Budget(

@@ -23,8 +23,8 @@ FORGET_THE_REJECTED = (
 FOLLOW_THE_MESSAGE = "If you mean that message, see what became of it:"
 TRACES_FIT_NOTHING = "no traced call fits a message; Honcho's Postgres may not run in UTC"
 READ_THE_DIGEST = (
-    "There is nothing to mend in what was read. If one fact is surely missing, give a name or "
-    "number of it to `audit trace`; --verbose has all the evidence."
+    "No fault shows in what was read. If one fact is surely missing, give a name or number of it "
+    "to `audit trace`; --verbose has all the evidence."
 )
 
 
