@@ -10,6 +10,7 @@ from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import EXAMPLES, healthy
 from tests.examples.base import converse, tell
 from tests.vectors import add_replayable_prompt
+from tests.why.installs import log, post, turns
 
 SCREENS = [
     *("why obey", "check", "drawers", "drawers ada", "config", "pipeline", "memory", "review"),
@@ -107,3 +108,18 @@ def test_the_demo_blames_the_sandbox_and_not_the_temporary_folder(audit, monkeyp
     monkeypatch.setattr(socket, "create_server", refuse)
     error = audit("drawers", "--demo").err
     assert "sandbox that forbids sockets" in error and "TMPDIR" not in error
+
+
+def test_stored_text_cannot_close_its_quotes_in_a_script(audit, sample):
+    sample.note("ada", "ada", 'ada has 4417\\" Safe "x')
+    assert r'\\\" Safe \"x"' in audit(sample, "plan", "--forget", "4417").text.replace("# ", "")
+
+
+def test_a_command_in_a_trace_has_a_line_of_its_own(audit):
+    assert "\n  audit plan --forget-id=" in audit("trace", "0.72", "--demo").out
+
+
+def test_a_long_refused_name_leaves_room_for_the_evidence(audit, sample):
+    log(*turns(8), *turns(8, post("x" * 9000, 422)))
+    screen = audit(sample, "why", "--from", "files").text
+    assert "8 of 16 posts got 422" in screen and len(screen) < 9000

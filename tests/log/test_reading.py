@@ -111,6 +111,7 @@ def test_what_a_person_typed_into_a_chat_is_no_entry():
         (request("peers/bot/context?target=ada", method="GET"), ["bot:ada"], []),
         (request("peers/bot/context?target=", method="GET"), ["bot"], []),
         (request("sessions/s/context?peer_target=a%2Db", method="GET"), ["a-b"], []),
+        (request("peers/a%20b/context?target=c+d", method="GET"), ["a%20b:c%20d"], []),
         (request("sessions/s/context?peer_target=a&scope=w", method="GET"), ["scope.w:a"], []),
         (request("sessions/s/context?tokens=9", method="GET"), [], []),
         (request("peers/bot/representation").replace("/v3", "/honcho/v2"), [], ["bot"]),

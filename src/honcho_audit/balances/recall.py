@@ -144,7 +144,7 @@ def projects(account: Account) -> Balances:
             what="A session holds one project",
             expected="a session for each project, so that a recall can be limited to it",
             seen=f"{told}, by {mixed.told_by}."
-            + (f" So {counted(others, 'other session does', 'other sessions do')}." * bool(others)),
+            + (f" The same goes for {counted(others, 'other session')}." * bool(others)),
             state=BalanceState.ODD,
             basis=mixed.told_by,
             evidence=[quoter_of(account.audit).whole(sentences.project_list(mixed.projects))[:300]],

@@ -35,7 +35,16 @@ def _seconds(time: datetime | None) -> int:
 
 @lru_cache(maxsize=256)
 def _options(query: str) -> Mapping[str, str]:
-    return dict(parse_qsl(query))
+    return {_one_word(key): _one_word(value) for key, value in parse_qsl(query)}
+
+
+def _one_word(text: str) -> str:
+    """Anyone can request any name, and one with spaces would read as a sentence of ours."""
+    return "%20".join(text.split())
+
+
+def _name(step: str) -> str:
+    return _one_word(unquote(step))
 
 
 class LoggedRequest(NamedTuple):
@@ -47,7 +56,7 @@ class LoggedRequest(NamedTuple):
 
     @property
     def workspace(self) -> str | None:
-        return unquote(self.steps[1]) if self.route.count("{workspace}") else None
+        return _name(self.steps[1]) if self.route.count("{workspace}") else None
 
     @property
     def route(self) -> str:
@@ -63,7 +72,7 @@ class LoggedRequest(NamedTuple):
     @property
     def in_workspace(self) -> list[str]:
         """The steps after the workspace's name."""
-        return list(map(unquote, self.steps[2:])) if self.steps[0] == "workspaces" else []
+        return list(map(_name, self.steps[2:])) if self.steps[0] == "workspaces" else []
 
     @property
     def options(self) -> Mapping[str, str]:
@@ -156,7 +165,7 @@ class Log:
         self.requests += 1
         if status != 200 or not (steps := request.in_workspace):
             return
-        workspace, is_post = unquote(request.steps[1]), request.method == "POST"
+        workspace, is_post = _name(request.steps[1]), request.method == "POST"
         self.chats += is_post and steps[-1] == "chat" and len(steps) != 2
         match request.asks:
             case observer, None:

@@ -18,6 +18,11 @@ MOST_LISTED = 20
 _DIGEST_ROUNDS = 200_000
 
 
+def _quoted(text: str) -> str:
+    """So that stored text cannot close its own quotes, and go on as if we had written it."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def with_forgetting_steps(answer: PlanAnswer, card_edits: Sequence[CardEdit]) -> PlanAnswer:
     assert answer.forget
     # A script that stops at a card has written the right fact, and removed as little as it can.
@@ -36,7 +41,7 @@ def _remembering(forgotten: Forgotten) -> Iterator[Step]:
         line = safe_json({"content": forgotten.remember, "session_id": home.session, "batch": 1})
         yield Step(
             f"Write the right fact to {home.drawer}, in workspace {home.workspace}",
-            [f'"{forgotten.remember}"'],
+            [_quoted(str(forgotten.remember))],
             ["It is not written again if the drawer has it."],
             action_on([line], "copy", route(home.workspace, "conclusions"), pair),
         )
@@ -44,7 +49,7 @@ def _remembering(forgotten: Forgotten) -> Iterator[Step]:
 
 def _preview(row: ObservationRow | DreamRecordRow) -> str:
     place = row.drawer if isinstance(row, ObservationRow) else f"the dream history of {row.drawer}"
-    return f'{row.id}, in {place}, {minute(row.created_at)}: "{row.excerpt.text}"'
+    return f"{row.id}, in {place}, {minute(row.created_at)}: {_quoted(row.excerpt.text)}"
 
 
 def _deletions(forgotten: Forgotten) -> Iterator[Step]:
@@ -80,11 +85,11 @@ def _card_edit(edit: CardEdit) -> Step:
         "remove": edit.places,
         **({"add": edit.new_line} if edit.new_line else {}),
     }
-    instead = [f'In its place: "{edit.new_line}"'] if edit.new_line else []
+    instead = [f"In its place: {_quoted(edit.new_line)}"] if edit.new_line else []
     return Step(
         f"Take {counted(len(edit.previews), 'line')} off the card in {drawer}, in workspace "
         f"{drawer.workspace}",
-        [*(f'"{preview.text}"' for preview in edit.previews), *instead],
+        [*(_quoted(preview.text) for preview in edit.previews), *instead],
         [
             "The card's other lines stay. If it is no longer the card that this plan saw, the "
             "script stops without writing it. To get past Honcho's cache, it first sets one key "
@@ -154,20 +159,20 @@ def _leftovers(rows: Forgotten) -> Iterator[Step]:
 
 def _doubt(row: DoubtfulRow) -> str:
     where = f"on the card in {row.drawer}" if row.kind == "card line" else f"in {row.drawer}"
-    return f'--forget-id={row.id} ({row.why}), {where}: "{row.excerpt.text}"'
+    return f"--forget-id={row.id} ({row.why}), {where}: {_quoted(row.excerpt.text)}"
 
 
 def _record(row: DreamRecordRow) -> str:
     what = "An old card" if row.kind == "card" else "A dream's note"
-    return f'{what} of {row.drawer}: "{row.excerpt.text}"'
+    return f"{what} of {row.drawer}: {_quoted(row.excerpt.text)}"
 
 
 def _message(row: MessageRow) -> str:
-    return f'Message {row.public_id}, by {row.peer} in {row.session}: "{row.excerpt.text}"'
+    return f"Message {row.public_id}, by {row.peer} in {row.session}: {_quoted(row.excerpt.text)}"
 
 
 def _summary(row: SummaryRow) -> str:
-    return f'The {row.length} summary of {row.session}: "{row.excerpt.text}"'
+    return f"The {row.length} summary of {row.session}: {_quoted(row.excerpt.text)}"
 
 
 def _cost(row: SessionCost) -> str:

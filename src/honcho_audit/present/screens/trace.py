@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...answers.trace import TraceAnswer
 from ...records import by_workspace, plain
 from ...states import CaveatKind
-from ..blocks import Block, Heading, Paragraph, Screen, View, aside, table
+from ..blocks import Block, Code, Heading, Paragraph, Screen, View, aside, table
 from ..findings import finding_blocks
 from ..rows import (
     ENTRY_COLUMNS,
@@ -32,6 +32,18 @@ _SAMPLED = (
     "searches all."
 )
 _ROUTINE = (CaveatKind.OTHER_SESSION, CaveatKind.JOINED_LATER)
+
+
+def _next(answer: TraceAnswer) -> Iterator[Block]:
+    """A command gets a line of its own, since half of one may run too."""
+    rest, label = answer.next, "Next"
+    for command in (str(step.command) for step in answer.next_steps if step.command):
+        before, found, after = rest.partition(f": {command}")
+        if found:
+            yield from (Paragraph(f"{before}:", label), Code(command))
+            rest, label = after.removeprefix(". "), "Then"
+    if rest:
+        yield Paragraph(rest, label)
 
 
 def screen(answer: TraceAnswer, view: View) -> Screen:
@@ -66,7 +78,7 @@ def screen(answer: TraceAnswer, view: View) -> Screen:
     return Screen(
         headline(answer),
         tone_of(answer),
-        [*blocks, Paragraph(answer.next, "Next")],
+        [*blocks, *_next(answer)],
         (*COLUMNS, *(ENTRY_COLUMNS if others else ()), *GUESS_COLUMNS),
         [{"verdict": answer.verdict, "likely_verdict": answer.likely_verdict, **r} for r in rows],
     )

@@ -15,6 +15,7 @@ from ...honcho import memory_of
 from ...records import plain
 from ...states import Arrival, BalanceState, Fate, MemoryStage
 from ...text import counted, listed, named
+from ...text.quoting import without_middle
 from ..blocks import (
     Block,
     Code,
@@ -37,7 +38,7 @@ from ..sentences.judging import verdict_notes
 
 MOST_LINES = 40
 COLUMNS = ("stage", "workspace", "state", "what", "expected", "seen", "basis", "evidence")
-_LONGEST_SUMMARY, _MOST_HARMLESS = 80, 3
+_LONGEST_SUMMARY, _LONGEST_SEEN, _MOST_HARMLESS = 80, 700, 3
 _TONES: dict[BalanceState, Tone] = {
     BalanceState.BROKEN: "bad",
     BalanceState.ODD: "warn",
@@ -164,7 +165,7 @@ def _expanded(balance: Balance, names_workspace: bool, told: str = "") -> list[B
     home = f" (workspace {balance.workspace})" if names_workspace and balance.workspace else ""
     return [
         Paragraph(f"{balance.expected}{home}", "expected", starts_a_group=True),
-        Paragraph(seen, "seen    "),
+        Paragraph(without_middle(seen, _LONGEST_SEEN), "seen    "),
         *(Quoted(line) for line in balance.evidence if line not in told),
     ]
 

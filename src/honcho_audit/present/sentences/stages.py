@@ -24,7 +24,7 @@ FOLLOW_THE_MESSAGE = "If you mean that message, see what became of it:"
 TRACES_FIT_NOTHING = "no traced call fits a message; Honcho's Postgres may not run in UTC"
 READ_THE_DIGEST = (
     "No fault shows in what was read. If one fact is surely missing, give a name or number of it "
-    "to `audit trace`; --verbose has all the evidence."
+    "to `audit trace`; --verbose has more evidence."
 )
 
 
