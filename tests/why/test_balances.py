@@ -206,6 +206,14 @@ def person_not_observed(sample, faulty):
         sample.say("side", "bo", f"I have long been reading about {subject}." if faulty else "Yes.")
 
 
+@case("queue", "odd", "turns off the flush by age")
+def never_flushed(sample, faulty):
+    write("files/.env", "DERIVER_REPRESENTATION_BATCH_MAX_AGE_SECONDS=0")
+    sample.enqueue(sample.say("chat", "ada", "I moved."), ["ada"], processed=False)
+    sample.wait(minutes=600 if faulty else 20)
+    sample.heartbeat()
+
+
 @case("queue", "odd", "The deriver keeps restarting")
 def restarts(sample, faulty):
     start = "Starting deriver queue processor"
@@ -266,6 +274,14 @@ def another_embedder(sample, faulty):
         row["embedding"] = at(0 if row["session_name"] == "chat" else 90 if faulty else 75)
 
 
+@case("drawer", "odd", "kept the older observation with the old number")
+def correction_merged(sample, faulty):
+    first = sample.say("chat", "ada", "The ferry to the island leaves at 9.")
+    sample.derive([first], "ada's ferry to the island leaves at 9.", "bot", times_derived=2)
+    again = sample.say("chat", "ada", f"Mind, the island ferry leaves at {11 if faulty else 9}.")
+    log(compact("minimal_deriver_18_ada", ending_message_id=again["id"], observation_count=1))
+
+
 @case("drawer", "broken", "that no drawer has")
 def made_and_missing(sample, faulty):
     metrics = {"starting_message_id": 1, "ending_message_id": 16, "observation_count": 8}
@@ -324,6 +340,15 @@ def merged_away(sample, faulty):
     sample.deduce(premises, "ada reads a lot.")
     for row in premises[not faulty :]:
         row["deleted_at"] = sample.now
+
+
+@case("dream", "odd", "a restart forgets the wait")
+def dream_cancelled(sample, faulty):
+    write("files/.env", "DREAM_DOCUMENT_THRESHOLD=6")
+    sample.wait(minutes=600 if faulty else 30)
+    log(entry("INFO", "x", "Starting deriver queue processor", time=f"{sample.now:%F %T}"))
+    sample.wait(minutes=1)
+    talk(sample, "later", 1)
 
 
 @case("dream", "odd", "turns off dreams")

@@ -71,6 +71,12 @@ def test_a_split_does_not_lead_if_the_fact_is_filed_and_recall_fails(why):
     assert why(sample, "--reader", "ada", "--expect", "otters")["stage"] == "recall"
 
 
+def test_a_refused_hermes_is_told_where_its_key_goes(why):
+    hermes({"apiKey": "k"})
+    log(*turns(8, post(status=401)))
+    assert "its host block" in why(working())["steps"][0]["text"]
+
+
 def test_the_ledger_counts_each_stage(why, audit, load):
     sample = working()
     log(*turns(8), post(status=500))

@@ -2,18 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 
-from ..analysis import quoter_of
+from ..analysis import quoter_of, work_units
+from ..analysis.ledger.absorbed import absorbed
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
 from ..analysis.ledger.rows import LedgerMessage
 from ..honcho import error_class
 from ..states import BalanceState, Fate, MemoryStage, WorkKind
-from ..text import counted, listed
+from ..text import counted, duration, listed
 from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
 from .quoting import complaint_lines
 
 TERSE_TOKENS, _MOST_BATCHES = 5, 500
+_LONG_AT_THE_GATE = timedelta(hours=2)
 
 
 def _why_unobserved(account: Account, messages: list[LedgerMessage]) -> Iterator[str]:
@@ -51,6 +54,30 @@ def queued(account: Account) -> Balances:
                 "config",
                 workspace=account.workspace,
             ),
+            weight=Weight.CAUSE,
+        )
+
+
+def held_at_the_gate(account: Account) -> Balances:
+    """With no flush by age, a batch that is too small is never due, and so never late."""
+    audit = account.audit
+    thresholds, before = audit.settings.thresholds, audit.scope.as_of - _LONG_AT_THE_GATE
+    own = (unit for unit in work_units(audit) if unit.workspace == account.workspace)
+    if held := [unit for unit in own if unit.oldest < before and not unit.due_at(thresholds)]:
+        items = counted(sum(unit.items for unit in held), "message")
+        waited = duration(audit.scope.age(held[0].oldest))
+        yield Balance(
+            stage=MemoryStage.QUEUE,
+            what="A small batch is derived in the end",
+            expected="no message waits for hours",
+            seen=f"{items}, the oldest for {waited}. The fullest of their batches has "
+            f"{max(unit.tokens for unit in held):,} of {thresholds.batch_tokens:,} tokens.",
+            state=BalanceState.ODD,
+            basis="Honcho's batch gate",
+            summary=f"{items} held for up to {waited}, until more is said",
+            cause=f"The batch gate holds {items} until more is said in the same session: a "
+            "REPRESENTATION_BATCH_MAX_AGE_SECONDS of 0 turns off the flush by age.",
+            step=step("Remove that setting or raise it, and restart the deriver. Nothing is lost."),
             weight=Weight.CAUSE,
         )
 
@@ -125,6 +152,42 @@ def derived_in_vain(account: Account) -> list[LedgerMessage]:
             for ids, name in spans[message.session][-_MOST_BATCHES:]
         )
     ]
+
+
+def corrections(account: Account) -> Balances:
+    """Dedup keeps the fuller of two like observations, even if that is the older."""
+    audit = account.audit
+    if found := list(absorbed(audit, account.workspace, derived_in_vain(account))):
+        count, quote = counted(len(found), "message"), quoter_of(audit).excerpt
+        quoter_of(audit).observation_ids.update(row.id for _, row in found)
+        yield Balance(
+            stage=MemoryStage.DRAWER,
+            what="A new value is not merged into the old",
+            expected="a row of its own for what differs in a number",
+            seen=f"The model drew something from {count}, and no new row came. Each resembles an "
+            "older observation that was derived again, and has another number.",
+            state=BalanceState.ODD,
+            basis="Honcho's log",
+            evidence=[
+                line
+                for message, row in found[-2:]
+                for line in (
+                    f"said {message.public_id}: {quote(message.content)}",
+                    f"kept {row.id}: {quote(row.content)}",
+                )
+            ],
+            summary=f"the new number of {count} seems merged into an older observation",
+            cause=f"Honcho seems to have taken {count} for a repeat, and kept the older "
+            "observation with the old number.",
+            step=step(
+                "If the new value is right, replace the old with `audit plan --forget-id ID "
+                "--remember TEXT`. DERIVER_DEDUPLICATE=false stops such merging. To see one:",
+                "trace",
+                f"--id={found[-1][0].public_id}",
+                workspace=account.workspace,
+            ),
+            weight=Weight.CAUSE,
+        )
 
 
 def filed(account: Account) -> Balances:

@@ -1,9 +1,13 @@
 """Summaries, dreams and cards come when they are due."""
 
+from datetime import timedelta
+from itertools import pairwise
+
 from ..analysis.ledger.accounts import Account
 from ..analysis.ledger.logged import logged_entries
+from ..records import grouped
 from ..states import BalanceState, MemoryStage, WorkKind
-from ..text import counted, listed, named
+from ..text import counted, listed, minute, named
 from .balance import Balance, Balances, Weight, broken_if, share, step
 from .quoting import complaint_lines
 
@@ -82,6 +86,38 @@ def dreams(account: Account) -> Balances:
         step=step("Give the dream a model that answers, and that can call tools."),
         weight=Weight.USUAL if errors or is_idle else Weight.REMARK,
     )
+
+
+def timers(account: Account) -> Balances:
+    """The deriver times the quiet before a dream in its memory, so a restart forgets it."""
+    thresholds = account.audit.settings.thresholds
+    starts = [at.time for name, at in logged_entries(account.audit).starts if name == "deriver"]
+    derived = (row for row in account.observations if row.origin == "deriver")
+    is_on = thresholds.dream_enabled and all(g.feature("dream", "enabled") for g in account.groups)
+    for drawer, rows in grouped(derived, lambda row: row.drawer).items() if is_on else ():
+        contents = account.drawers.get(drawer)
+        if not contents or contents.was_dreamt:
+            continue
+        due = [row.created_at for row in rows[max(thresholds.dream_documents - 1, 0) :]]
+        idle = timedelta(minutes=thresholds.dream_idle_minutes)
+        pauses = ((begin, end) for begin, end in pairwise(due) if end - begin > 2 * idle)
+        if missed := [a for a, b in pauses if any(at and a < at < b for at in starts)]:
+            yield Balance(
+                stage=MemoryStage.DREAM,
+                what="A dream that is due outlasts the quiet",
+                expected=f"a dream after {thresholds.dream_idle_minutes:,} quiet minutes",
+                seen=f"One has been due in {drawer} since {minute(due[0])}, and none ran. The "
+                f"deriver was restarted in {counted(len(missed), 'long pause')} since.",
+                state=BalanceState.ODD,
+                basis="Honcho's source",
+                summary="a dream is due, and restarts seem to cancel it",
+                cause="No dream has run yet. Honcho seems to be stopped before "
+                f"the {thresholds.dream_idle_minutes:,} quiet minutes that a dream waits for are "
+                "over, and a restart forgets the wait.",
+                step=step("Leave Honcho running longer, or lower DREAM_IDLE_TIMEOUT_MINUTES."),
+                weight=Weight.CAUSE,
+            )
+            return
 
 
 def switches(account: Account) -> Balances:

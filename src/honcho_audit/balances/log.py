@@ -216,6 +216,8 @@ def _refusals_of(
     statuses = listed(sorted({str(call.status) for call in refused}))
     part = share(count, len(calls), noun)
     remedy = _FOR_STATUS.get(status, "Mend the error that the API logs beside that line.")
+    if status == 401 and any(client.kind == "hermes" for client in audit.settings.clients):
+        remedy += " To a local address, Hermes sends an apiKey only if it is in its host block."
     option = _option_behind(calls, refused) if status in (400, 422) else ""
     if option:
         remedy = "Have the client send what the answered ones had, and report errors."
