@@ -66,8 +66,10 @@ def test_export_keeps_a_file_that_the_run_reads(audit, sample):
     audit(sample, "export", "out")
     before = Path("out/home--ada--ada.md").read_text()
     sample.note("ada", "ada", "ada rows.")
-    assert audit(sample, "export", "out", "--env-file", "out/home--ada--ada.md").code == 3
+    write("reads.toml", 'also = ["out/home--ada--ada.md"]')
+    assert audit(sample, "export", "out", "--settings", "reads.toml").code == 3
     assert Path("out/home--ada--ada.md").read_text() == before
+    assert audit(sample, "export", "out").code == 0
 
 
 @pytest.mark.slow

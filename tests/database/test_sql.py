@@ -10,7 +10,7 @@ from honcho_audit.sources.demo.builder import UNSET
 from tests.examples import EXAMPLES, converse, healthy
 from tests.examples.base import write_search_hook
 from tests.generated import ROOT
-from tests.log.writing import request, write_log
+from tests.log.writing import compact, request, write_log
 from tests.other_stores import GBRAIN_TABLES, LETTA_TABLES, OLD_GBRAIN_TABLES
 from tests.vectors import add_replayable_prompt
 
@@ -141,7 +141,9 @@ def test_every_query_runs_on_every_shape(audit, load, new_database, monkeypatch)
     hermes = '{"workspace": "home", "aiPeer": "bot", "peerName": "ada", "saveMessages": false}'
     Path("honcho.json").write_text(hermes)
     write_search_hook()
-    write_log(request("peers/ada/chat"))
+    merged = sample.say("chat", "ada", "The oven is at 28.5.")["id"]
+    in_vain = compact("minimal_deriver_1_ada", ending_message_id=merged, observation_count=1)
+    write_log(request("peers/ada/chat"), in_vain)
     sample.session("club", {"owner": UNSET})
     sample.say("club", "owner", "Count me in.")
     sample.say("chat", "bot", "Which password?")
