@@ -200,8 +200,8 @@ def _step_without_a_lead(
     if unread := [*inquiry.unread, *inquiry.passed_over]:
         return WhyStep(sentences.mend_the_file(unread[0].path))
     if matches and matches[0].is_the_fact:
-        words = ["trace", f"--id={matches[0].id}", "-w", matches[0].workspace]
-        return WhyStep(sentences.FOLLOW_THE_MATCH, ["audit", *words])
+        words = ["trace", f"--id={matches[0].id}"]
+        return step(sentences.FOLLOW_THE_MATCH, *words, workspace=matches[0].workspace)
     if underived and underived.workspace:
         words = ["trace", f"--id={underived.place}"]
         return step(sentences.FOLLOW_THE_MESSAGE, *words, workspace=underived.workspace)

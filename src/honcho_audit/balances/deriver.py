@@ -1,6 +1,6 @@
 """Each message of a person is queued and derived, and what it gave is filed."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ from ..text import counted, duration, listed
 from .balance import Balance, Balances, Weight, broken_if, share, step, what_sets_apart
 from .quoting import complaint_lines
 
-TERSE_TOKENS, _MOST_BATCHES = 5, 500
+TERSE_TOKENS = 5
 _LONG_AT_THE_GATE = timedelta(hours=2)
 
 
@@ -135,29 +135,10 @@ def failures(account: Account) -> Balances:
     )
 
 
-def derived_in_vain(account: Account) -> list[LedgerMessage]:
-    """They have no observation, although the log says that the model gave some for their batch."""
-    silent = [message for message in account.messages if message.fate is Fate.NO_OBSERVATION]
-    by_id, spans = {message.id: message for message in account.messages}, defaultdict(list)
-    for work in logged_entries(account.audit).work_of(WorkKind.DERIVER) if silent else ():
-        last = by_id.get(work.metrics.get("ending_message_id", -1))
-        if last and work.metrics.get("observation_count"):
-            first = work.metrics.get("starting_message_id", last.id)
-            spans[last.session].append((range(first, last.id + 1), work.name))
-    return [
-        message
-        for message in silent
-        if any(
-            message.id in ids and name.endswith(f"_{message.peer}")
-            for ids, name in spans[message.session][-_MOST_BATCHES:]
-        )
-    ]
-
-
 def corrections(account: Account) -> Balances:
     """Dedup keeps the fuller of two like observations, even if that is the older."""
     audit = account.audit
-    if found := list(absorbed(audit, account.workspace, derived_in_vain(account))):
+    if found := list(absorbed(audit, account.workspace, account.derived_in_vain)):
         count, quote = counted(len(found), "message"), quoter_of(audit).excerpt
         quoter_of(audit).observation_ids.update(row.id for _, row in found)
         yield Balance(
@@ -191,7 +172,7 @@ def corrections(account: Account) -> Balances:
 
 
 def filed(account: Account) -> Balances:
-    missing = {message.id for message in derived_in_vain(account)}
+    missing = {message.id for message in account.derived_in_vain}
     routed = [m for m in account.messages if m.fate is Fate.DERIVED or m.id in missing]
     if len(missing) >= max(3, len(routed) / 5):
         part = share(len(missing), len(routed), "derived message")

@@ -14,7 +14,7 @@ from ..text import counted
 from ..traits import Trait
 from .balance import Balance, Balances, Weight, broken_if, share, step
 from .capture import scripted
-from .deriver import TERSE_TOKENS, derived_in_vain
+from .deriver import TERSE_TOKENS
 from .quoting import MOST_LINES, complaint_lines, message_lines
 
 _FEWEST_SILENT, _FEWEST_SILENT_TOKENS, _FEWEST_LEFT_OUT = 6, 90, 4
@@ -123,7 +123,7 @@ def _why_silent(account: Account, silent: list[LedgerMessage]) -> tuple[str, str
 
 def fruit(account: Account) -> Balances:
     """Questions and small talk give nothing, so it takes many messages, or a pattern among them."""
-    explained = {message.id for message in (*scripted(account), *derived_in_vain(account))}
+    explained = {message.id for message in (*scripted(account), *account.derived_in_vain)}
     talk = [m for m in account.spoken if m.tokens > TERSE_TOKENS and m.id not in explained]
     fruitful = [message for message in talk if message.fate is Fate.DERIVED]
     silent = [m for m in talk if m.fate is Fate.NO_OBSERVATION and not m.is_a_question]

@@ -12,7 +12,6 @@ from ..findings import Finding
 from ..states import BalanceState, CallKind, Fate, MemoryStage, Severity
 from .balance import Balance, Weight, WhyStep, what_sets_apart
 from .capture import scripted
-from .deriver import derived_in_vain
 from .quoting import waiting_units
 
 _MOVED = {
@@ -108,7 +107,7 @@ def _merged_away(balance: Balance, finding: Finding, account: Account) -> Balanc
 
 
 def _is_not_silent(account: Account) -> bool:
-    return len(derived_in_vain(account)) >= silent_deriver.FEWEST_MESSAGES
+    return len(account.derived_in_vain) >= silent_deriver.FEWEST_MESSAGES
 
 
 def _holder_of(finding: Finding) -> str:

@@ -13,7 +13,7 @@ from ...honcho.prompting import agents_in
 from ...honcho.server_keys import GATES
 from ...records import Record, by_workspace, grouped
 from ...settings.server_setup import ServerSetup
-from ...states import CallKind
+from ...states import CallKind, Fate, WorkKind
 from ...traits import Trait
 from ..audit import Audit
 from ..capture.comparison import Capture, TypedTurn
@@ -35,6 +35,7 @@ from .rows import (
 
 SETTLING_TIME = timedelta(minutes=10)
 """What is younger may still be on its way."""
+_MOST_BATCHES = 500
 _POSTING_TIME = timedelta(seconds=30)
 
 
@@ -95,6 +96,25 @@ class Account:
     def answered(self) -> dict[CallKind, list[HttpCall]]:
         succeeded = (call for call in self.calls if call.succeeded)
         return defaultdict(list, grouped(succeeded, lambda call: call.kind))
+
+    @cached_property
+    def derived_in_vain(self) -> list[LedgerMessage]:
+        """Messages with no observation, although the log counts some for their batch."""
+        silent = [message for message in self.messages if message.fate is Fate.NO_OBSERVATION]
+        by_id, spans = {message.id: message for message in self.messages}, defaultdict(list)
+        for work in logged_entries(self.audit).work_of(WorkKind.DERIVER) if silent else ():
+            last = by_id.get(work.metrics.get("ending_message_id", -1))
+            if last and work.metrics.get("observation_count"):
+                first = work.metrics.get("starting_message_id", last.id)
+                spans[last.session].append((range(first, last.id + 1), work.name))
+        return [
+            message
+            for message in silent
+            if any(
+                message.id in ids and name.endswith(f"_{message.peer}")
+                for ids, name in spans[message.session][-_MOST_BATCHES:]
+            )
+        ]
 
     def sessions_of(self, client: Client) -> set[str]:
         names = {client.agent, *client.writes_as}
