@@ -77,6 +77,17 @@ def test_a_refused_hermes_is_told_where_its_key_goes(why):
     assert "its host block" in why(working())["steps"][0]["text"]
 
 
+def test_a_database_whose_name_cannot_be_read_is_not_called_another(why):
+    uris = {"api": "postgresql://u:pw@db/one", "deriver": "postgresql://u:p/w@db/one"}
+    services = {n: {"build": ".", "environment": {"DB_CONNECTION_URI": u}} for n, u in uris.items()}
+    write("files/compose.yml", "services: " + json.dumps(services))
+    sample = working()
+    sample.enqueue(sample.say("chat", "ada", "I moved?"), ["ada"], processed=False)
+    sample.wait(hours=5)
+    sample.say("chat", "ada", "Hello?")
+    assert why(sample).off == {"settings": "odd", "queue": "broken"}
+
+
 def test_the_ledger_counts_each_stage(why, audit, load):
     sample = working()
     log(*turns(8), post(status=500))

@@ -111,7 +111,7 @@ def timers(account: Account) -> Balances:
                 state=BalanceState.ODD,
                 basis="Honcho's source",
                 summary="a dream is due, and restarts seem to cancel it",
-                cause="No dream has run yet. Honcho seems to be stopped before "
+                cause=f"No dream has run in {drawer}. Honcho seems to be stopped before "
                 f"the {thresholds.dream_idle_minutes:,} quiet minutes that a dream waits for are "
                 "over, and a restart forgets the wait.",
                 step=step("Leave Honcho running longer, or lower DREAM_IDLE_TIMEOUT_MINUTES."),

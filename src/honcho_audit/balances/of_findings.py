@@ -96,8 +96,8 @@ def _merged_away(balance: Balance, finding: Finding, account: Account) -> Balanc
     return replace(
         balance,
         seen=f"{finding.message}{marked}",
-        cause=f"{finding.message} Unless someone deleted those observations, a dream merged them "
-        "into it and deleted them, and their details are lost to recall.",
+        cause=f"{finding.message} Unless someone deleted those observations or dedup replaced "
+        "them, a dream merged them into it, and their details are lost to recall.",
         step=WhyStep(
             "If they were deleted on purpose, forget the deduction too. If not, say them again and "
             f"give dreams a more capable model.{rescue if deleted else ''} To see the deduction:",

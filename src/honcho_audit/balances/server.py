@@ -172,7 +172,8 @@ def processes(audit: Audit, server: ServerSetup) -> Balances:
         differ = [k for k in sorted(shared) if server.text(k, "api") != server.text(k, "deriver")]
         databases = _databases(server) if "DB_CONNECTION_URI" in differ else {}
         # One server can go by two addresses, but one database not by two names.
-        is_elsewhere = len({address.partition("/")[2] for address in databases.values()}) > 1
+        names = {address.partition("/")[2] for address in databases.values()}
+        is_elsewhere = len(names - {""}) > 1
         now, thresholds = audit.scope.as_of, audit.settings.thresholds
         is_sure = is_elsewhere and any(unit.is_late(now, thresholds) for unit in work_units(audit))
         harm = " The deriver watches another database, so this one's queue waits." * is_sure
